@@ -1,0 +1,1 @@
+"""Skill Console's application."""

@@ -1,0 +1,1 @@
+"""Every write. An action checks its actor, locks, re-reads, writes and audits."""

@@ -1,0 +1,1 @@
+"""Scoring cases, comparing two catalogues, and the gate before publishing."""

@@ -1,0 +1,47 @@
+"""What the core has to say, as codes with arguments. `skills_app.sentences` words them."""
+
+from typing import Self
+
+from skills_app.core.record import Record
+
+
+class Finding(Record):
+    code: str
+    args: dict[str, str | int | float] = {}
+
+    @classmethod
+    def of(cls, code: str, /, **args: str | int | float) -> Self:
+        return cls(code=code, args=args)
+
+    def __str__(self) -> str:
+        return " ".join([self.code, *(f"{name}={value!r}" for name, value in self.args.items())])
+
+
+class Problem(Record):
+    """A finding about a place in a file."""
+
+    finding: Finding
+    file: str = ""
+    line: int | None = None
+    row: int | None = None
+
+    def __str__(self) -> str:
+        return ":".join(
+            str(part) for part in (self.file, self.line or self.row, self.finding) if part
+        )
+
+
+class BadInput(Exception):
+    """Input that cannot be used. Commands exit 2 on it, and pages show it beside the form."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__("; ".join(map(str, problems)))
+        self.problems = problems
+
+
+class ProviderError(Exception):
+    """A chat model or an embedder could not answer. Never cached, and never scored."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(str(finding))
+        self.finding = finding

@@ -1,0 +1,1 @@
+"""Faults in a catalogue that can be found without running it."""

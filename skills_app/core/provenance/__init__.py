@@ -1,0 +1,1 @@
+"""Where each argument of a call came from."""

@@ -1,0 +1,47 @@
+"""What the router needs from outside. Each raises `ProviderError` when it cannot answer."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skills_app.core.decision import Usage
+from skills_app.core.record import Record
+
+Vectors = NDArray[np.float32]
+# The body of a chat completion request, exactly as it goes out.
+Request = dict[str, Any]
+
+
+class Embedder(Protocol):
+    def reads(self, text: str) -> bool:
+        """Whether its vectors mean anything for the language of this text."""
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """A row of unit length for each text, whatever else is in the batch."""
+
+
+class ToolCall(Record):
+    name: str
+    # As the model wrote them, so possibly not JSON.
+    arguments: str
+
+
+class Reply(Record):
+    content: str = ""
+    tool_calls: tuple[ToolCall, ...] = ()
+    usage: Usage = Usage()
+
+
+class ChatModel(Protocol):
+    def complete(self, request: Request, sample: int = 0) -> Reply:
+        """`sample` tells deliberate repeats of one request apart, for caches."""
+
+
+class ReplyStore(Protocol):
+    """Keeps replies by a digest of the request. Called from several threads."""
+
+    def get(self, key: str) -> Reply | None: ...
+
+    def put(self, key: str, reply: Reply) -> None: ...

@@ -1,0 +1,1 @@
+"""The sample console: an online shop's support agent."""

@@ -1,0 +1,1 @@
+"""Files and wire formats, to and from the core's records."""

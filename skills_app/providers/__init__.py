@@ -1,0 +1,1 @@
+"""Chat models and embedders, behind the core's protocols."""

@@ -1,0 +1,18 @@
+"""The real settings, on a throw-away home folder."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_home = os.environ["SKILL_CONSOLE_HOME"] = tempfile.mkdtemp(prefix="skill-console-test-")
+atexit.register(shutil.rmtree, _home, ignore_errors=True)
+
+from console.settings import *  # noqa: E402, F403
+from console.settings import CONSOLE_HOME, DATABASES  # noqa: E402
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file, not memory, so that threads lock it as they do in use.
+    DATABASES["default"]["TEST"] = {"NAME": CONSOLE_HOME / "test.db"}
+    DATABASES["default"]["OPTIONS"]["init_command"] += ";PRAGMA synchronous=OFF"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
