@@ -1,7 +1,7 @@
 """The unit that is tested, published and rolled back: all skills, and how to route among them."""
 
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -44,6 +44,15 @@ class RouterSettings(Record):
         return digest(self.data())
 
 
+class RouterEdit(Record):
+    """The router settings that a change sets. The others follow whatever is live."""
+
+    values: dict[str, Any] = {}
+
+    def applied_to(self, live: RouterSettings) -> RouterSettings:
+        return RouterSettings.model_validate(live.data() | self.values)
+
+
 class Catalogue(Record):
     skills: tuple[Skill, ...] = ()
     router: RouterSettings = RouterSettings()
@@ -65,7 +74,3 @@ class Catalogue(Record):
     @property
     def digest(self) -> str:
         return digest([self.skills_digest, self.router.digest])
-
-    def replace(self, **changes: Any) -> Self:
-        # Built afresh, because a copy would carry the cached properties along.
-        return type(self)(**{"skills": self.skills, "router": self.router, **changes})

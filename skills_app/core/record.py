@@ -27,3 +27,10 @@ class Record(BaseModel):
 
     def replace(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
+
+    def __copy__(self) -> Self:
+        # A copy is about to be changed, so cached properties must stay behind.
+        copied = super().__copy__()
+        for name in copied.__dict__.keys() - type(self).model_fields.keys():
+            del copied.__dict__[name]
+        return copied

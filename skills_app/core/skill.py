@@ -1,5 +1,6 @@
 """A skill, and the definition that each of its versions holds."""
 
+from functools import cached_property
 from typing import Any
 
 from pydantic import Field
@@ -114,7 +115,7 @@ class Definition(Record):
         found = self.parameters.get("required")
         return tuple(map(str, found)) if isinstance(found, list) else ()
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return digest(self.data())
 

@@ -1,0 +1,42 @@
+"""Tables and their constraints. Only actions write to them."""
+
+from skills_app.models.audit import AuditEvent
+from skills_app.models.cases import EvalCase
+from skills_app.models.changes import OPEN, CaseEdit, Change, ChangeState, Draft, Review, Verdict
+from skills_app.models.people import Membership, Owner, Role, User
+from skills_app.models.releases import Deployment, Release, ReleaseEntry, Snapshot
+from skills_app.models.runs import UNDER_WAY, EvalResult, EvalRun, ModelReply, RunState
+from skills_app.models.setup import ApiKey, Console, Endpoint, Scope
+from skills_app.models.skills import PermissionLevel, Skill, Version
+
+__all__ = [
+    "OPEN",
+    "UNDER_WAY",
+    "ApiKey",
+    "AuditEvent",
+    "CaseEdit",
+    "Change",
+    "ChangeState",
+    "Console",
+    "Deployment",
+    "Draft",
+    "Endpoint",
+    "EvalCase",
+    "EvalResult",
+    "EvalRun",
+    "Membership",
+    "ModelReply",
+    "Owner",
+    "PermissionLevel",
+    "Release",
+    "ReleaseEntry",
+    "Review",
+    "Role",
+    "RunState",
+    "Scope",
+    "Skill",
+    "Snapshot",
+    "User",
+    "Verdict",
+    "Version",
+]

@@ -1,0 +1,54 @@
+"""What changed between two texts, word by word."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+import regex
+
+# Chinese has no spaces, so each character is a word. Otherwise a whole clause shows as replaced.
+_WORDS = regex.compile(r"(?:(?!\p{Han})[\w'’])+|[^\S\n]+|\X")
+# Matching is quadratic, so a rewritten passage with more pairs than this shows as replaced whole.
+_MOST_PAIRS = 1_000_000
+
+
+class Segment(NamedTuple):
+    kind: Literal["same", "removed", "added"]
+    text: str
+
+
+def diff_words(old: str, new: str) -> list[Segment]:
+    """Without the added segments it spells `old`, and without the removed ones `new`."""
+    before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    segments: list[Segment] = []
+    for tag, i, j, k, m in SequenceMatcher(None, before, after).get_opcodes():
+        if tag == "equal":
+            segments.append(Segment("same", "".join(before[i:j])))
+        else:
+            segments += _diff_passage("".join(before[i:j]), "".join(after[k:m]))
+    return [
+        Segment(kind, "".join(segment.text for segment in run))
+        for kind, run in groupby((s for s in segments if s.text), key=lambda s: s.kind)
+    ]
+
+
+def _diff_passage(old: str, new: str) -> Iterator[Segment]:
+    before, after = _WORDS.findall(old), _WORDS.findall(new)
+    too_long = len(before) * len(after) > _MOST_PAIRS
+    blocks = [] if too_long else SequenceMatcher(None, before, after, False).get_matching_blocks()
+    i = k = 0
+    for start_before, start_after, size in blocks:
+        same = "".join(before[start_before : start_before + size])
+        # A space that two rewritten phrases happen to share would only chop them up.
+        if not same.strip(" "):
+            continue
+        yield from _replace(before[i:start_before], after[k:start_after])
+        yield Segment("same", same)
+        i, k = start_before + size, start_after + size
+    yield from _replace(before[i:], after[k:])
+
+
+def _replace(before: list[str], after: list[str]) -> Iterator[Segment]:
+    yield Segment("removed", "".join(before))
+    yield Segment("added", "".join(after))

@@ -1,0 +1,39 @@
+"""Faults that would break a runtime. The gate refuses to publish them."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.finding import Finding
+from skills_app.core.schema import schema_faults
+from skills_app.core.skill import NAME_PATTERN, NO_SKILL, Skill
+
+# OpenAI's API answers 400 to a request with more tools.
+MOST_TOOLS = 128
+
+
+def is_valid_name(name: str) -> bool:
+    return re.fullmatch(NAME_PATTERN, name) is not None and name.lower() != NO_SKILL
+
+
+def skill_errors(skill: Skill) -> Iterator[Finding]:
+    if not skill.definition.wording.summary.strip():
+        yield Finding.of("lint_no_summary")
+    if skill.definition.parameters:
+        yield from schema_faults(skill.definition.parameters)
+
+
+def catalogue_errors(
+    catalogue: Catalogue, changed: Collection[str]
+) -> Iterator[tuple[str, Finding]]:
+    """Errors in the `changed` skills and in the whole, each with its skill's name or ""."""
+    shown = min(catalogue.router.top_k or len(catalogue.skills), len(catalogue.skills))
+    if shown > MOST_TOOLS:
+        yield "", Finding.of("lint_too_many_shown", shown=shown, most=MOST_TOOLS)
+    for skill in catalogue.skills:
+        if skill.name in changed:
+            yield from ((skill.name, error) for error in skill_errors(skill))
+        for step in skill.definition.steps:
+            touched = skill.name in changed or step.skill in changed
+            if touched and step.skill not in catalogue.by_name:
+                yield skill.name, Finding.of("lint_step_missing", step=step.skill)

@@ -1,0 +1,134 @@
+"""A change: what it proposes, and what people said about it."""
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from skills_app.core.case import Case
+from skills_app.core.catalogue import RouterEdit
+from skills_app.core.skill import Definition
+from skills_app.models.base import Permanent, RecordField, one_of
+from skills_app.models.cases import EvalCase
+from skills_app.models.people import User
+from skills_app.models.skills import Skill, Version
+
+
+class ChangeState(models.TextChoices):
+    DRAFT = "draft", _("Draft")
+    REVIEW = "review", _("In review")
+    PUBLISHED = "published", _("Published")
+    DISCARDED = "discarded", _("Discarded")
+
+
+OPEN = (ChangeState.DRAFT, ChangeState.REVIEW)
+
+
+class Change(models.Model):
+    title = models.TextField()
+    note = models.TextField(blank=True)
+    state = models.CharField(max_length=10, choices=ChangeState, default=ChangeState.DRAFT)
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    contributors = models.ManyToManyField(User, related_name="changes")
+    router: RouterEdit | None = RecordField(RouterEdit, null=True)  # type: ignore[assignment]
+    release = models.ForeignKey("Release", models.PROTECT, null=True, related_name="changes")
+    created = models.DateTimeField(default=timezone.now)
+    updated = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-updated", "-id"]
+        constraints = [
+            one_of("state", ChangeState, "change_state"),
+            models.CheckConstraint(
+                condition=Q(state=ChangeState.PUBLISHED, release__isnull=False)
+                | (~Q(state=ChangeState.PUBLISHED) & Q(release__isnull=True)),
+                name="change_has_a_release_once_published",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("change", args=[self.pk])
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in OPEN
+
+
+class Draft(models.Model):
+    """What a change does to one skill."""
+
+    change = models.ForeignKey(Change, models.CASCADE, related_name="drafts")
+    skill = models.ForeignKey(Skill, models.PROTECT, related_name="drafts")
+    # The version that was live when the draft was begun or last merged.
+    base = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")
+    # None retires the skill.
+    definition: Definition | None = RecordField(Definition, null=True)  # type: ignore[assignment]
+    # The version number that an imported file gave.
+    wanted_number = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["change", "skill"], name="one_draft_per_skill"),
+            models.CheckConstraint(
+                condition=Q(definition__isnull=False) | Q(base__isnull=False),
+                name="only_a_live_skill_is_retired",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.skill)
+
+
+class CaseEdit(models.Model):
+    """What a change does to one case."""
+
+    change = models.ForeignKey(Change, models.CASCADE, related_name="case_edits")
+    target = models.ForeignKey(EvalCase, models.PROTECT, related_name="edits")
+    before: Case = RecordField(Case)  # type: ignore[assignment]
+    # None retires the case.
+    after: Case | None = RecordField(Case, null=True)  # type: ignore[assignment]
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["change", "target"], name="one_edit_per_case")
+        ]
+
+    def __str__(self) -> str:
+        return self.before.message
+
+
+class Verdict(models.TextChoices):
+    APPROVE = "approve", _("Approved")
+    SEND_BACK = "send-back", _("Asked for changes")
+    COMMENT = "comment", _("Commented")
+
+
+class Review(Permanent):
+    change = models.ForeignKey(Change, models.PROTECT, related_name="reviews")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    comment = models.TextField(blank=True)
+    # What the reviewer was looking at.
+    change_digest = models.CharField(max_length=71)
+    run = models.ForeignKey("EvalRun", models.PROTECT, null=True, related_name="+")
+    accepted = models.ManyToManyField(EvalCase, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            one_of("verdict", Verdict, "review_verdict"),
+            models.CheckConstraint(
+                condition=Q(verdict=Verdict.APPROVE, run__isnull=False)
+                | (~Q(verdict=Verdict.APPROVE) & ~Q(comment="")),
+                name="review_has_a_run_or_a_reason",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.author}: {self.get_verdict_display()}"

@@ -1,0 +1,33 @@
+from django.utils.translation import gettext_lazy as _
+
+from skills_app.sentences import Sentences
+
+SENTENCES: Sentences = {
+    "gate_empty": _("Nothing differs from live yet. Edit a skill first."),
+    "gate_moved": _("Someone published this skill after the draft was begun. Merge the two."),
+    "gate_well_formed": _("Nothing in it would break an assistant."),
+    "gate_untested": _("No test message expects this skill, apart from its own examples. Add one."),
+    "gate_tested": _("Every changed skill has test messages."),
+    "gate_no_run": _("It has not been compared with live yet."),
+    "stale_live": _("A different release went live after the comparison. Compare again."),
+    "stale_change": _("The change was edited after the comparison. Compare again."),
+    "stale_router": _("The routing settings changed after the comparison. Compare again."),
+    "stale_cases": _("The test messages changed after the comparison. Compare again."),
+    "stale_scorer": _("The console now scores results differently. Compare again."),
+    "stale_levels": _("A permission level changed after the comparison. Compare again."),
+    "gate_errors": _("Test messages that got no answer: %(count)d. Compare again."),
+    "gate_run_current": _("The comparison is up to date."),
+    "gate_must_pass_broken": _(
+        "Must-pass test messages broken: %(count)d. Reword the change until they pass."
+    ),
+    "gate_broken": _(
+        "Broken test messages that no reviewer has accepted: %(count)d. "
+        "Reword the change, or ask a reviewer to accept them."
+    ),
+    "gate_nothing_broken": _("No test message breaks."),
+    "gate_broken_accepted": _("Broken test messages, all accepted by a reviewer: %(count)d."),
+    "gate_not_in_review": _("A review has not been asked for."),
+    "gate_approvals": _("Approvals: %(given)d of the %(needed)d needed."),
+    "gate_owner_approved": _("Approved for %(owner)s."),
+    "gate_owner_waiting": _("Needs a reviewer for %(owner)s."),
+}
