@@ -1,0 +1,135 @@
+"""The embedder that a release's settings name. It is that one or an error, never another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import regex
+
+from skills_app.core.catalogue import NO_EMBEDDER, Catalogue
+from skills_app.core.finding import Finding, ProviderError
+from skills_app.core.routing.protocols import Embedder, Vectors
+from skills_app.core.routing.shortlist import indexed_texts
+from skills_app.providers.local_models import is_english_only, load_model, model_identity
+from skills_app.providers.server import ModelServer, open_client
+from skills_app.providers.vector_cache import CachedEmbedder
+
+if TYPE_CHECKING:
+    from openai import OpenAI
+
+_OPENAI = "openai:"
+_LATIN_WORD = regex.compile(r"\p{Latin}+")
+_OTHER_WORD = regex.compile(r"\p{Han}{1,2}|[^\P{L}\p{Latin}\p{Han}]+")
+# 64 texts of the length that the shortlist reads stay under OpenAI's 300,000 tokens a request.
+_BATCH = 64
+# DashScope's limit, the lowest known.
+_SMALL_BATCH = 10
+
+
+def open_embedder(
+    name: str,
+    *,
+    cache_folder: Path | None,
+    server: ModelServer | None = None,
+    store_only: Catalogue | None = None,
+) -> Embedder | None:
+    """No model is loaded or asked until a text is missing from the cache.
+
+    For live traffic pass `store_only`: that catalogue's texts are cached, and no customer's are.
+    """
+    embedder: Embedder
+    if name == NO_EMBEDDER:
+        return None
+    if not name.startswith(_OPENAI):
+        embedder, identity = _LocalEmbedder(name), model_identity(name)
+    elif server:
+        embedder, identity = _ServerEmbedder(name, server), f"{name} {server.base_url}"
+    else:
+        raise ProviderError(Finding.of("embedder_needs_server", name=name))
+    if cache_folder is None:
+        return embedder
+    storable = indexed_texts(store_only) if store_only else None
+    return CachedEmbedder(embedder, identity, cache_folder / "vectors.sqlite3", storable)
+
+
+def check_embedder(name: str, *, server: ModelServer | None = None) -> None:
+    """Raises `ProviderError` unless the embedder works now, whatever is cached."""
+    if embedder := open_embedder(name, cache_folder=None, server=server):
+        embedder.embed(["Hello"])
+
+
+@dataclass(frozen=True)
+class _LocalEmbedder:
+    name: str
+
+    def reads(self, text: str) -> bool:
+        """An English model can skip a foreign name, but a sentence around English names is lost."""
+        foreign = len(_OTHER_WORD.findall(text))
+        return 3 * foreign <= len(_LATIN_WORD.findall(text)) or not is_english_only(self.name)
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        # A batch is padded to its longest text, so like lengths go together.
+        ordered = sorted(set(texts), key=lambda text: (len(text), text))
+        rows = load_model(self.name).embed(map(_sendable, ordered), batch_size=16)
+        found = dict(zip(ordered, rows, strict=True))
+        return _unit_rows([found[text] for text in texts])
+
+
+@dataclass
+class _ServerEmbedder:
+    name: str
+    server: ModelServer
+    batch: int = _BATCH
+
+    @cached_property
+    def _client(self) -> "OpenAI":
+        return open_client(self.server)
+
+    def reads(self, text: str) -> bool:
+        return True
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        import openai
+
+        rows: list[Any] = []
+        try:
+            while batch := texts[len(rows) : len(rows) + self.batch]:
+                try:
+                    rows += self._ask(batch)
+                except openai.APIStatusError as error:
+                    if error.status_code not in (400, 413, 422) or len(batch) <= _SMALL_BATCH:
+                        raise
+                    self.batch = _SMALL_BATCH
+            return _unit_rows(rows)
+        except openai.OpenAIError as error:
+            raise ProviderError(
+                Finding.of("embedder_server_failed", name=self.name, detail=str(error)[:300])
+            ) from error
+        # The client does not validate replies: an HTML page arrives as a string.
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            raise ProviderError(Finding.of("embedder_bad_reply", name=self.name)) from error
+
+    def _ask(self, texts: Sequence[str]) -> list[Any]:
+        reply = self._client.embeddings.create(
+            model=self.name.removeprefix(_OPENAI),
+            input=[_sendable(text) for text in texts],
+            encoding_format="float",
+        )
+        items = sorted(reply.data, key=lambda item: item.index or 0)
+        return [item.embedding for _, item in zip(texts, items, strict=True)]
+
+
+def _sendable(text: str) -> str:
+    """Tokenizers refuse half an emoji, and servers an empty text."""
+    return text.encode(errors="replace").decode() or " "
+
+
+def _unit_rows(rows: Sequence[Any]) -> Vectors:
+    vectors = np.asarray_chkfinite(rows, dtype=np.float32)
+    if not rows:
+        return vectors
+    lengths: Vectors = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors / lengths.clip(min=1e-12)

@@ -1,0 +1,68 @@
+"""Vectors kept on disk, so that a text is embedded once."""
+
+import hashlib
+import sqlite3
+from collections.abc import Container, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from skills_app.core.finding import Finding, ProviderError
+from skills_app.core.routing.protocols import Embedder, Vectors
+
+_SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)"
+# Saved this many at a time, so that an interrupted run keeps what it has paid for.
+_STEP = 512
+
+
+@dataclass(frozen=True)
+class CachedEmbedder:
+    embedder: Embedder
+    # Differs whenever the vectors could.
+    identity: str
+    path: Path
+    # None: any text may be stored.
+    storable: Container[str] | None = None
+
+    def reads(self, text: str) -> bool:
+        return self.embedder.reads(text)
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        keys = {t: self._key(t) for t in texts if self.storable is None or t in self.storable}
+        found = self._load(keys) if keys else {}
+        new = [text for text in dict.fromkeys(texts) if text not in found]
+        for start in range(0, len(new), _STEP):
+            batch = new[start : start + _STEP]
+            found.update(zip(batch, self.embedder.embed(batch), strict=True))
+            if rows := [(keys[text], found[text].tobytes()) for text in batch if text in keys]:
+                with self._database() as database:
+                    database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+        if len({len(vector) for vector in found.values()}) > 1:
+            raise ProviderError(Finding.of("embedder_changed", path=str(self.path)))
+        return np.array([found[text] for text in texts], dtype=np.float32)
+
+    def _key(self, text: str) -> bytes:
+        return hashlib.sha256(ascii((self.identity, text)).encode()).digest()
+
+    def _load(self, keys: dict[str, bytes]) -> dict[str, Vectors]:
+        with self._database() as database:
+            return {
+                text: np.frombuffer(vector, dtype=np.float32)
+                for text, key in keys.items()
+                for (vector,) in database.execute("SELECT vector FROM vectors WHERE key = ?", [key])
+            }
+
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
+        """A connection for each use, so that threads and forked workers share nothing."""
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self.path, timeout=30)) as database, database:
+                database.execute(_SCHEMA)
+                yield database
+        except (OSError, sqlite3.Error) as error:
+            raise ProviderError(
+                Finding.of("embedder_cache_unusable", path=str(self.path), detail=str(error))
+            ) from error
