@@ -1,7 +1,5 @@
-"""An OpenAI-compatible server: how to reach it, and what its failures mean."""
+"""An OpenAI-compatible server: how to reach it, and what its failures mean in plain words."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -11,12 +9,11 @@ from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.record import Record
 
 if TYPE_CHECKING:
-    import openai
+    from openai import OpenAI, OpenAIError
 
-# Given no key, the client would send this server whatever is in OPENAI_API_KEY.
-_NO_KEY = "no-key"
-_CONNECT_SECONDS = 10
-_LONGEST_MESSAGE = 400
+OPENAI_URL = "https://api.openai.com/v1"
+_CONNECT_SECONDS = 5
+_DETAIL_LENGTH = 300
 
 
 class ModelServer(Record):
@@ -29,68 +26,66 @@ class ModelServer(Record):
     def key(self) -> str:
         return self.api_key.get_secret_value().strip()
 
+    @property
+    def address(self) -> str:
+        """For messages and caches: without any password or query that the URL holds."""
+        url = urlsplit(self.base_url.strip())
+        return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path.rstrip('/')}"
 
-def open_client(server: ModelServer) -> "openai.OpenAI":
+    def quote(self, said: object) -> str:
+        """The server's own words, made short and safe to store: some servers echo the key."""
+        text = str(said).replace(self.key, "***") if self.key else str(said)
+        return " ".join(text.split())[:_DETAIL_LENGTH]
+
+
+def open_client(server: ModelServer) -> "OpenAI":
+    """The client backs off and retries by itself on time-outs, 429 and 5xx."""
     import openai
 
-    if not _is_address(server.base_url):
+    if not _is_web_address(server.base_url.strip()):
         raise ProviderError(Finding.of("server_bad_address"))
     if not (server.key.isascii() and server.key.isprintable()):
-        raise ProviderError(Finding.of("server_key_malformed"))
+        raise ProviderError(Finding.of("server_bad_key"))
     return openai.OpenAI(
-        base_url=server.base_url,
-        api_key=server.key or _NO_KEY,
+        base_url=server.base_url.strip(),
+        # Given no key, the client would send OPENAI_API_KEY to whichever server this is.
+        api_key=server.key or "no-key",
         timeout=openai.Timeout(server.timeout, connect=min(server.timeout, _CONNECT_SECONDS)),
         max_retries=server.retries,
     )
 
 
-@contextmanager
-def provider_errors(server: ModelServer, model: str) -> Iterator[None]:
-    """Turns the client's exceptions into `ProviderError`."""
+def explain_failure(error: "OpenAIError", server: ModelServer, model: str) -> Finding:
     import openai
 
-    # Never chained: a server's answer may quote the key, and tracebacks end up in logs.
-    try:
-        yield
-    except openai.APITimeoutError:
-        raise ProviderError(Finding.of("server_timeout", seconds=f"{server.timeout:g}")) from None
-    except openai.APIConnectionError:
-        raise ProviderError(Finding.of("server_unreachable")) from None
-    except openai.APIStatusError as error:
-        raise ProviderError(explain(server, model, error.status_code, error.body)) from None
-    except (openai.APIError, ValueError):
-        raise ProviderError(Finding.of("server_not_a_model")) from None
-
-
-def explain(server: ModelServer, model: str, status: int, error: object) -> Finding:
-    """What a refusal means, from its status and the `error` member of its body."""
-    details = error if isinstance(error, dict) else {"message": error}
-    message = " ".join(str(details.get("message") or details.get("detail") or "").split())
-    if server.key:
-        message = message.replace(server.key, "***")
-    is_page = message.startswith("<")
-    message = "" if is_page else message[:_LONGEST_MESSAGE]
-    codes = (details.get("code"), details.get("type"))
-    if status == 402 or "insufficient_quota" in codes:
-        return Finding.of("server_out_of_quota")
-    if "model_not_found" in codes or (status == 404 and "model" in message.lower()):
-        return Finding.of("server_unknown_model", model=model)
+    address = server.address
+    if isinstance(error, openai.APITimeoutError):
+        return Finding.of("server_timeout", address=address, seconds=f"{server.timeout:g}")
+    if isinstance(error, openai.APIConnectionError):
+        return Finding.of("server_unreachable", address=address)
+    if not isinstance(error, openai.APIStatusError):
+        return Finding.of("server_not_a_model", address=address)
+    status, body = error.status_code, error.body
+    said = server.quote(body.get("message") or body if isinstance(body, dict) else body or "")
     if status in (401, 403):
-        return Finding.of("server_key_refused")
+        return Finding.of("server_key_refused", address=address)
+    if status == 402 or error.code in ("insufficient_quota", "Arrearage"):
+        return Finding.of("server_out_of_quota", address=address)
     if status == 429:
-        return Finding.of("server_rate_limited")
+        return Finding.of("server_rate_limit", address=address)
     if status >= 500 or status == 408:
-        return Finding.of("server_failed", status=status, message=message)
-    if status in (404, 405) or is_page:
-        return Finding.of("server_not_a_model")
-    return Finding.of("chat_rejected", message=message or str(status))
+        detail = said if isinstance(body, dict) else error.response.reason_phrase
+        return Finding.of("server_failed", address=address, status=status, detail=detail)
+    if error.code == "model_not_found" or (status == 404 and model in said and "model" in said):
+        return Finding.of("server_model_unknown", address=address, model=model)
+    if status in (404, 405) or "html" in error.response.headers.get("content-type", ""):
+        return Finding.of("server_not_a_model", address=address)
+    return Finding.of("server_refused", detail=said or status)
 
 
-def _is_address(text: str) -> bool:
+def _is_web_address(text: str) -> bool:
     try:
-        parts = urlsplit(text)
-        well_formed = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        url = urlsplit(text)
+        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
     except ValueError:
         return False
-    return bool(well_formed) and text.isprintable() and " " not in text

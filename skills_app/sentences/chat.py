@@ -1,3 +1,5 @@
+"""Why a model server gave no usable answer."""
+
 from django.utils.translation import gettext_lazy as _
 
 from skills_app.sentences import Sentences
@@ -7,34 +9,42 @@ SENTENCES: Sentences = {
         "The model server's address is not a web address. It should look like "
         "https://example.com/v1."
     ),
-    "server_key_malformed": _(
-        "The model server's key holds characters that no key has. Copy it again."
-    ),
+    "server_bad_key": _("The model server's key holds characters that no key has. Copy it again."),
     "server_timeout": _(
-        "The model server did not answer within %(seconds)s seconds. Try again, or ask an admin "
-        "to allow it longer."
+        "The model server at %(address)s did not answer within %(seconds)s seconds. Try again, or "
+        "give it more time."
     ),
     "server_unreachable": _(
-        "The model server could not be reached. Check its address, and that it is running."
+        "The model server at %(address)s could not be reached. Check the address, and that the "
+        "server is running."
     ),
     "server_not_a_model": _(
-        "Something answered at that address, but not a model server. Check the address: most end "
+        "%(address)s answered, but not as a model server does. Check the address: it usually ends "
         "in /v1."
     ),
-    "server_out_of_quota": _("The account at the model server is out of credit. Top it up."),
-    "server_unknown_model": _("The server has no model called “%(model)s”. Check the spelling."),
     "server_key_refused": _(
-        "The model server refused the key. Check that it is set, and may use this model."
+        "The model server at %(address)s refused the key. Check that the key is set, and that it "
+        "may use this model."
     ),
-    "server_rate_limited": _(
-        "The model server is getting too many requests. Wait a little, or send fewer at a time."
+    "server_out_of_quota": _(
+        "The account at %(address)s has run out of credit or quota. Top it up, then try again."
     ),
-    "server_failed": _("The model server failed (error %(status)d). Try again later. %(message)s"),
-    "chat_rejected": _("The model server turned the request down. It said: %(message)s"),
+    "server_rate_limit": _(
+        "The model server at %(address)s is getting too many requests. Wait a minute, or send "
+        "fewer at once."
+    ),
+    "server_failed": _(
+        "The model server at %(address)s failed (%(status)s: %(detail)s). Try again later."
+    ),
+    "server_model_unknown": _(
+        "The model server at %(address)s has no model called “%(model)s”. Check the spelling."
+    ),
+    "server_refused": _("The model server refused the request. It said: %(detail)s"),
     "chat_cut_off": _(
-        "The model ran out of room before it finished its answer. Raise its token limit, switch "
-        "its thinking off, or show it fewer skills."
+        "The model reached its length limit before it had answered. In the extra request fields, "
+        "raise the limit or switch thinking off."
     ),
-    "chat_filtered": _("The model server's content filter held the answer back."),
-    "chat_empty": _("The model sent an empty answer. Try again."),
+    "chat_declined": _("The model declined to answer. It said: %(detail)s"),
+    "chat_filtered": _("The model server's content filter withheld the answer."),
+    "chat_empty": _("The model's answer was empty. Try again, or try the other style."),
 }
