@@ -1,0 +1,94 @@
+"""Which of a message's amounts could be a parameter's, and as what number."""
+
+import re
+
+from skills_app.core.provenance.parameter import Parameter
+from skills_app.core.provenance.passage import Passage
+from skills_app.core.provenance.quantities import Quantity
+from skills_app.core.provenance.spelling import Mention
+from skills_app.core.provenance.units import UNITS
+from skills_app.core.provenance.words import phrase, stem
+
+# Things are bought by the kilo or for so many people, but never "for 3 days" or "for $3".
+_COUNTABLE = ("count", "mass", "volume", "length", "people")
+_PARTY = re.compile(r"\b(?:for|party of|group of|we are|we're)\s$")
+_OFF = re.compile("减|优惠|便宜|\\boff\\b")
+
+
+def read_amounts(passage: Passage, parameter: Parameter) -> list[Mention]:
+    """Readings are in the parameter's unit. `sure` means that the words tie it to the parameter."""
+    found = []
+    for mention in passage.quantities:
+        quantity: Quantity = mention.readings[0]
+        named = _is_named(quantity.noun, parameter)
+        if not named and any(_is_named(quantity.noun, other) for other in parameter.siblings):
+            continue
+        if numbers := _convert(quantity, parameter):
+            tied = named or _is_tied(passage, mention, parameter)
+            found.append(Mention(mention.start, mention.end, numbers, mention.sure and tied))
+    return found
+
+
+def _is_named(noun: str, parameter: Parameter) -> bool:
+    """Whether "2 bedrooms" counts what `number_of_beds` does."""
+    word = stem(noun)
+    return bool(noun) and any(
+        word.startswith(topic[0]) and len(topic[0]) > 2 or word == topic[0]
+        if noun.isascii()
+        else len(topic) > 1 and "".join(topic) in noun
+        for topic in parameter.own_topics
+    )
+
+
+def _is_tied(passage: Passage, mention: Mention, parameter: Parameter) -> bool:
+    quantity: Quantity = mention.readings[0]
+    dimensions = {unit.dimension.replace("discount", "share") for unit in quantity.units}
+    if dimensions:
+        return parameter.dimension in dimensions
+    if parameter.dimension == "people" and _PARTY.search(passage.before(mention)):
+        return True
+    lead = phrase(passage.before(mention, 24))[-4:]
+    return any(
+        lead[at : at + len(topic)] == topic for topic in parameter.own_topics for at in range(4)
+    )
+
+
+def _convert(quantity: Quantity, parameter: Parameter) -> tuple[float, ...]:
+    number, wanted = quantity.number, parameter.unit
+    for unit in quantity.units:
+        if unit.dimension in ("share", "discount") and parameter.dimension in (
+            "",
+            "share",
+            "discount",
+            "money",
+        ):
+            return _shares(number, unit.dimension == "discount", unit.size, parameter)
+        if wanted and unit.dimension == wanted.dimension:
+            return (round(number * unit.size / wanted.size, 6),)
+        if unit.dimension == parameter.dimension or not parameter.dimension:
+            return (number,)
+        if parameter.dimension == "count" and unit.dimension in _COUNTABLE:
+            return (number,)
+    if quantity.units:
+        return ()
+    # A bare "19.99" is in pounds or yuan, even where the parameter is in cents.
+    return (number, round(number * 100, 6)) if wanted == UNITS["cent"] else (number,)
+
+
+def _shares(number: float, is_paid: bool, size: float, parameter: Parameter) -> tuple[float, ...]:
+    """打八折 is 80% paid and 20% off, and either may be written as a fraction."""
+    if parameter.unit == UNITS["折"]:
+        return (number if is_paid else (100 - number * size) / 10,)
+    percents = [number * size]
+    if is_paid:
+        paid = number * 10 if number < 10 else number
+        is_rate = "rate" in parameter.name_words and not _OFF.search(parameter.text("description"))
+        percents = [paid, 100 - paid] if is_rate else [100 - paid, paid]
+    fractions = [percent / 100 for percent in percents]
+    if parameter.unit == UNITS["%"]:
+        readings = percents
+    elif parameter.unit == UNITS["fraction"] or parameter.schema.get("maximum") == 1:
+        readings = fractions
+    else:
+        readings = [*percents, *fractions, number]
+    return tuple(round(each, 6) for each in readings)

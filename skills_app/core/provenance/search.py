@@ -1,0 +1,216 @@
+"""How each kind of value is looked for in a message, and what else could stand in its place."""
+
+import math
+import re
+from collections.abc import Callable
+from datetime import date
+from typing import Any, NamedTuple
+
+from skills_app.core.provenance.amounts import read_amounts
+from skills_app.core.provenance.choices import read_flags, read_options
+from skills_app.core.provenance.dates import ANY_YEAR
+from skills_app.core.provenance.parameter import Parameter
+from skills_app.core.provenance.passage import Passage
+from skills_app.core.provenance.phrases import Sought
+from skills_app.core.provenance.quantities import Quantity
+from skills_app.core.provenance.spelling import Mention
+from skills_app.core.provenance.values import as_number
+
+Reader = Callable[[Passage], list[Mention]]
+
+# Longer text is never a date or an amount.
+_SHORT = 40
+_LARGEST = 10**18
+_AROUND_AMOUNTS = re.compile(
+    r"(?:[-~+<>= ]|to|and|or|more|less|over|under|到|至|以上|以下|以内|左右|之间)*"
+)
+_AT_LEAST = re.compile("以上|至少|高于|超过|over|more|above|least|>|\\+")
+_AT_MOST = re.compile("以下|以内|最多|低于|under|less|below|most|<")
+
+
+class Search(NamedTuple):
+    # Where a message gives the value.
+    find: Reader
+    # Where it gives any value of the same kind. None for free text, which has no such shape.
+    peers: Reader | None = None
+    # Whether a later value of the kind replaces it unasked. Two order numbers may both be meant.
+    exclusive: bool = False
+
+
+def search_for(value: Any, parameter: Parameter, today: date | None) -> Search:
+    if isinstance(value, bool):
+        return _among(lambda passage: read_flags(passage, parameter), lambda said: said == value)
+    number = as_number(value)
+    if number is not None and abs(number) >= _LARGEST and not isinstance(value, str):
+        value, number = f"{number:f}", None
+    written = Passage(str(value).strip(), today)
+    sought = Sought(written, parameter)
+
+    def as_text(passage: Passage) -> list[Mention]:
+        typed = [
+            each for each in sought.typed(passage) if not sought.is_part_of_code(passage, each)
+        ]
+        return typed or sought.respelt(passage)
+
+    if number is not None and abs(number) < _LARGEST:
+        amount = _among(
+            lambda passage: read_amounts(passage, parameter),
+            lambda said: _is_close(said, float(number)),
+        )
+        if abs(number) < 1000 or number % 1:
+            return amount
+        is_code = not parameter.dimension
+        return Search(
+            lambda passage: amount.find(passage) or (as_text(passage) if is_code else []),
+            (lambda passage: _shaped(passage, written.flat)) if is_code else amount.peers,
+            not is_code,
+        )
+    if value in parameter.options and written.stems:
+        choice = _among(
+            lambda passage: read_options(passage, parameter), lambda said: said == value
+        )
+    else:
+        choice = None
+    if (
+        re.search("[0-9]", written.flat)
+        and len(written.flat) <= _SHORT
+        and (typed := _by_meaning(written))
+    ):
+        return typed._replace(find=lambda passage: typed.find(passage) or sought.typed(passage))
+    if choice:
+        return choice._replace(
+            find=lambda passage: choice.find(passage) or _misspelt(passage, sought, choice)
+        )
+    return Search(
+        as_text, (lambda passage: _shaped(passage, written.flat)) if sought.is_code else None
+    )
+
+
+def _among(read: Reader, fits: Callable[[Any], bool]) -> Search:
+    def find(passage: Passage) -> list[Mention]:
+        return [mention for mention in read(passage) if any(map(fits, mention.readings))]
+
+    return Search(find, read, exclusive=True)
+
+
+def _misspelt(passage: Passage, sought: Sought, choice: Search) -> list[Mention]:
+    """An option in a spelling that `read_options` does not know, unless it read another there."""
+    found = sought.respelt(passage) if len(sought.flat) > 3 else []
+    others = choice.peers(passage) if found and choice.peers else []
+    return [each for each in found[-1:] if not any(map(each.overlaps, others))]
+
+
+def _is_close(said: float, number: float) -> bool:
+    """A conversion may be rounded: 5 lb is 2268 g, or 2.27 kg."""
+    is_converted = round(said, 3) != said
+    return said == number or (is_converted and math.isclose(said, number, rel_tol=0.005))
+
+
+def _by_meaning(written: Passage) -> Search | None:
+    """For text that is itself a date, a time, an amount or a range."""
+    whole = (0, len(written.text))
+    for day in written.dates:
+        if day[:2] == whole and day.readings:
+            return _among(lambda passage: passage.dates, lambda said: _same_day(said, day.readings))
+    for moment in written.times:
+        if moment[:2] == whole:
+            # A model writes the 24-hour clock, so its 7:30 is the morning.
+            return _among(lambda passage: passage.times, lambda said: said == moment.readings[0])
+    amounts = written.quantities
+    edges = [0, *(edge for each in amounts for edge in each[:2]), len(written.text)]
+    rest = "".join(
+        written.flat[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
+    )
+    if (
+        amounts
+        and any(each.readings[0].units for each in amounts)
+        and _AROUND_AMOUNTS.fullmatch(rest)
+    ):
+        return Search(
+            lambda passage: _same_amounts(passage, written),
+            lambda passage: _same_unit(passage, written),
+        )
+    return None
+
+
+def _same_day(said: date, days: tuple[date, ...]) -> bool:
+    return any(
+        said == day
+        or (ANY_YEAR in (said.year, day.year) and (said.month, said.day) == (day.month, day.day))
+        for day in days
+    )
+
+
+def _same_amounts(passage: Passage, written: Passage) -> list[Mention]:
+    """ "50-100元" in 五十到一百块之间, "2 kg" in "two kilos"."""
+    wanted = [each.readings[0] for each in written.quantities]
+    found = []
+    for at in range(len(passage.quantities) - len(wanted) + 1):
+        run = passage.quantities[at : at + len(wanted)]
+        said = [each.readings[0] for each in run]
+        mention = Mention(run[0].start, run[-1].end)
+        if not all(map(_same_amount, said, wanted)) or run[-1].start - run[0].end > 6:
+            continue
+        around = passage.before(mention, 3) + passage.after(mention, 3)
+        opposed = any(
+            one.search(written.flat) and other.search(around) and "不" not in around
+            for one, other in ((_AT_LEAST, _AT_MOST), (_AT_MOST, _AT_LEAST))
+        )
+        in_range = (
+            re.search("[-~到至] ?$", passage.before(mention, 2))
+            and at
+            or re.match(" ?[-~到至] ?[0-9]", passage.after(mention, 4))
+        )
+        if (
+            not opposed
+            and not in_range
+            and (
+                any(each.units for each in said)
+                or len(said) > 1
+                or said[0].number % 1
+                or said[0].number > 9
+            )
+        ):
+            found.append(mention)
+    return found
+
+
+def _same_amount(said: Quantity, wanted: Quantity) -> bool:
+    if not said.units or not wanted.units:
+        return said.number == wanted.number
+    return any(
+        one.dimension == other.dimension
+        and _is_close(round(said.number * one.size / other.size, 6), wanted.number)
+        for one in said.units
+        for other in wanted.units
+    )
+
+
+def _same_unit(passage: Passage, written: Passage) -> list[Mention]:
+    units = {unit for each in written.quantities for unit in each.readings[0].units[:1]}
+    return [each for each in passage.quantities if units.intersection(each.readings[0].units[:1])]
+
+
+def shape_of(example: str) -> str:
+    """A pattern for codes that look like this one: "A-1042" gives a letter, a dash, four digits."""
+    return "".join(
+        f"[0-9]{{{len(run)}}}"
+        if run.isdigit()
+        else f"[a-z]{{{len(run)}}}"
+        if run.isalpha()
+        else re.escape(run)
+        for run in re.findall("[0-9]+|[a-z]+|.", example)
+    )
+
+
+def _shaped(passage: Passage, code: str) -> list[Mention]:
+    if "@" in code:
+        return [each for each in passage.codes if "@" in each.readings[0]]
+    digits = re.sub(r"[ ()+-]", "", code)
+    if digits.isdigit() and len(digits) > 8:
+        return [each for each in passage.codes if each.readings[0].lstrip("+").isdigit()]
+    pattern = f"(?<![a-z0-9]){shape_of(code[:_SHORT])}(?![a-z0-9])"
+    return [
+        passage.digits.mention(*match.span(), [match[0]])
+        for match in re.finditer(pattern, passage.digits.text)
+    ]

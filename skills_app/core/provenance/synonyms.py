@@ -1,0 +1,168 @@
+"""Everyday words that name the same choice, in English and Chinese. One group per line."""
+
+_PRICE = """
+cheap,inexpensive,affordable,budget,low cost,low price,economical,not expensive,便宜,实惠,不贵,平价
+moderate,mid range,average,reasonable,intermediate,not too expensive,not very costly,适中,中等,中档
+expensive,pricey,costly,high end,upscale,fancy,贵,高档,高端
+very expensive,extravagant,lavish,ultra high end,luxury,luxurious,豪华,奢华
+free,no charge,no cost,no fee,complimentary,免费,不收费,不要钱,不花钱,不用花钱,免票,不收门票,不要门票
+"""
+_SIZE_AND_RANK = """
+xs,extra small,特小
+s,small,little,小号,小杯,小份,小码
+compact,small,小型,紧凑
+m,medium,mid size,中号,中杯,中份,中码
+l,large,big,大号,大杯,大份,大码
+full size,large,big,spacious,大型
+xl,extra large,加大,特大
+standard,regular,normal,ordinary,basic,usual,标准,普通,常规
+standard,medium,mid size,intermediate
+high,urgent,critical,important,高,紧急
+low,not urgent,no rush,minor,低,不急
+ascending,asc,lowest first,low to high,cheapest first,oldest first,升序,从低到高
+descending,desc,highest first,high to low,newest first,降序,从高到低
+newest,latest,most recent,最新
+"""
+_COLOUR = """
+red,红,红色
+blue,蓝,蓝色
+green,绿,绿色
+yellow,黄色
+black,黑,黑色
+white,白色
+grey,gray,灰色
+pink,粉色,粉红
+purple,紫色
+brown,棕色
+silver,银色
+gold,金色
+"""
+_SHOPPING = """
+express,expedited,fast,fastest,quick,quickest,quickly,rush,urgent,urgently,asap,as soon as possible,加急,特快,尽快,最快,紧急
+overnight,next day,次日达,隔日达
+pickup,pick up,pick it up,collect,collection,自提,自取
+delivery,deliver,配送,送货,外送
+refund,money back,reimburse,退款,退钱
+return,send back,send it back,退货
+exchange,swap,replace,replacement,换货,更换
+repair,fix,维修,修理
+cancel,call off,取消
+damaged,broken,broke,cracked,smashed,dented,torn,shattered,crushed,损坏,破损,坏了,碎了,破了,摔坏
+defective,faulty,broken,not working,doesn't work,does not work,stopped working,won't turn on,quality issue,故障,质量问题,不能用,坏了
+wrong size,doesn't fit,does not fit,don't fit,didn't fit,too small,too big,too large,too tight,尺码不对,尺码不合适,不合身,太小,太大
+wrong item,wrong product,wrong thing,not what i ordered,发错
+changed mind,changed my mind,no longer needed,no longer need,no longer want,don't need,don't want,不想要,不需要了,不要了
+not received,never arrived,never came,hasn't arrived,didn't arrive,missing,lost,没收到,未收到,丢了
+late,delayed,too long,延误,太慢,迟到
+by mistake,ordered by mistake,accident,accidentally,下错,买错,拍错
+duplicate,twice,重复
+invoice,receipt,发票,开票
+gift,present,礼物,礼品
+wrap,wrapping,包装
+insurance,insure,insured,保险,保价
+card,credit card,debit card,visa,mastercard,信用卡,银行卡,刷卡
+original payment,original payment method,same card,back to my card,原路
+store credit,voucher,gift card,代金券
+cash,现金
+bank transfer,wire,转账
+alipay,支付宝
+wechat,wechat pay,weixin,微信
+personal,individual,个人
+company,business,corporate,公司,企业,单位
+"""
+_CONTACT = """
+email,e mail,邮件,邮箱
+sms,text,text message,短信
+phone,call,telephone,ring,电话
+notify,notification,let me know,alert,remind,通知,提醒
+on,enable,activate,打开,开启
+off,disable,deactivate,关闭,关掉
+"""
+_PEOPLE_AND_TRAVEL = """
+male,man,men,男
+female,woman,women,lady,女
+kid,child,children,family,儿童,孩子,小孩
+pet,dog,cat,宠物
+wifi,wi fi,internet,无线网
+subtitle,sub,caption,字幕
+alcohol,liquor,wine,beer,酒水
+vegetarian,veggie,no meat,素食
+spicy,hot,辣
+breakfast,早餐
+parking,停车
+economy,coach,经济舱
+business,商务舱,商务座
+first class,头等舱,一等座
+second class,二等座
+one way,single,单程
+round trip,return,往返
+direct,nonstop,non stop,直飞,直达
+window,靠窗
+aisle,过道
+train,rail,火车,高铁
+flight,fly,plane,飞机,航班
+car,drive,driving,开车,自驾
+walk,on foot,步行
+taxi,cab,出租车,打车
+tv,television,电视
+movie,film,电影
+music,concert,song,音乐
+sport,game,match,体育
+comedy,funny,comic,喜剧
+horror,scary,恐怖
+theater,theatre
+center,centre
+"""
+_CALENDAR = """
+morning,上午,早上
+afternoon,下午
+evening,tonight,晚上
+daily,every day,每天
+weekly,every week,每周
+monthly,every month,每月
+yearly,annual,annually,every year,每年
+"""
+_CODES = """
+usd,dollar,buck,美元,美金
+eur,euro,欧元
+gbp,pound,sterling,quid,英镑
+cny,rmb,yuan,人民币,元
+jpy,yen,日元
+en,english,英语,英文
+zh,chinese,mandarin,中文,汉语
+fr,french,法语
+de,german,德语
+es,spanish,西班牙语
+ja,japanese,日语
+usa,united states,america,美国
+uk,gb,united kingdom,britain,英国
+cn,china,中国
+celsius,centigrade,metric,摄氏
+fahrenheit,imperial,华氏
+street,st
+saint,st
+road,rd
+avenue,ave
+boulevard,blvd
+lane,ln
+drive,dr
+doctor,dr
+apartment,apt,flat
+mount,mt
+"""
+
+SYNONYMS = (
+    (
+        _PRICE
+        + _SIZE_AND_RANK
+        + _COLOUR
+        + _SHOPPING
+        + _CONTACT
+        + _PEOPLE_AND_TRAVEL
+        + _CALENDAR
+        + _CODES
+    )
+    .replace("\n\n", "\n")
+    .strip()
+    .splitlines()
+)
