@@ -7,6 +7,7 @@ from importlib import import_module
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
+from skills_app.core.evaluation.gate import Check
 from skills_app.core.finding import Finding, Problem
 
 Sentences = dict[str, StrOrPromise]
@@ -32,3 +33,7 @@ def say_problem(problem: Problem) -> str:
     if problem.row:
         place.append(_("row %(number)d") % {"number": problem.row})
     return f"{', '.join(place)}: {say(problem.finding)}" if place else say(problem.finding)
+
+
+def say_check(check: Check) -> str:
+    return f"{check.skill}: {say(check.finding)}" if check.skill else say(check.finding)

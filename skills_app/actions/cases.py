@@ -1,0 +1,113 @@
+"""Adding a case is free. Whatever could hide a failure goes through a change."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from skills_app.actions.rules import (
+    Refused,
+    audit,
+    contribute,
+    lock_catalogue,
+    lock_for_editing,
+    require,
+)
+from skills_app.core.case import Case
+from skills_app.models import CaseEdit, Change, EvalCase, Skill, User
+from skills_app.models.cases import conversation_key
+from skills_app.queries.access import can_add_cases
+
+
+class CaseExists(Refused):
+    def __init__(self, existing: EvalCase) -> None:
+        super().__init__("case_exists", _("This test message exists already. Edit that one."))
+        self.existing = existing
+
+
+def require_case_author(actor: User) -> None:
+    require(can_add_cases(actor), _("Only editors and reviewers can add test messages."))
+
+
+@transaction.atomic
+def add_case(case: Case, *, actor: User) -> EvalCase:
+    require_case_author(actor)
+    lock_catalogue()
+    _check(case)
+    [row] = store_cases([case], actor)
+    audit(actor, "add_case", row, after=case.data())
+    return row
+
+
+def needs_review(old: Case, new: Case) -> bool:
+    """A new note, another kind, or making it must-pass cannot turn a failure into a pass."""
+    harmless = {"note": new.note, "must_pass": old.must_pass or new.must_pass}
+    if "multi-intent" not in (old.kind, new.kind):
+        harmless["kind"] = new.kind
+    return old.replace(**harmless) != new
+
+
+@transaction.atomic
+def amend_case(row: EvalCase, case: Case, *, actor: User) -> None:
+    require_case_author(actor)
+    lock_catalogue()
+    row.refresh_from_db()
+    if row.retired or needs_review(row.case, case):
+        raise Refused("needs_review", _("Relabelling a test message has to go through a change."))
+    _check(case, row)
+    audit(actor, "amend_case", row, before=row.case.data(), after=case.data())
+    row.hold(case).save()
+
+
+@transaction.atomic
+def propose_case_edit(change: Change, row: EvalCase, case: Case | None, *, actor: User) -> None:
+    """Relabel a case when the change is published or, with None, retire it."""
+    lock_for_editing(change, actor)
+    row.refresh_from_db()
+    if row.retired:
+        raise Refused("retired", _("This test message has been retired."))
+    if case:
+        _check(case, row)
+    change.case_edits.filter(target=row).delete()
+    if case != row.case:
+        CaseEdit.objects.create(change=change, target=row, before=row.case, after=case)
+    contribute(change, actor)
+    audit(actor, "propose_case_edit", row, before=row.case.data(), after=case and case.data())
+
+
+def apply_case_edit(edit: CaseEdit, actor: User) -> None:
+    """Under the lock, while its change is published."""
+    row, case = edit.target, edit.after
+    audit(actor, "edit_case", row, before=row.case.data(), after=case and case.data())
+    others = EvalCase.objects.filter(retired=False).exclude(pk=row.pk)
+    # Relabelled into the twin of another case, it would count twice.
+    row.retired = case is None or others.filter(digest=case.digest).exists()
+    if case:
+        row.hold(case).skills.set(Skill.objects.filter(name__in=case.skills))
+    row.save()
+
+
+def store_cases(cases: Sequence[Case], actor: User) -> list[EvalCase]:
+    """Under the lock, for cases that are known to be new."""
+    rows = EvalCase.objects.bulk_create(EvalCase(author=actor).hold(case) for case in cases)
+    ids, link = dict(Skill.objects.values_list("name", "id")), EvalCase.skills.through
+    link.objects.bulk_create(
+        link(evalcase_id=row.pk, skill_id=ids[name])
+        for row in rows
+        for name in set(row.case.skills)
+    )
+    return rows
+
+
+def _check(case: Case, row: EvalCase | None = None) -> None:
+    if not case.message.strip():
+        raise Refused("no_message", _("A test message needs something that the customer says."))
+    known = Skill.objects.filter(name__in=case.skills).values_list("name", flat=True)
+    if unknown := set(case.skills) - set(known):
+        raise Refused("unknown_skill", _("There is no skill called “%s”.") % min(unknown))
+    key = conversation_key(case.conversation)
+    others = EvalCase.objects.filter(retired=False).exclude(pk=row.pk if row else 0)
+    # An imported file may have brought the same message twice, and each must stay editable.
+    same = others.filter(digest=case.digest) if row and row.key == key else others.filter(key=key)
+    if existing := same.first():
+        raise CaseExists(existing)

@@ -1,0 +1,64 @@
+"""Opening a change, sending it for review, and giving it up."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from skills_app.actions.rules import Refused, audit, lock_catalogue, lock_for_editing, require
+from skills_app.models import OPEN, UNDER_WAY, Change, ChangeState, RunState, Skill, User
+from skills_app.queries.access import can_propose
+from skills_app.queries.proposal import Proposal
+
+
+def require_editor(actor: User) -> None:
+    require(can_propose(actor), _("Only editors can propose changes. Ask an admin for the role."))
+
+
+@transaction.atomic
+def open_change(title: str, *, actor: User) -> Change:
+    """A new change, or the one of this title that the actor opened and never put anything in."""
+    require_editor(actor)
+    lock_catalogue()
+    unused = Change.objects.filter(
+        author=actor,
+        title=title,
+        state=ChangeState.DRAFT,
+        router=None,
+        drafts=None,
+        case_edits=None,
+    )
+    if change := unused.first():
+        return change
+    change = Change.objects.create(title=title, author=actor)
+    change.contributors.add(actor)
+    audit(actor, "open_change", change)
+    return change
+
+
+def change_for(skill: Skill, *, actor: User) -> Change:
+    """The change in which the actor is already working on this skill, or a new one."""
+    require_editor(actor)
+    begun = actor.changes.filter(state__in=OPEN, drafts__skill=skill).first()
+    return begun or open_change(str(skill), actor=actor)
+
+
+@transaction.atomic
+def ask_for_review(change: Change, *, title: str, note: str, actor: User) -> None:
+    lock_for_editing(change, actor)
+    if Proposal(change).is_empty:
+        raise Refused("empty", _("Nothing differs from live yet, so there is nothing to review."))
+    before = {"title": change.title, "note": change.note}
+    change.title, change.note = title or change.title, note
+    change.state, change.updated = ChangeState.REVIEW, timezone.now()
+    change.save()
+    audit(actor, "ask_for_review", change, before=before, after={"title": title, "note": note})
+
+
+@transaction.atomic
+def discard(change: Change, *, actor: User) -> None:
+    """Its drafts stay readable on its page."""
+    lock_for_editing(change, actor)
+    change.state, change.updated = ChangeState.DISCARDED, timezone.now()
+    change.save()
+    change.runs.filter(state__in=UNDER_WAY).update(state=RunState.CANCELLED)
+    audit(actor, "discard", change)

@@ -1,0 +1,142 @@
+"""Making an approved change live, and going back to an earlier release."""
+
+import hashlib
+from collections import defaultdict
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from skills_app.actions.cases import apply_case_edit
+from skills_app.actions.rules import Refused, audit, lock_catalogue, lock_open, require
+from skills_app.actions.runs import repeat_stale_runs, store_snapshot
+from skills_app.core.evaluation.gate import Check, find_blockers
+from skills_app.core.versioning import bump_between, next_number
+from skills_app.formats.skills import release_yaml
+from skills_app.models import (
+    Change,
+    ChangeState,
+    Console,
+    Deployment,
+    PermissionLevel,
+    Release,
+    ReleaseEntry,
+    User,
+    Version,
+)
+from skills_app.queries.access import can_publish, can_roll_back
+from skills_app.queries.catalogue import live_release, version_ids
+from skills_app.queries.evidence import evidence_for
+from skills_app.queries.proposal import Proposal
+from skills_app.sentences import say_check
+
+
+class PublishBlocked(Refused):
+    def __init__(self, blockers: list[Check]) -> None:
+        reasons = " ".join(map(say_check, blockers[:10]))
+        super().__init__("blocked", _("It cannot be published yet. %s") % reasons)
+
+
+@transaction.atomic
+def publish(change: Change, *, actor: User) -> Release:
+    """Make an approved change live. Repeating the call returns the same release."""
+    require(can_publish(actor, change), _("Only its authors and reviewers can publish a change."))
+    lock_catalogue()
+    change.refresh_from_db()
+    if change.release:
+        return change.release
+    lock_open(change)
+    proposal = Proposal(change)
+    # Checked under the lock: another publish may have made the evidence stale.
+    if blockers := find_blockers(evidence_for(proposal)):
+        raise PublishBlocked(blockers)
+    release = enact(proposal, actor)
+    repeat_stale_runs(actor)
+    return release
+
+
+@transaction.atomic
+def roll_back(release: Release, *, reason: str, seen_live: int, actor: User) -> None:
+    """`seen_live` is the release that the actor meant to undo. Repeating the call does nothing."""
+    require(can_roll_back(actor), _("Only reviewers and admins can roll back."))
+    lock_catalogue()
+    live = live_release()
+    if live is None or live == release:
+        return
+    if live.number != seen_live:
+        raise Refused("moved", _("Another release has just gone live. Check what you would undo."))
+    if not reason.strip():
+        raise Refused("no_reason", _("Say why you are rolling back."))
+    Deployment.objects.create(release=release, actor=actor, is_rollback=True, reason=reason)
+    after = {"release": release.number, "reason": reason}
+    audit(actor, "roll_back", release, before={"release": live.number}, after=after)
+
+
+def enact(proposal: Proposal, actor: User) -> Release:
+    """Under the lock, with the gate passed or, for a first import, with nothing to compare to."""
+    change, release = proposal.change, proposal.release
+    for edit in proposal.case_edits:
+        apply_case_edit(edit, actor)
+    # A change to cases alone gives runtimes nothing new.
+    if release is None or proposal.drafts or change.router:
+        release = _make_release(proposal, actor)
+        Deployment.objects.create(release=release, actor=actor)
+    change.state, change.release, change.updated = ChangeState.PUBLISHED, release, timezone.now()
+    change.save()
+    before = {"release": proposal.release and proposal.release.number}
+    audit(actor, "publish", change, before=before, after={"release": release.number})
+    return release
+
+
+def _make_release(proposal: Proposal, actor: User) -> Release:
+    versions = {version.skill.name: version for version in _make_versions(proposal)}
+    catalogue = proposal.candidate.replace(
+        skills=tuple(
+            skill.replace(version=versions[skill.name].number) if skill.name in versions else skill
+            for skill in proposal.candidate.skills
+        )
+    )
+    number = (Release.objects.aggregate(last=Max("number"))["last"] or 0) + 1
+    exported = release_yaml(catalogue, number)
+    release = Release.objects.create(
+        number=number,
+        snapshot_id=store_snapshot(catalogue),
+        yaml=exported,
+        etag=hashlib.sha256(exported).hexdigest(),
+        title=proposal.change.title,
+        author=actor,
+        one_person=Console.objects.get().one_person,
+    )
+    held = version_ids(proposal.release) | {v.skill_id: v.pk for v in versions.values()}
+    ReleaseEntry.objects.bulk_create(
+        ReleaseEntry(release=release, skill_id=skill_id, version_id=held[skill_id])
+        for skill_id in (proposal.skills[name].pk for name in catalogue.by_name)
+    )
+    return release
+
+
+def _make_versions(proposal: Proposal) -> list[Version]:
+    change, used = proposal.change, defaultdict(list)
+    earlier = Version.objects.filter(skill__drafts__change=change)
+    for skill_id, number in earlier.values_list("skill", "number"):
+        used[skill_id].append(number)
+    level_rows = PermissionLevel.objects.in_bulk(field_name="key")
+    return Version.objects.bulk_create(
+        Version(
+            skill=draft.skill,
+            number=next_number(
+                used[draft.skill_id],
+                bump_between(draft.base.definition, draft.definition) if draft.base else "major",
+                wanted=draft.wanted_number,
+            ),
+            definition=draft.definition,
+            digest=draft.definition.digest,
+            level=level_rows[draft.definition.level],
+            note=change.note,
+            author=change.author,
+            change=change,
+        )
+        for draft in proposal.drafts
+        if draft.definition
+    )

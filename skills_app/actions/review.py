@@ -1,0 +1,96 @@
+"""Comments and verdicts on a change."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from skills_app.actions.rules import Refused, audit, lock_open, require
+from skills_app.core.evaluation.gate import find_blockers
+from skills_app.models import Change, ChangeState, Console, Review, User, Verdict
+from skills_app.queries.access import can_comment, can_review
+from skills_app.queries.evidence import affected_owners, evidence_for, last_finished_run
+from skills_app.queries.proposal import Proposal
+from skills_app.sentences import say_check
+
+
+def why_cannot_review(proposal: Proposal, user: User) -> str:
+    """Empty if the user can give a verdict on this change."""
+    change = proposal.change
+    if change.contributors.filter(pk=user.pk).exists() and not Console.objects.get().one_person:
+        return _("You worked on this change, so someone else has to approve it.")
+    if not can_review(user, affected_owners(proposal, last_finished_run(change))):
+        return _("Only a reviewer for one of the teams affected can approve this change.")
+    return ""
+
+
+@transaction.atomic
+def approve(
+    change: Change,
+    *,
+    digest: str,
+    run_id: int | None,
+    accepted: Collection[int] = (),
+    comment: str = "",
+    actor: User,
+) -> Review:
+    """`digest` and `run_id` name what the reviewer saw; `accepted` holds ids of broken cases."""
+    proposal = _lock_for_verdict(change, actor)
+    evidence, run = evidence_for(proposal), last_finished_run(change)
+    if digest != proposal.digest or (run and run.pk != run_id):
+        raise Refused(
+            "moved", _("The change or its comparison moved while you were reading. Look again.")
+        )
+    blockers = [check for check in find_blockers(evidence) if check.stage != "review"]
+    if blockers or evidence.run is None:
+        raise Refused("blocked", " ".join(map(say_check, blockers)))
+    if evidence.run.broken - evidence.accepted - set(accepted):
+        raise Refused(
+            "unaccepted",
+            _("To approve, tick each broken test message that you accept. Or ask for changes."),
+        )
+    review = _record(proposal, Verdict.APPROVE, comment, actor)
+    review.accepted.set(evidence.run.broken & (evidence.accepted | set(accepted)))
+    return review
+
+
+@transaction.atomic
+def send_back(change: Change, *, comment: str, actor: User) -> Review:
+    proposal = _lock_for_verdict(change, actor)
+    if not comment.strip():
+        raise Refused("no_comment", _("Say what should change, so that the author can act on it."))
+    change.state = ChangeState.DRAFT
+    change.save()
+    return _record(proposal, Verdict.SEND_BACK, comment, actor)
+
+
+@transaction.atomic
+def add_comment(change: Change, *, comment: str, actor: User) -> Review:
+    require(can_comment(actor), _("Your account has been deactivated."))
+    if not comment.strip():
+        raise Refused("no_comment", _("Write the comment first."))
+    return _record(Proposal(change), Verdict.COMMENT, comment, actor)
+
+
+def _lock_for_verdict(change: Change, actor: User) -> Proposal:
+    lock_open(change)
+    proposal = Proposal(change)
+    reason = why_cannot_review(proposal, actor)
+    require(not reason, reason)
+    if change.state != ChangeState.REVIEW:
+        raise Refused("not_in_review", _("Its author has not asked for a review yet."))
+    return proposal
+
+
+def _record(proposal: Proposal, verdict: Verdict, comment: str, actor: User) -> Review:
+    review = Review.objects.create(
+        change=proposal.change,
+        author=actor,
+        verdict=verdict,
+        comment=comment,
+        change_digest=proposal.digest,
+        run=last_finished_run(proposal.change),
+    )
+    seen = {"comment": comment, "digest": review.change_digest, "run": review.run_id}
+    audit(actor, verdict.name.lower(), proposal.change, after=seen)
+    return review

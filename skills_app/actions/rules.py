@@ -1,0 +1,70 @@
+"""What every action does: check the actor, take the lock, refuse in words, leave a record."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from skills_app.models import AuditEvent, Change, Console, User
+from skills_app.queries.access import can_edit_change
+
+
+class Refused(Exception):
+    """The actor may do this kind of thing, but not now or not like this. The text says why."""
+
+    def __init__(self, code: str, sentence: str) -> None:
+        super().__init__(sentence)
+        self.code = code
+
+
+def require(allowed: bool, sentence: str) -> None:
+    if not allowed:
+        raise PermissionDenied(sentence)
+
+
+def require_admin(actor: User) -> None:
+    require(actor.is_active and actor.is_superuser, _("Only an admin can do this."))
+
+
+def lock_catalogue() -> Console:
+    """Held until the transaction ends. On SQLite, beginning the transaction already took it."""
+    return Console.objects.select_for_update().get()
+
+
+def lock_open(change: Change) -> None:
+    lock_catalogue()
+    change.refresh_from_db()
+    if not change.is_open:
+        raise Refused(
+            "closed", _("This change has been published or discarded. Start a new one to go on.")
+        )
+
+
+def lock_for_editing(change: Change, actor: User) -> None:
+    require(
+        can_edit_change(actor, change),
+        _("Only its authors and the editors of its skills can edit this change."),
+    )
+    lock_open(change)
+
+
+def contribute(change: Change, actor: User) -> None:
+    """Whoever has touched a change's content can no longer approve it."""
+    change.contributors.add(actor)
+    change.updated = timezone.now()
+    change.save()
+
+
+def audit(actor: User, verb: str, target: Model, *, before: Any = None, after: Any = None) -> None:
+    AuditEvent.objects.create(
+        actor=actor,
+        actor_name=actor.name or actor.username,
+        verb=verb,
+        target_type=type(target).__name__,
+        target_id=target.pk,
+        target_name=str(target),
+        before=before,
+        after=after,
+    )

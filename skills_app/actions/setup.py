@@ -1,0 +1,63 @@
+"""An admin's settings: model servers, keys, the reply cache and the one-person rule."""
+
+import secrets
+from collections.abc import Collection
+
+from django.db import transaction
+from django.forms import model_to_dict
+from django.utils.translation import gettext as _
+
+from skills_app.actions.rules import Refused, audit, lock_catalogue, require_admin
+from skills_app.models import ApiKey, Endpoint, ModelReply, Scope, User
+
+
+@transaction.atomic
+def save_endpoint(endpoint: Endpoint, *, actor: User) -> Endpoint:
+    require_admin(actor)
+    before = Endpoint.objects.filter(pk=endpoint.pk).values().first()
+    endpoint.save()
+    audit(actor, "save_endpoint", endpoint, before=before, after=model_to_dict(endpoint))
+    return endpoint
+
+
+@transaction.atomic
+def drop_replies(*, actor: User) -> int:
+    """For when a model has changed behind its name."""
+    require_admin(actor)
+    console = lock_catalogue()
+    count, _kinds = ModelReply.objects.all().delete()
+    audit(actor, "drop_replies", console, before={"replies": count})
+    return count
+
+
+@transaction.atomic
+def set_one_person(allowed: bool, *, actor: User) -> None:
+    require_admin(actor)
+    console = lock_catalogue()
+    audit(actor, "set_one_person", console, before=console.one_person, after=allowed)
+    console.one_person = allowed
+    console.save()
+
+
+@transaction.atomic
+def create_key(name: str, scopes: Collection[str], *, user: User | None = None, actor: User) -> str:
+    """Returns the key itself, which is not stored and cannot be shown again."""
+    require_admin(actor)
+    if not 0 < len(name.strip()) <= 200:
+        raise Refused("name", _("A key needs a name of up to 200 characters."))
+    if (Scope.MANAGE in scopes) != (user is not None):
+        raise Refused("scope", _("A key has a person if, and only if, it has the manage scope."))
+    secret = "skc_" + secrets.token_urlsafe(32)
+    key = ApiKey.objects.create(
+        name=name, hashed=ApiKey.hash(secret), hint=secret[:8], scopes=sorted({*scopes}), user=user
+    )
+    audit(actor, "create_key", key, after={"scopes": key.scopes, "user": user and user.username})
+    return secret
+
+
+@transaction.atomic
+def revoke_key(key: ApiKey, *, actor: User) -> None:
+    require_admin(actor)
+    key.revoked = True
+    key.save()
+    audit(actor, "revoke_key", key)

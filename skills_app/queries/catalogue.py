@@ -1,0 +1,68 @@
+"""What is live, and what earlier releases held."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from skills_app.core import skill as core
+from skills_app.core.catalogue import Catalogue
+from skills_app.models import Deployment, PermissionLevel, Release, Skill, Snapshot, Version
+
+
+def releases() -> QuerySet[Release]:
+    return Release.objects.defer("yaml")
+
+
+def live_release() -> Release | None:
+    return releases().filter(number=Deployment.objects.values("release")[:1]).first()
+
+
+@lru_cache(maxsize=8)
+def snapshot(key: str) -> Catalogue:
+    """Safe to keep in memory, because the key is a digest of the content."""
+    return Snapshot.objects.get(key=key).catalogue
+
+
+def catalogue_of(release: Release | None) -> Catalogue:
+    return snapshot(release.snapshot_id) if release else Catalogue()
+
+
+def live_catalogue() -> Catalogue:
+    return catalogue_of(live_release())
+
+
+def version_ids(release: Release | None) -> dict[int, int]:
+    """The id of each skill's version in a release, by the skill's id."""
+    return dict(release.entries.values_list("skill", "version")) if release else {}
+
+
+def live_version(skill: Skill) -> Version | None:
+    return skill.versions.filter(entries__release=Deployment.objects.values("release")[:1]).first()
+
+
+def levels() -> dict[str, core.Permission]:
+    return {level.key: level.permission for level in PermissionLevel.objects.all()}
+
+
+def skills_by_name() -> dict[str, Skill]:
+    return {skill.name: skill for skill in Skill.objects.select_related("owner")}
+
+
+class SkillDifference(NamedTuple):
+    name: str
+    old: core.Skill | None
+    new: core.Skill | None
+
+
+def differences(old: Catalogue, new: Catalogue) -> list[SkillDifference]:
+    """The skills that were added, retired or changed."""
+    pairs = (
+        SkillDifference(name, old.by_name.get(name), new.by_name.get(name))
+        for name in sorted(old.by_name.keys() | new.by_name.keys())
+    )
+    return [pair for pair in pairs if _content(pair.old) != _content(pair.new)]
+
+
+def _content(skill: core.Skill | None) -> tuple[str, core.Permission] | None:
+    return (skill.definition.digest, skill.permission) if skill else None

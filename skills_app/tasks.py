@@ -1,0 +1,16 @@
+"""Celery tasks. Each takes an id and calls an action."""
+
+from celery import shared_task
+
+from skills_app.actions.execute import execute_run
+from skills_app.actions.runs import requeue_stalled
+
+
+@shared_task  # type: ignore[untyped-decorator]
+def run_comparison(run_id: int) -> None:
+    execute_run(run_id)
+
+
+@shared_task  # type: ignore[untyped-decorator]
+def sweep() -> None:
+    requeue_stalled()

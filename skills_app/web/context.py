@@ -1,0 +1,50 @@
+"""What every page can use."""
+
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from skills_app.core.case import Case
+from skills_app.core.decision import Decision
+from skills_app.core.skill import NO_SKILL
+from skills_app.models import Skill, User
+from skills_app.queries import access
+
+
+class Labels:
+    """Skills by the titles that people know, read at most once a page."""
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        return {name: title or name for name, title in Skill.objects.values_list("name", "title")}
+
+    def skill(self, name: str) -> str:
+        return _("No skill") if name == NO_SKILL else self.titles.get(name, name)
+
+    def expected(self, case: Case) -> str:
+        labels = [*map(self.skill, case.skills), *([_("Ask back")] if case.ask_back else [])]
+        joint = _(" and ") if case.kind == "multi-intent" else _(" or ")
+        return joint.join(labels) or _("No skill")
+
+    def chosen(self, decision: Decision) -> str:
+        if decision.outcome == "error":
+            return _("No answer")
+        if decision.outcome == "clarify":
+            return _("Ask back")
+        return _(" and ").join(self.skill(call.skill) for call in decision.calls) or _("No skill")
+
+
+def for_every_page(request: HttpRequest) -> dict[str, Any]:
+    context = {"labels": Labels(), "is_demo": settings.DEMO}
+    user = getattr(request, "user", None)
+    if isinstance(user, User):
+        context["may"] = {
+            "administer": access.is_admin(user),
+            "propose": access.can_propose(user),
+            "add_cases": access.can_add_cases(user),
+            "roll_back": access.can_roll_back(user),
+        }
+    return context

@@ -1,0 +1,162 @@
+"""Definitions, cases and router settings as labelled text, and the differences between two."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from skills_app.core.case import Case
+from skills_app.core.catalogue import Catalogue, RouterSettings
+from skills_app.core.diff import Segment, diff_words
+from skills_app.core.record import digest
+from skills_app.core.skill import Definition, Permission
+from skills_app.models import EvalCase, PermissionLevel
+from skills_app.queries.catalogue import differences
+from skills_app.web.context import Labels
+from skills_app.web.forms.router import RouterForm
+from skills_app.web.values import parameter_facts, show_value
+
+
+class Field(NamedTuple):
+    key: str
+    label: str
+    text: str
+    technical: bool = False
+
+
+class FieldDiff(NamedTuple):
+    key: str
+    label: str
+    segments: list[Segment]
+    technical: bool
+
+
+class SkillDiff(NamedTuple):
+    name: str
+    old_version: str
+    new_version: str
+    is_new: bool
+    is_retired: bool
+    fields: list[FieldDiff]
+
+
+def diff_fields(old: Iterable[Field], new: Iterable[Field]) -> list[FieldDiff]:
+    before, after = ({field.label: field for field in side} for side in (old, new))
+    diffs = []
+    for label, field in (after | before).items():
+        texts = [side[label].text if label in side else "" for side in (before, after)]
+        if texts[0] != texts[1]:
+            diffs.append(FieldDiff(field.key, label, diff_words(*texts), field.technical))
+    return diffs
+
+
+class Describer(Labels):
+    """Reads the names of skills and levels once, however many definitions it describes."""
+
+    def __init__(self) -> None:
+        self.levels = {level.key: str(level) for level in PermissionLevel.objects.all()}
+
+    def diff(self, old: Definition | None, new: Definition | None) -> list[FieldDiff]:
+        return diff_fields(*(self.fields(side) if side else () for side in (old, new)))
+
+    def diff_cases(self, old: Case, new: Case) -> list[FieldDiff]:
+        return diff_fields(self._case_fields(old), self._case_fields(new))
+
+    def diff_catalogues(self, old: Catalogue, new: Catalogue) -> Iterator[SkillDiff]:
+        for name, before, after in differences(old, new):
+            fields = self.diff(before and before.definition, after.definition) if after else []
+            if before and after and before.permission.level == after.permission.level:
+                fields += diff_fields(*(_level_fields(s.permission) for s in (before, after)))
+            versions = [side.version if side else "" for side in (before, after)]
+            yield SkillDiff(name, versions[0], versions[1], not before, not after, fields)
+
+    def fields(self, d: Definition) -> list[Field]:
+        """Every field, so that no edit can reach a reviewer unseen."""
+        not_for = (self._instead(line.text, line.instead) for line in d.wording.not_for)
+        counter = (self._instead(e.user, e.instead) for e in d.negative_examples)
+        examples = (_with(e.user, e.params) for e in d.examples)
+        steps = (_with(self.skill(step.skill), step.arguments) for step in d.steps)
+        files = (f"{a.path} ({digest(a.base64)[7:15]})" for a in d.attachments)
+        return [
+            Field("summary", _("What it does"), d.wording.summary),
+            Field("use_when", _("Use when"), _lines(d.wording.use_when)),
+            Field("not_for", _("Not for"), _lines(not_for)),
+            *_parameter_fields(d),
+            Field("examples", _("Examples"), _lines(examples)),
+            Field("negative_examples", _("Counter-examples"), _lines(counter)),
+            Field("level", _("Permission level"), self.levels.get(d.level, d.level)),
+            Field("group", _("Group"), d.group),
+            Field("tags", _("Tags"), ", ".join(d.tags)),
+            Field("priority", _("Priority"), str(d.priority or "")),
+            Field("exclusive_with", _("Never with"), _lines(map(self.skill, d.exclusive_with))),
+            Field("dependencies", _("Depends on"), _lines(d.dependencies)),
+            Field("plain_description", _("Plainer description"), d.plain_description),
+            Field("instructions", _("Instructions"), d.instructions),
+            Field("returns", _("What it returns"), d.returns),
+            Field("error_replies", _("Replies to errors"), _named(d.error_replies)),
+            Field("steps", _("Steps"), _lines(steps)),
+            Field("attachments", _("Attached files"), _lines(files)),
+            Field("parameters", _("Details, as a schema"), _json(d.parameters), technical=True),
+            Field("extra", _("Other imported fields"), _json(d.extra), technical=True),
+        ]
+
+    def _case_fields(self, case: Case) -> list[Field]:
+        earlier = (message.content for message in case.conversation.messages[:-1])
+        params = _("none given") if case.params == {} else _named(case.params or {})
+        return [
+            Field("message", _("The customer says"), case.message),
+            Field("history", _("Earlier in the conversation"), _lines(earlier)),
+            Field("skills", _("Should go to"), self.expected(case)),
+            Field("params", _("Expected details"), params),
+            Field("kind", _("Kind"), str(EvalCase.Kind(case.kind).label)),
+            Field("must_pass", _("Must pass"), show_value(case.must_pass)),
+            Field("today", _("Date of the conversation"), str(case.conversation.today or "")),
+            Field("note", _("Note"), case.note),
+        ]
+
+    def _instead(self, text: str, name: str) -> str:
+        return f"{text} → {self.skill(name)}" if name else text
+
+
+def router_fields(router: RouterSettings) -> list[Field]:
+    labels = {name: str(field.label) for name, field in RouterForm.base_fields.items()}
+    labels |= {"request_fields": _("Extra request fields")}
+    shown = {name: show_value(value) for name, value in router.model_dump().items()}
+    shown["model"] = router.model or _("Built-in router")
+    return [Field(name, labels[name], text) for name, text in shown.items()]
+
+
+def diff_routers(old: RouterSettings, new: RouterSettings) -> list[FieldDiff]:
+    return diff_fields(router_fields(old), router_fields(new))
+
+
+def _parameter_fields(definition: Definition) -> Iterator[Field]:
+    for name, spec in definition.properties.items():
+        facts = " · ".join(parameter_facts(spec, required=name in definition.required))
+        text = f"{spec.get('description', '')}\n{facts}".strip()
+        yield Field("parameters", _("Detail: %s") % name, text)
+
+
+def _level_fields(permission: Permission) -> list[Field]:
+    return [
+        Field("level", _("Approvals needed"), str(permission.approvals)),
+        Field("level", _("The customer must confirm"), show_value(permission.confirm)),
+        Field("level", _("The model may guess details"), show_value(permission.allow_guesses)),
+    ]
+
+
+def _lines(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _named(values: dict[str, Any]) -> str:
+    return _lines(f"{name}: {show_value(value)}" for name, value in values.items())
+
+
+def _with(text: str, values: dict[str, Any]) -> str:
+    return f"{text} ({show_value(values)})" if values else text
+
+
+def _json(value: dict[str, Any]) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=2) if value else ""

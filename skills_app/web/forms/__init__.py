@@ -1,0 +1,1 @@
+"""Forms: what people type, to and from the core's records."""

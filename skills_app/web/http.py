@@ -1,0 +1,71 @@
+"""What views share about requests and replies."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
+from django_htmx.middleware import HtmxDetails
+
+from skills_app.actions.rules import Refused
+from skills_app.models import User
+
+T = TypeVar("T")
+
+
+class Request(HttpRequest):
+    """A request that has passed the sign-in middleware."""
+
+    user: User
+    htmx: HtmxDetails
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def page_of(request: HttpRequest, rows: Sequence[T] | QuerySet[Any, T], size: int = 50) -> Page[T]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))  # type: ignore[arg-type]
+
+
+def number(text: str | None) -> int | None:
+    """An id from a query string or a hidden field."""
+    return int(text) if text and text.isdecimal() and len(text) < 19 else None
+
+
+def download(name: str, content_type: str, content: bytes) -> HttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=name)
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
+
+
+@contextmanager
+def refusals_shown_on(form: BaseForm) -> Iterator[None]:
+    """The view goes on to show the form again, so that nothing typed is lost."""
+    try:
+        yield
+    except (Refused, PermissionDenied) as refusal:
+        form.add_error(None, str(refusal))
+
+
+class RefusalMiddleware:
+    """A refused button press returns to the page that it was on, with the reason."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Refused):
+            return None
+        messages.error(request, str(error))
+        back = request.headers.get("Referer", "")
+        return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else "/")

@@ -1,0 +1,48 @@
+"""Template filters, available on every page."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from skills_app.core.diff import Segment
+from skills_app.core.evaluation.result import Rate
+from skills_app.sentences import say, say_problem
+from skills_app.web.context import Labels
+from skills_app.web.values import show_value
+
+register = template.Library()
+
+register.filter("say", say)
+register.filter("say_problem", say_problem)
+register.filter("show_value", show_value)
+register.filter("skill", Labels.skill)
+register.filter("expected", Labels.expected)
+register.filter("chosen", Labels.chosen)
+
+_MARKUP = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
+
+
+@register.filter
+def marked(segments: Iterable[Segment]) -> SafeString:
+    return format_html_join("", "{}", ((format_html(_MARKUP[k], text),) for k, text in segments))
+
+
+@register.filter
+def percent(rate: Rate) -> str:
+    """A decimal is shown where one case is less than a point, so a small move is never hidden."""
+    return "–" if rate.share is None else f"{rate.share:.{1 if rate.of > 100 else 0}%}"
+
+
+@register.filter
+def pretty(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=2)
+
+
+@register.filter
+def pairs(mapping: dict[str, Any] | None) -> list[tuple[str, Any]]:
+    """For users' own keys: in a template, `.items` would find a key that is called "items"."""
+    return list((mapping or {}).items())

@@ -1,0 +1,1 @@
+"""A view parses its request, calls one action or query, and renders."""
