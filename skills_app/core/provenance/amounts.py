@@ -7,11 +7,14 @@ from skills_app.core.provenance.passage import Passage
 from skills_app.core.provenance.quantities import Quantity
 from skills_app.core.provenance.spelling import Mention
 from skills_app.core.provenance.units import UNITS
-from skills_app.core.provenance.words import phrase, stem
+from skills_app.core.provenance.words import FILLERS, phrase, stems
 
 # Things are bought by the kilo or for so many people, but never "for 3 days" or "for $3".
 _COUNTABLE = ("count", "mass", "volume", "length", "people")
 _PARTY = re.compile(r"\b(?:for|party of|group of|we are|we're)\s$")
+_HOW_MANY = stems("quantity qty")
+_NOT_A_LEAD = re.compile("[0-9,.;!?。]")
+_LINKS = FILLERS | stems("number no id code should about around 为 号 码 到 成 改")
 _OFF = re.compile("减|优惠|便宜|\\boff\\b")
 
 
@@ -20,8 +23,8 @@ def read_amounts(passage: Passage, parameter: Parameter) -> list[Mention]:
     found = []
     for mention in passage.quantities:
         quantity: Quantity = mention.readings[0]
-        named = _is_named(quantity.noun, parameter)
-        if not named and any(_is_named(quantity.noun, other) for other in parameter.siblings):
+        named = _is_named(quantity, parameter)
+        if not named and any(_is_named(quantity, other) for other in parameter.siblings):
             continue
         if numbers := _convert(quantity, parameter):
             tied = named or _is_tied(passage, mention, parameter)
@@ -29,28 +32,33 @@ def read_amounts(passage: Passage, parameter: Parameter) -> list[Mention]:
     return found
 
 
-def _is_named(noun: str, parameter: Parameter) -> bool:
+def is_introduced(passage: Passage, mention: Mention, parameter: Parameter) -> bool:
+    """Whether the parameter is named just before: "quantity: 3", "my order number is 1042"."""
+    lead = _NOT_A_LEAD.split(passage.before(mention, 30))[-1]
+    words = tuple(word for word in phrase(lead) if word not in _LINKS)
+    return any(words[-len(topic) :] == topic for topic in parameter.own_topics)
+
+
+def _is_named(quantity: Quantity, parameter: Parameter) -> bool:
     """Whether "2 bedrooms" counts what `number_of_beds` does."""
-    word = stem(noun)
-    return bool(noun) and any(
-        word.startswith(topic[0]) and len(topic[0]) > 2 or word == topic[0]
-        if noun.isascii()
-        else len(topic) > 1 and "".join(topic) in noun
-        for topic in parameter.own_topics
-    )
+    counted = phrase(quantity.noun)
+    for topic in parameter.own_topics:
+        starts_a_word = len(topic[0]) > 2 and any(word.startswith(topic[0]) for word in counted)
+        if starts_a_word or any(counted[at : at + len(topic)] == topic for at in range(2)):
+            return True
+    return False
 
 
 def _is_tied(passage: Passage, mention: Mention, parameter: Parameter) -> bool:
     quantity: Quantity = mention.readings[0]
     dimensions = {unit.dimension.replace("discount", "share") for unit in quantity.units}
     if dimensions:
-        return parameter.dimension in dimensions
+        return parameter.dimension.replace("discount", "share") in dimensions
     if parameter.dimension == "people" and _PARTY.search(passage.before(mention)):
+        return not quantity.counts_things
+    if parameter.is_named(_HOW_MANY) and quantity.counts_things:
         return True
-    lead = phrase(passage.before(mention, 24))[-4:]
-    return any(
-        lead[at : at + len(topic)] == topic for topic in parameter.own_topics for at in range(4)
-    )
+    return is_introduced(passage, mention, parameter)
 
 
 def _convert(quantity: Quantity, parameter: Parameter) -> tuple[float, ...]:

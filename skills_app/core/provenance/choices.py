@@ -7,7 +7,15 @@ from functools import lru_cache
 from skills_app.core.provenance.parameter import Parameter
 from skills_app.core.provenance.passage import Passage
 from skills_app.core.provenance.spelling import Mention
-from skills_app.core.provenance.words import FILLERS, Phrase, phrase, split_name, stems, synonyms
+from skills_app.core.provenance.words import (
+    FILLERS,
+    Phrase,
+    phrase,
+    split_name,
+    stem,
+    stems,
+    synonyms,
+)
 
 # For each first word: a phrase, the option that it names, and whether it is enough to act on.
 _Index = dict[str, list[tuple[Phrase, str, bool]]]
@@ -97,8 +105,11 @@ def read_flags(passage: Passage, parameter: Parameter) -> list[Mention]:
     # Saying no to it makes `no_onions` true.
     inverted = parameter.name_words[:1] in (["no"], ["without"], ["skip"], ["disable"])
     named = sorted(mention for topic in topics for mention in passage.find(topic))
+    # "In my free time" may explain a model's `free_entry`, but is too little to set it by.
+    sure = _names_in_full(passage, parameter)
     found = [
-        mention._replace(readings=(is_negated(passage, mention) == inverted,)) for mention in named
+        mention._replace(readings=(_is_negated(passage, mention) == inverted,), sure=sure)
+        for mention in named
     ]
     if found or not passage.prompt:
         return found
@@ -108,7 +119,14 @@ def read_flags(passage: Passage, parameter: Parameter) -> list[Mention]:
     return []
 
 
-def is_negated(passage: Passage, mention: Mention) -> bool:
+def _names_in_full(passage: Passage, parameter: Parameter) -> bool:
+    words = {(stem(word),) for word in parameter.name_words} & parameter.own_topics
+    return not passage.flat.isascii() or all(
+        any(next(passage.find(each), None) for each in {word, *synonyms(word)}) for word in words
+    )
+
+
+def _is_negated(passage: Passage, mention: Mention) -> bool:
     clause = _CLAUSE_END.split(passage.before(mention))[-1]
     return bool(_NO_BEFORE.search(clause) or _NO_AFTER.match(passage.after(mention)))
 

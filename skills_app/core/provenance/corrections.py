@@ -24,7 +24,7 @@ _DENIED = re.compile(
 _DROPPED = re.compile(
     r" (?:is|was) (?:wrong|a mistake|a typo|incorrect)|,?(?:不对|[写说打]错了|是错的)"
 )
-_CUE = re.compile(
+CUE = re.compile(
     r"\b(?:no(?=[,.!-]| wait| sorry| no\b| i mean| make)|nope|wait(?=[,.!-]| no)|sorry(?! for| to| about)"
     r"|oops|actually|i meant?|or rather|correction|scratch that|on second thoughts?|my mistake"
     r"|changed my mind|make (?:it|that)|should (?:be|have been)|instead(?! of)"
@@ -33,7 +33,7 @@ _CUE = re.compile(
 )
 _ADDITION = re.compile(r"\b(?:also|too|as well|another|add|both)\b|还有|还要|也|另外|再[来加]")
 _INTRODUCTION = re.compile(
-    rf"(?:[\W_]|{_CUE.pattern}|\b(?:it's|it is|it was|use|try|the|please|let's)\b|[是哦啊呃]|不好意思|抱歉)*"
+    rf"(?:[\W_]|{CUE.pattern}|\b(?:it's|it is|it was|use|try|the|please|let's)\b|[是哦啊呃]|不好意思|抱歉)*"
 )
 _LEAD = re.compile(r"(?:\b(to|in|at|from|for|near|is|called|named) |([到去在从往叫给]))$")
 _NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)*")
@@ -72,7 +72,7 @@ def find_correction(
     )
     for passage in (said, *later):
         start = mention.end if passage is said else 0
-        cue = _CUE.search(passage.flat, start)
+        cue = CUE.search(passage.flat, start)
         taken = claims.get(passage.index, [])
         if (cue or passage is not said) and not _ADDITION.search(passage.flat, start):
             if search.peers:

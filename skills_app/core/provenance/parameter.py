@@ -2,16 +2,20 @@
 
 import re
 from functools import cached_property
+from time import monotonic
 from typing import Any
+
+import regex
 
 from skills_app.core.provenance.spelling import HAN, flatten
 from skills_app.core.provenance.units import DIMENSIONS, UNITS, Unit
 from skills_app.core.provenance.words import FILLERS, Phrase, split_name, stem, stems, synonyms
+from skills_app.core.schema import PATTERN_SECONDS, _compile
 from skills_app.core.skill import UNIT, Definition, Schema
 
 _GENERIC = FILLERS | stems(
     "number num no id flag boolean whether indicating if not true false value need want include"
-    " use allow offer serve good enable require should can will type name user customer which"
+    " use allow enable require should can will type name user customer which"
     " total max min new"
 )
 _HAN_GENERIC = re.compile(f"是否|需要|要求|使用|包含|提供|允许|开具|用户|[的要有需为]|[^{HAN}]+")
@@ -36,6 +40,8 @@ class Parameter:
         self.name, self.required, self._root = name, required, root
         self.schema = _resolve(schema, root)
         self._examples = examples
+        # Shared by every word that is tried, or a slow pattern would cost this much for each.
+        self._seconds_left = PATTERN_SECONDS
         self.siblings: list[Parameter] = []
 
     def text(self, keyword: str) -> str:
@@ -50,6 +56,39 @@ class Parameter:
     @cached_property
     def options(self) -> list[Any]:
         return [*listed(self.schema.get("enum")), *(c["const"] for c in _constants(self.schema))]
+
+    @cached_property
+    def pattern(self) -> regex.Pattern[str] | None:
+        try:
+            return _compile(self.text("pattern")) if self.text("pattern") else None
+        except (regex.error, ValueError, RecursionError):
+            return None
+
+    def accepts(self, value: Any) -> bool:
+        """Whether a single value keeps the schema's commonest rules."""
+        if self.options:
+            return value in self.options
+        if isinstance(value, str):
+            return self._is_within(len(value), "minLength", "maxLength") and self._matches(value)
+        is_whole_enough = self.type != "integer" or value % 1 == 0
+        return is_whole_enough and self._is_within(value, "minimum", "maximum")
+
+    def _is_within(self, number: float, lowest: str, highest: str) -> bool:
+        low, high = self.schema.get(lowest), self.schema.get(highest)
+        too_low = isinstance(low, int | float) and number < low
+        too_high = isinstance(high, int | float) and number > high
+        return not too_low and not too_high
+
+    def _matches(self, text: str) -> bool:
+        if self.pattern is None or self._seconds_left <= 0:
+            return not self.text("pattern")
+        started = monotonic()
+        try:
+            return self.pattern.fullmatch(text, timeout=self._seconds_left) is not None
+        except TimeoutError:
+            return False
+        finally:
+            self._seconds_left -= monotonic() - started
 
     @cached_property
     def titles(self) -> dict[str, str]:
@@ -132,7 +171,9 @@ class Parameter:
         schema = {"description": self.text("description")} | _resolve(
             self.schema.get("items"), self._root
         )
-        return Parameter(self.name, schema, self._root, examples)
+        item = Parameter(self.name, schema, self._root, examples)
+        item.siblings = self.siblings
+        return item
 
     @cached_property
     def fields(self) -> dict[str, "Parameter"]:

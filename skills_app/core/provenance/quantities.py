@@ -15,6 +15,12 @@ class Quantity(NamedTuple):
     # Otherwise, what is counted: "bedrooms", 间.
     noun: str = ""
 
+    @property
+    def counts_things(self) -> bool:
+        """As in "2 shirts" and 两件, and not in "2 please"."""
+        is_plural = re.search("[a-z]{2}[^isu ]s\\b", self.noun) is not None
+        return is_plural or self.noun[:1] in set(_MEASURE_WORDS) - set("层楼页号码")
+
 
 EMAIL = re.compile(r"(?<![a-z0-9._%+-])[a-z0-9._%+-]{1,64}@[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63})+")
 _DIGIT_GROUPS = re.compile(
@@ -40,7 +46,11 @@ _QUANTITY = re.compile(
     (?:[ -]?[个多]?(?P<unit>{_UNIT}|per[ ]cent|of[ ]us)(?P<half_after>[ ]and[ ]a[ ]half|半)?)?""",
     re.VERBOSE,
 )
-_NOUN = re.compile(rf"[ -]?(?:more |extra |other )?([a-z]+|[{HAN}]{{1,3}})")
+_FUNCTION_WORD = "(?:in|that|with|is|which|on|at|near|for|of|to|i|and|or|from|the|an?|please)\\b"
+# Two words, for "one hotel room".
+_NOUN = re.compile(
+    rf"[ -]?((?!{_FUNCTION_WORD})[a-z]+(?: (?!{_FUNCTION_WORD})[a-z]+)?|[{HAN}]{{1,3}})"
+)
 _MEASURE_WORDS = "个件张份台本只条双瓶杯盒箱包袋套间支部次辆把片颗罐桶碗盘款层楼页号码"
 _WORDS = {
     word: quantity
@@ -61,7 +71,6 @@ _PRONOUN = re.compile(
     r" (?:(?!for |just |only |to |of )[a-z]+ )?$"
 )
 _JOINERS = ("", " ", " and ", "零")
-_FUNCTION_WORDS = {"in", "that", "with", "is", "which", "on", "at", "near", "for", "of", "to", "i"}
 
 
 def read_codes(digits: Digitised) -> list[Mention]:
@@ -128,8 +137,9 @@ def _is_idiom(match: re.Match[str], mention: Mention, flat: str) -> bool:
     quantity, words = mention.readings[0], flat[mention.start : mention.end]
     if words == "one":
         before = flat[max(0, mention.start - 30) : mention.start]
-        counts = quantity.noun and quantity.noun not in _FUNCTION_WORDS
-        return not counts and (quantity.noun == "of" or _PRONOUN.search(before) is not None)
+        if re.match(r"[ -]way\b| of\b|'s", flat[mention.end : mention.end + 5]):
+            return True
+        return not quantity.noun and _PRONOUN.search(before) is not None
     if words in ("十分", "一块", "一度"):
         return flat[mention.end : mention.end + 1].isalpha()
     if len(words) == 1 and not words.isascii():
