@@ -1,6 +1,7 @@
 """Which of a message's amounts could be a parameter's, and as what number."""
 
 import re
+from collections.abc import Iterator
 
 from skills_app.core.provenance.parameter import Parameter
 from skills_app.core.provenance.passage import Passage
@@ -12,6 +13,8 @@ from skills_app.core.provenance.words import FILLERS, phrase, stems
 # Things are bought by the kilo or for so many people, but never "for 3 days" or "for $3".
 _COUNTABLE = ("count", "mass", "volume", "length", "people")
 _PARTY = re.compile(r"\b(?:for|party of|group of|we are|we're)\s$")
+_PLACES = stems("ticket seat 票")
+_SHARED = ("", "share", "discount", "money")
 _HOW_MANY = stems("quantity qty")
 _NOT_A_LEAD = re.compile("[0-9,.;!?。]")
 _LINKS = FILLERS | stems("number no id code should about around 为 号 码 到 成 改")
@@ -20,16 +23,26 @@ _OFF = re.compile("减|优惠|便宜|\\boff\\b")
 
 def read_amounts(passage: Passage, parameter: Parameter) -> list[Mention]:
     """Readings are in the parameter's unit. `sure` means that the words tie it to the parameter."""
-    found = []
+    found = list(_date_parts(passage, parameter))
+    others = [each for each in parameter.siblings if each.is_number or "number" in each.name_words]
     for mention in passage.quantities:
         quantity: Quantity = mention.readings[0]
         named = _is_named(quantity, parameter)
-        if not named and any(_is_named(quantity, other) for other in parameter.siblings):
+        if not named and any(_is_named(quantity, other) for other in others):
             continue
         if numbers := _convert(quantity, parameter):
             tied = named or _is_tied(passage, mention, parameter)
             found.append(Mention(mention.start, mention.end, numbers, mention.sure and tied))
     return found
+
+
+def _date_parts(passage: Passage, parameter: Parameter) -> Iterator[Mention]:
+    """The 2 that "15 February" gives a parameter called `month`."""
+    part = parameter.name_words[-1] if parameter.name_words else ""
+    if part in ("day", "month", "year"):
+        for mention in passage.dates:
+            numbers = tuple(getattr(day, part) for day in mention.readings)
+            yield mention._replace(readings=numbers, sure=False)
 
 
 def is_introduced(passage: Passage, mention: Mention, parameter: Parameter) -> bool:
@@ -53,10 +66,16 @@ def _is_tied(passage: Passage, mention: Mention, parameter: Parameter) -> bool:
     quantity: Quantity = mention.readings[0]
     dimensions = {unit.dimension.replace("discount", "share") for unit in quantity.units}
     if dimensions:
-        return parameter.dimension.replace("discount", "share") in dimensions
-    if parameter.dimension == "people" and _PARTY.search(passage.before(mention)):
-        return not quantity.counts_things
-    if parameter.is_named(_HOW_MANY) and quantity.counts_things:
+        systems = {unit.system for unit in (*quantity.units, parameter.unit) if unit} - {""}
+        wanted = parameter.dimension or ("money" if "amount" in parameter.name_words else "")
+        return wanted.replace("discount", "share") in dimensions and len(systems) < 2
+    if parameter.dimension == "people":
+        is_party = _PARTY.search(passage.before(mention)) and not quantity.counts_things
+        if is_party or not _PLACES.isdisjoint(phrase(quantity.noun)):
+            return True
+    # 一个 is more often "a" than "one".
+    is_article = passage.flat.startswith("一个", mention.start)
+    if parameter.is_named(_HOW_MANY) and quantity.counts_things and not is_article:
         return True
     return is_introduced(passage, mention, parameter)
 
@@ -64,12 +83,7 @@ def _is_tied(passage: Passage, mention: Mention, parameter: Parameter) -> bool:
 def _convert(quantity: Quantity, parameter: Parameter) -> tuple[float, ...]:
     number, wanted = quantity.number, parameter.unit
     for unit in quantity.units:
-        if unit.dimension in ("share", "discount") and parameter.dimension in (
-            "",
-            "share",
-            "discount",
-            "money",
-        ):
+        if unit.dimension in ("share", "discount") and parameter.dimension in _SHARED:
             return _shares(number, unit.dimension == "discount", unit.size, parameter)
         if wanted and unit.dimension == wanted.dimension:
             return (round(number * unit.size / wanted.size, 6),)

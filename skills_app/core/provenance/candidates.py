@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date, time
+from itertools import pairwise
 from typing import Any
 
 from skills_app.core.provenance.amounts import is_introduced, read_amounts
@@ -10,7 +11,6 @@ from skills_app.core.provenance.choices import asks_about, read_flags, read_opti
 from skills_app.core.provenance.corrections import CUE
 from skills_app.core.provenance.parameter import Parameter
 from skills_app.core.provenance.passage import Passage
-from skills_app.core.provenance.quantities import Quantity
 from skills_app.core.provenance.spelling import Mention, flatten
 from skills_app.core.provenance.values import as_number
 from skills_app.core.provenance.words import stems
@@ -20,8 +20,9 @@ _PIECE = re.compile("[0-9]+|[a-z]+")
 _LONGEST_CODE = 40
 # Without a unit in the schema, "2 weeks" could be wanted as 2, 14 or 336.
 _NEEDS_UNIT = ("mass", "length", "volume", "data", "duration")
-_OTHER_DATE_FORMAT = re.compile(r"(?:dd|mm)[-/.](?:dd|mm)[-/.]yy|yyyy[/.]?mm|month,? (?:day|dd)")
+_OTHER_DATE_FORMAT = re.compile("(?:dd|mm)[-/.](?:dd|mm)[-/.]yy|yyyy[/.]?mm|hh:mm")
 _PHONE = stems("phone telephone mobile tel")
+_HAN_PHONE = "手机号|电话"
 _EMAIL = stems("email mail")
 # "Is there parking?" asks for a fact, where "Can you gift-wrap it?" asks for a thing.
 _ENQUIRY = re.compile(
@@ -46,7 +47,7 @@ def _read(passage: Passage, parameter: Parameter) -> Iterator[Mention]:
         return _flags(passage, parameter)
     if any(isinstance(each, str) and as_number(each) is None for each in parameter.options):
         return (each for each in read_options(passage, parameter) if each.sure)
-    if parameter.type in ("integer", "number") or parameter.options:
+    if parameter.is_number or parameter.options:
         return _numbers(passage, parameter)
     if parameter.type not in ("string", ""):
         return iter(())
@@ -56,7 +57,7 @@ def _read(passage: Passage, parameter: Parameter) -> Iterator[Mention]:
         return _times(passage, parameter)
     if parameter.text("format") == "email" or _is_headed(parameter, _EMAIL, "邮箱"):
         return (each for each in passage.codes if "@" in each.readings[0])
-    if parameter.pattern or _is_headed(parameter, _PHONE, "手机号|电话") or _shapes(parameter):
+    if parameter.pattern or _is_headed(parameter, _PHONE, _HAN_PHONE) or _shapes(parameter):
         return _codes(passage, parameter)
     if parameter.unit or parameter.name_words[-1:] == ["amount"]:
         return _numbers(passage, parameter)
@@ -88,8 +89,9 @@ def _dates(passage: Passage, parameter: Parameter) -> Iterator[Mention]:
 
 
 def _times(passage: Passage, parameter: Parameter) -> Iterator[Mention]:
-    precision = "seconds" if "mm:ss" in parameter.text("description").lower() else "minutes"
-    for mention in passage.times:
+    description = parameter.text("description").lower()
+    precision = "seconds" if "mm:ss" in description else "minutes"
+    for mention in passage.times if "yyyy" not in description else ():
         readings = tuple(time.isoformat(each, precision) for each in mention.readings)
         yield mention._replace(readings=readings)
 
@@ -109,24 +111,21 @@ def _numbers(passage: Passage, parameter: Parameter) -> Iterator[Mention]:
                 yield code._replace(readings=(int(number),))
     amounts = read_amounts(passage, parameter)
     is_answer = len(amounts) == 1 and _is_asked(passage, parameter)
-    quantities = {each.start: each.readings[0] for each in passage.quantities}
+    bare = {each.start for each in passage.quantities if not each.readings[0].units}
     for mention in amounts:
-        quantity: Quantity = quantities[mention.start]
-        readings = [_typed(number, parameter) for number in mention.readings]
-        if not parameter.unit and parameter.type == "number":
-            # Nothing says whether 20% is wanted as 20 or as 0.2.
-            is_open = len([each for each in readings if parameter.accepts(each)]) > 2
-        else:
-            is_open = False
-        if mention.sure or (is_answer and not quantity.units):
-            yield mention._replace(readings=tuple(readings), sure=not is_open)
-        elif not quantity.units and CUE.search(passage.before(mention, 20)):
+        readings = tuple(_typed(number, parameter) for number in mention.readings)
+        is_bare = mention.start in bare
+        if mention.sure or (is_answer and is_bare):
+            # Unless the schema says, 20% could be wanted as 20 or as 0.2.
+            is_open = not parameter.unit and len(set(filter(parameter.accepts, readings))) > 1
+            yield mention._replace(readings=readings, sure=not is_open)
+        elif is_bare and CUE.search(passage.before(mention, 20)):
             # "Make that 3" changes a number, which may be this one.
-            yield mention._replace(readings=tuple(readings), sure=_is_only_number(parameter))
+            yield mention._replace(readings=readings, sure=_is_only_number(parameter))
 
 
 def _is_only_number(parameter: Parameter) -> bool:
-    return not any(other.type in ("integer", "number") for other in parameter.siblings)
+    return not any(other.is_number for other in parameter.siblings)
 
 
 def _is_asked(passage: Passage, parameter: Parameter) -> bool:
@@ -155,7 +154,7 @@ def _shapes(parameter: Parameter) -> list[str]:
 
 
 def _codes(passage: Passage, parameter: Parameter) -> Iterator[Mention]:
-    is_phone = _is_headed(parameter, _PHONE, "手机号|电话")
+    is_phone = _is_headed(parameter, _PHONE, _HAN_PHONE)
     examples = _shapes(parameter)
     # A pattern that lets an ordinary word through cannot pick out a value.
     has_pattern = bool(parameter.pattern) and not any(map(parameter.accepts, ("word", "Word")))
@@ -180,11 +179,11 @@ def _stretches(passage: Passage) -> list[Mention]:
     digits = passage.digits
     tokens = [each for each in _TOKEN.finditer(digits.text) if len(each[0]) <= _LONGEST_CODE]
     found = [digits.mention(*each.span(), [each[0]]) for each in tokens]
-    for one, other in zip(tokens, tokens[1:], strict=False):
+    for one, other in pairwise(tokens):
         pair = digits.text[one.start() : other.end()]
         mention = digits.mention(one.start(), other.end(), [pair])
-        # In "a 1042" the letter is as likely an article.
-        is_word = one[0].isalpha() and not passage.text[mention.start].isupper()
+        # Letters before a space are a prefix only in capitals: "ORD 1042", not "order 1042".
+        is_word = one[0].isalpha() and not passage.text[mention.start : mention.end].isupper()
         if pair == f"{one[0]} {other[0]}" and not other[0].isalpha() and not is_word:
             found.append(mention)
     # Some of a phone number's groups, or of an address, are not a code of their own.
@@ -213,7 +212,7 @@ def _spellings(said: str, typed: str) -> list[str]:
     if not re.search("[0-9]", said):
         return [typed] if typed.isupper() and len(typed) > 2 else []
     pieces = _PIECE.findall(said)
-    forms = [said, "".join(pieces), "-".join(pieces)]
+    forms = [said, "".join(pieces), "-".join(pieces), f"#{said}"]
     as_typed = [typed] if typed.isascii() and flatten(typed) == said else []
     return [*as_typed, *map(str.upper, forms), *forms]
 

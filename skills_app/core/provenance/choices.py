@@ -20,10 +20,10 @@ from skills_app.core.provenance.words import (
 # For each first word: a phrase, the option that it names, and whether it is enough to act on.
 _Index = dict[str, list[tuple[Phrase, str, bool]]]
 
-_VAGUE = FILLERS | stems("not no non very other item order place area class type new all more")
-# Options such as "US" and "A" are also common words, so they must be written in capitals.
+_VAGUE = FILLERS | stems("not no non very other item order place area class type size new all more")
 _COMMON = FILLERS | stems("us no")
 
+_OBJECT = re.compile(r" (?:my|our|your|the|an?|it|that|this|some|on|for|if|out|how|what)\b")
 _CLAUSE_END = re.compile(r"[,.;:!?。、]|\bbut\b|\band (?=i\b|with|add|please)|但")
 _NO_BEFORE = re.compile(
     r"\b(?:no|not|non|never|without|skip|remove|disable|dont|off|stop)\b|n't\b"
@@ -31,10 +31,12 @@ _NO_BEFORE = re.compile(
 )
 _NO_AFTER = re.compile(
     r"[a-z ]{0,12}?(?:(?:is|are)(?: not|n't) (?:need|necess|requ)|not (?:need|necess|requ)|\boff\b)"
-    r"|-free|[: ]+(?:no|false)\b(?! \w)|\": ?false|.{0,2}?(?:不用|不要|不需要|不必|免了|算了)了?(?!\w)"
+    r"|-free|[: ]+(?:no|false)\b(?! \w)|\": ?false"
+    r"|.{0,2}?(?:不用|不要|不需要|不必|免了|算了)了?(?!\w)"
 )
 _YES = re.compile(
-    r"\W*(?:(?:yes|yeah|yep|yup|sure|ok|okay|please do|of course|definitely|absolutely|i do|go ahead)\b(?! not|n't)"
+    r"\W*(?:(?:yes|yeah|yep|yup|sure|ok|okay|please do|of course|definitely|absolutely"
+    r"|i do|go ahead)\b(?! not|n't)"
     r"|[是好对要嗯行]|可以|需要|当然|没问题)"
 )
 _NO = re.compile(
@@ -60,14 +62,23 @@ def read_options(passage: Passage, parameter: Parameter) -> list[Mention]:
             continue
         words, option, sure = entries[0]
         mention = passage.words(place, place + len(words) - 1)
-        written = passage.text[mention.start : mention.end]
-        if len(words) == 1 and word in _COMMON and option.isupper() and written != option:
+        if is_everyday_word(passage, mention, option):
             continue
         readings = tuple(dict.fromkeys(entry[1] for entry in entries if entry[0] == words))
         alone = len(readings) == 1 or phrase(option) == words
         found.append(mention._replace(readings=readings, sure=sure and alone))
         free = place + len(words)
     return found
+
+
+def is_everyday_word(passage: Passage, mention: Mention, option: str) -> bool:
+    """As "us" is beside the option US, and "check my balance" beside `checking`."""
+    written = passage.text[mention.start : mention.end]
+    if option.isupper() and stem(written.lower()) in _COMMON:
+        return written != option
+    is_verb = option.lower().endswith(("ing", "ings")) and "ing" not in written.lower()
+    is_form_of_option = option.lower().startswith(written.lower())
+    return is_verb and is_form_of_option and _OBJECT.match(passage.flat, mention.end) is not None
 
 
 @lru_cache(maxsize=512)

@@ -1,9 +1,10 @@
 """Whether the user took a value back: "Leeds... no, sorry, York", 不是北京，是上海."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from skills_app.core.provenance.choices import read_options
+from skills_app.core.provenance.ends import CLOSING
 from skills_app.core.provenance.parameter import Parameter
 from skills_app.core.provenance.passage import Passage
 from skills_app.core.provenance.search import Search
@@ -17,28 +18,34 @@ Claims = dict[int, list[tuple[Mention, bool]]]
 _REJECTED = stems("old current previous original exclude excluded avoid without except remove")
 _DENIED = re.compile(
     r"(?:(?<!why )\bnot|\binstead of|\brather than|\bother than|\bexcept|\bno longer"
-    r"|(?:n't|\bnot) (?:want|use|mean|(?:send|ship|deliver|go)(?: it)? to)"
+    r"|(?:n't|\bnot) (?:want|need|use|mean|(?:send|ship|deliver|go)(?: it)? to)"
     r"|\b(?:isn't|wasn't))(?: (?:to|in|at|on|for|from|the|an?|order|number))* #?$"
-    r"|(?:(?<!是)不是|(?<!要)不要|(?<!去)不去|不用|不想[去要]|不在|别[去用]|[不别]要?[寄送发]到?)在?$"
+    r"|(?:(?<!是)不是|(?<!要)不要|(?<!去)不去|不用|不需要|无需|不想[去要]|不在|别[去用]|[不别]要?[寄送发]到?)在?$"
 )
+_WAIVED = re.compile(r"\b(?:no|without|no need for) $")
 _DROPPED = re.compile(
     r" (?:is|was) (?:wrong|a mistake|a typo|incorrect)|,?(?:不对|[写说打]错了|是错的)"
 )
+_SENTENCE_END = re.compile(r"[a-z] [a-z]+[.!?] (?!it(?:'s| is)\b)|\w{4}[。!?]")
 CUE = re.compile(
-    r"\b(?:no(?=[,.!-]| wait| sorry| no\b| i mean| make)|nope|wait(?=[,.!-]| no)|sorry(?! for| to| about)"
-    r"|oops|actually|i meant?|or rather|correction|scratch that|on second thoughts?|my mistake"
-    r"|changed my mind|make (?:it|that)|should (?:be|have been)|instead(?! of)"
+    r"\b(?:no(?=[,.!-]| wait| sorry| no\b| i mean| make)|nope|wait(?=[,.!-]| no)"
+    r"|sorry(?! for| to| about)|oops|actually|i meant?|or rather|correction|scratch that"
+    r"|on second thoughts?|my mistake|changed my mind|make (?:it|that)"
+    r"|that(?:'s| is) (?:wrong|incorrect|not right)|should (?:be|have been)|instead(?! of)"
     r"|(?:change|switch|move|update)(?: [a-z]+){0,3}? to)\b"
-    r"|不对|不是(?=,)|(?<!\w)不(?=,)|[说写打搞记弄]错了|等等(?=,)|算了|改[成为到]|改(?=[寄送去])|换[成为到]|应该是|我是说|还是(?=[^,?]{1,12}吧)"
+    r"|不对|不是(?=,)|(?<!\w)不(?=,)|[说写打搞记弄]错了|等等(?=,)|算了"
+    r"|改[成为到]|改(?=[寄送去])|换[成为到]|应该是|我是说|还是(?=[^,?]{1,12}吧)"
 )
 _ADDITION = re.compile(r"\b(?:also|too|as well|another|add|both)\b|还有|还要|也|另外|再[来加]")
 _INTRODUCTION = re.compile(
-    rf"(?:[\W_]|{CUE.pattern}|\b(?:it's|it is|it was|use|try|the|please|let's)\b|[是哦啊呃]|不好意思|抱歉)*"
+    rf"(?:[\W_]|{CUE.pattern}|\b(?:it's|it is|it was|use|try|the|please|let's)\b"
+    "|[是哦啊呃]|不好意思|抱歉)*"
 )
 _LEAD = re.compile(r"(?:\b(to|in|at|from|for|near|is|called|named) |([到去在从往叫给]))$")
 _NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 _REPLY = re.compile(
-    rf"(?:(?:to|in|at|from|near) |[寄送发]?[到去在从往叫给])?([a-z]+(?: [a-z]+){{0,2}}?|[{HAN}]{{2,8}}?)"
+    rf"(?:(?:to|in|at|from|near) |[寄送发]?[到去在从往叫给])?"
+    rf"([a-z]+(?: [a-z]+){{0,2}}?|[{HAN}]{{2,8}}?)"
     r"(?: please| instead|[吧了啊])?(?:[,.!?。]|$)"
 )
 _CHAT = FILLERS | stems(
@@ -49,7 +56,10 @@ _CHAT = FILLERS | stems(
 
 def is_denied(passage: Passage, mention: Mention, parameter: Parameter) -> bool:
     """Whether the very sentence that has the value turns it down."""
-    denied = _DENIED.search(passage.before(mention)) or _DROPPED.match(passage.after(mention))
+    before = passage.before(mention)
+    # "No express" turns down an option, where "no York" may be a correction without its comma.
+    is_waived = parameter.options and _WAIVED.search(before)
+    denied = is_waived or _DENIED.search(before) or _DROPPED.match(passage.after(mention))
     return bool(denied) and parameter.type != "boolean" and not parameter.is_named(_REJECTED)
 
 
@@ -74,33 +84,45 @@ def find_correction(
         start = mention.end if passage is said else 0
         cue = CUE.search(passage.flat, start)
         taken = claims.get(passage.index, [])
-        if (cue or passage is not said) and not _ADDITION.search(passage.flat, start):
-            if search.peers:
-                rivals = _rival_values(passage, cue, passage is said, search, parameter)
-            elif cue:
-                lead = _LEAD.search(said.before(mention))
-                rivals = _rival_texts(passage, cue, lead[0] if lead else "", is_last, parameter)
-            else:
-                rivals = iter(())
-            for rival in rivals:
-                if rival.start >= start and not any(rival.overlaps(claim) for claim, _ in taken):
-                    return passage
-        is_last = is_last and (passage is said or not any(is_text for _, is_text in taken))
+        rivals: Iterable[Mention] = ()
+        needs_no_cue = search.exclusive and passage is not said
+        if search.peers and (cue or needs_no_cue):
+            rivals = (
+                peer
+                for peer in search.peers(passage)
+                if peer.readings
+                if _is_cued(passage, peer, start)
+                or (needs_no_cue and _replaces(passage, peer, parameter))
+            )
+        elif cue:
+            lead = _LEAD.search(said.before(mention))
+            rivals = _rival_texts(passage, cue, lead[0] if lead else "", is_last, parameter)
+            # Someone who wrote "in Leeds" would write the next town with a capital too.
+            if lead and said.text[mention.start].isupper():
+                rivals = [each for each in rivals if not passage.text[each.start].islower()]
+        for rival in () if _ADDITION.search(passage.flat, start) else rivals:
+            is_used = any(rival.overlaps(claim) for claim, _ in taken)
+            if rival.start >= start and not is_used and not is_denied(passage, rival, parameter):
+                return passage
+        if passage is not said and any(is_text for _, is_text in taken):
+            is_last = False
     return None
 
 
-def _rival_values(
-    passage: Passage, cue: re.Match[str] | None, same: bool, search: Search, parameter: Parameter
-) -> Iterator[Mention]:
-    if not search.peers or not (cue or search.exclusive):
-        return
-    for peer in search.peers(passage):
-        if cue:
-            follows = 0 <= peer.start - cue.start() < 60 or cue[0] == "instead"
-        else:
-            follows = peer.sure
-        if follows and peer.readings and not is_denied(passage, peer, parameter):
-            yield peer
+def _is_cued(passage: Passage, peer: Mention, start: int) -> bool:
+    """Whether a cue brings it in. "No, I'm fine. Is there a 3D one?" brings in nothing."""
+    if re.search(r"\binstead(?! of)", passage.after(peer)):
+        return True
+    cues = list(CUE.finditer(passage.flat, max(start, peer.start - 60), peer.start + 1))
+    return bool(cues) and not _SENTENCE_END.search(passage.flat, cues[-1].end(), peer.start)
+
+
+def _replaces(passage: Passage, peer: Mention, parameter: Parameter) -> bool:
+    """Whether a later value stands in unasked. "Back on the 13th" leaves the departure alone."""
+    is_other_end = CLOSING.leads.search(passage.lead(peer)) and not parameter.is_named(
+        CLOSING.names
+    )
+    return peer.sure and not is_other_end
 
 
 def _rival_texts(

@@ -4,6 +4,7 @@ import re
 from calendar import monthrange
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
+from itertools import zip_longest
 from typing import NamedTuple
 
 from skills_app.core.provenance.spelling import END, START, Digitised, Mention, either
@@ -20,7 +21,7 @@ _DAYS_AWAY = {
         -2: "day before yesterday,前天",
         -1: "yesterday,last night,昨天,昨日,昨晚",
         0: "today,tonight,this morning,this afternoon,this evening,今天,今日,今晚,今早,今儿",
-        1: "tomorrow,tommorow,tomorow,tommorrow,tmrw,tmr,明天,明日,明早,明晚,明儿",
+        1: "tomorrow,tmrw,tmr,明天,明日,明早,明晚,明儿",
         2: "day after tomorrow,后天",
         3: "大后天",
     }.items()
@@ -76,12 +77,14 @@ _FORMS = (
     _form(
         "[0-9][-/.][0-9]",
         f"(?P<year>[0-9]{{4}})[-/.](?P<month>[01]?[0-9])[-/.]{_DAY}(?:t(?=[0-9])[0-9:.]+z?)?",
-        f"(?<![-/.]){_DAY}[-/.](?P<other>[0-3]?[0-9])[-/.](?P<year>(?:19|20)?[0-9]{{2}})(?![-.][0-9])",
+        f"(?<![-/.]){_DAY}[-/.](?P<other>[0-3]?[0-9])"
+        "[-/.](?P<year>(?:19|20)?[0-9]{2})(?![-.][0-9])",
         f"(?<!/){_DAY}/(?P<other>[0-3]?[0-9])(?!/)",
     ),
     _form(
         "|".join(_MONTHS),
-        f"{_DAY}{_NTH}?(?: (?:day )?of | |-)?(?P<month>{_MONTH}){_YEAR}(?! [0-3]?[0-9]{_NTH}| i\\b)",
+        f"{_DAY}{_NTH}?(?: (?:day )?of | |-(?![a-z]+ [0-9]{{1,2}}\\b))?"
+        f"(?P<month>{_MONTH}){_YEAR}(?! [0-3]?[0-9]{_NTH}| i\\b)",
         rf"(?P<month>{_MONTH})\.? ?(?:the )?{_DAY}{_NTH}?{_YEAR}(?!:[0-9])",
     ),
     _form(
@@ -109,7 +112,8 @@ _FORMS = (
         f"{_HAN_STEP}月{_DAY}[日号]",
         f"(?:{_HAN_STEP})?月(?P<edge>[底末初])",
         f"(?:{_HAN_STEP})?(?P<week>周|星期|礼拜)(?P<weekday>[1-6日天末])",
-        "(?<![0-9])(?P<count>[0-9]{1,3})个?(?P<length>天|日|周|星期|礼拜|月)[以之]?(?:后|内|(?P<ago>前))",
+        "(?<![0-9])(?P<count>[0-9]{1,3})个?(?P<length>天|日|周|星期|礼拜|月)"
+        "[以之]?(?:后|内|(?P<ago>前))",
         "(?P<ago>最近|过去|近)(?P<count>[0-9]{1,3})个?(?P<length>天|日|周|星期|月)",
         f"{_HAN_STEP}(?P<period>周|星期|礼拜|月)",
         f"(?<![0-9]){_DAY}[日号](?![楼线院门店房厅馆桌位码游店])",
@@ -120,7 +124,11 @@ _FORMS = (
 _NAMED = re.compile(f"{either([*_DAYS_AWAY, *_HOLIDAYS])}(?![a-z])")
 _UNTIL = re.compile(f" ?(?:-|~|to|until|到|至) ?{_DAY}(?![0-9:/.-]| ?[ap]m|点)")
 _STAY = re.compile("(?:for |住|租|待)(?P<count>[0-9]{1,2}|a) ?(?P<length>night|day|week|晚|天|周)")
-_PAST = re.compile(r"\b(?:was|were|did|bought|paid|sent|since|(?!need)[a-z]{3,}ed)\b|了|过|的")
+_PAST = re.compile(
+    r"\b(?:was|were|did|bought|paid|sent|since|(?:i|we|you|they) (?!need|want)[a-z]{3,}ed)\b"
+    "|[买订下付发寄到收][了过的]|下单"
+)
+_CLAUSE_END = re.compile(r"[,;!?。]|\.\s")
 
 
 def read_dates(digits: Digitised, today: date | None) -> list[Mention]:
@@ -136,24 +144,35 @@ def read_dates(digits: Digitised, today: date | None) -> list[Mention]:
                 matches.append(match)
     if not matches:
         return []
-    past = _PAST.search(text) is not None
+    matches.sort(key=re.Match.start)
     found: list[Mention] = []
     previous = None
-    for match in sorted(matches, key=re.Match.start):
+    for match, following in zip_longest(matches, matches[1:]):
+        said = {name: words for name, words in match.groupdict().items() if words}
+        # "1 to 30 April 2023" gives its year once.
+        if following and following.start() - match.end() < 8:
+            said.setdefault("year", following.groupdict().get("year") or "")
         try:
-            days, sure = _read(match, today, previous, past)
+            days, sure = _read(match[0], said, today, previous, _is_past(match))
         except (ValueError, OverflowError):
             continue
-        found.append(digits.mention(*match.span(), days, sure and _is_whole(days)))
+        found.append(digits.mention(match.start(), match.end(), days, sure and _is_whole(days)))
         previous = days[0] if days else None
         if previous and (until := _UNTIL.match(text, match.end())) and not taken[until.end() - 1]:
             days = _existing([(previous.year, previous.month, int(until["day"]))])
-            found.append(digits.mention(*until.span("day"), days, _is_whole(days)))
-    if previous and previous.year < date.max.year and (stay := _STAY.search(text)):
+            found.append(digits.mention(until.start("day"), until.end(), days, _is_whole(days)))
+    if previous and previous.year < date.max.year - 2 and (stay := _STAY.search(text)):
         # "From Friday for 3 nights" gives the last day too. It takes no characters from the 3.
         leaving = previous + timedelta(_count(stay["count"]) * _LENGTHS.get(stay["length"], 7))
-        found.append(digits.mention(*stay.span("length"), [leaving], sure=False))
+        found.append(digits.mention(stay.start("length"), stay.end(), [leaving], sure=False))
     return found
+
+
+def _is_past(match: re.Match[str]) -> bool:
+    """Whether its clause is about what has happened: "I ordered it on Monday"."""
+    before = _CLAUSE_END.split(match.string[max(0, match.start() - 60) : match.start()])[-1]
+    after = _CLAUSE_END.split(match.string[match.end() : match.end() + 20])[0]
+    return _PAST.search(f"{before} {after}") is not None
 
 
 def _is_whole(days: list[date]) -> bool:
@@ -161,12 +180,11 @@ def _is_whole(days: list[date]) -> bool:
 
 
 def _read(
-    match: re.Match[str], today: date | None, previous: date | None, past: bool
+    words: str, said: dict[str, str], today: date | None, previous: date | None, past: bool
 ) -> tuple[list[date], bool]:
     """What a match may mean, and whether the first meaning is safe to act on."""
-    said = {name: text for name, text in match.groupdict().items() if text}
-    if match[0] in _HOLIDAYS:
-        return _existing(_in_years(*_HOLIDAYS[match[0]], said, today, past)), True
+    if words in _HOLIDAYS:
+        return _existing(_in_years(*_HOLIDAYS[words], said, today, past)), True
     if "other" in said:
         first, second = int(said["day"]), int(said["other"])
         days = _existing(_in_years(first, second, said, today, past))
@@ -178,8 +196,9 @@ def _read(
     if "day" in said and "step" not in said and previous:
         # "From 28 March to the 2nd" runs into the next month.
         day = int(said["day"])
-        return _existing([(*_month(previous, int(day < previous.day)), day)]), True
-    return _from_today(match[0], said, today, past) if today else ([], False)
+        shifts = (int(day < previous.day), 0)
+        return _existing([(*_month(previous, shift), day) for shift in shifts]), True
+    return _from_today(words, said, today, past) if today else ([], False)
 
 
 def _from_today(
@@ -213,9 +232,9 @@ def _from_today(
     day = int(said["day"])
     if step:
         return _existing([(year, month, day)]), True
-    coming = int(day < today.day)
-    shifts = [coming - 1, coming] if past else [coming, 0]
-    return _existing([(*_month(today, shift), day) for shift in shifts]), not past or not coming
+    nearest = -int(day > today.day) if past else int(day < today.day)
+    shifts = (nearest, 0, int(day < today.day))
+    return _existing([(*_month(today, shift), day) for shift in shifts]), not (past and nearest)
 
 
 def _weekday(said: dict[str, str], steps: int, today: date, past: bool) -> list[date]:
@@ -238,7 +257,7 @@ def _weekday(said: dict[str, str], steps: int, today: date, past: bool) -> list[
             # On a Monday, people disagree on whether "next Friday" is this week's.
             offsets += [in_week + 7 * steps, (coming or 7) if steps > 0 else coming - 7]
         else:
-            offsets += [coming, coming or 7, *([coming - 7] if past else [])]
+            offsets += [*([coming - 7] if past else []), coming, coming or 7]
     return [today + timedelta(offset) for offset in offsets]
 
 

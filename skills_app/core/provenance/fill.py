@@ -11,38 +11,16 @@ from skills_app.core.conversation import Conversation
 from skills_app.core.provenance.candidates import read_candidates
 from skills_app.core.provenance.choices import asks_about
 from skills_app.core.provenance.corrections import CUE, is_denied
+from skills_app.core.provenance.ends import ENDS
 from skills_app.core.provenance.parameter import Parameter, parameters_of
 from skills_app.core.provenance.passage import Passage, passages_of
 from skills_app.core.provenance.spelling import Mention
-from skills_app.core.provenance.words import phrase, stems
+from skills_app.core.provenance.words import phrase
 from skills_app.core.skill import Definition
 
 # A message with more values of one kind is a pasted table, and not a request.
 _MOST_CANDIDATES = 50
-_CLAUSE_END = re.compile(r"[,;!?。]|\.\s|\band\b|\bbut\b")
-# Two parameters of a kind are often the ends of something: the words in such a parameter's
-# name, and those that lead up to its value.
-_ENDS = (
-    (
-        stems("from start begin departure depart outbound leaving pickup in checkin origin source"),
-        r"\b(?:from|since|between|start\w*|begin\w*|leav\w+|depart\w*|pick\w*|check\w* in)\b"
-        "|从|开始|出发|入住",
-    ),
-    (
-        stems("to end until return dropoff out checkout destination target"),
-        r"(?:\b(?:to|into|until|till|through)(?: the| my)? |-|[到至成])$"
-        r"|\b(?:return\w*|back|end\w*|drop\w*|check\w* out)\b|结束|返回|返程|退房",
-    ),
-    (
-        stems("min minimum"),
-        r"\b(?:at least|over|above|(?<!no )more than|between|from)\b|至少|最低|(?<!不)[高大]于",
-    ),
-    (
-        stems("max maximum"),
-        r"\b(?:at most|under|below|(?<!no )less than|no more than|up to)\b|最多|最高|不超过"
-        r"|(?<!不)[低小]于",
-    ),
-)
+_UNTIL = re.compile(" ?(?:-|~|to|until|到|至) ?(?:the )?")
 
 Candidates = dict[Parameter, list[Mention]]
 
@@ -76,7 +54,8 @@ def _update(
     values = list(dict.fromkeys(each.readings[0] for each in standing if each.sure))
     if standing:
         filled.pop(name, None)
-    if not values or any(not each.sure and not set(each.readings) & {*values} for each in standing):
+    doubts = [each for each in standing if not each.sure and set(values).isdisjoint(each.readings)]
+    if doubts or not values:
         return
     if parameter.type == "array":
         filled[name] = values
@@ -97,13 +76,14 @@ def _share_of(parameter: Parameter, passage: Passage, candidates: Candidates) ->
     """Its candidates without those that are another parameter's, and unsure where they may be."""
     share = []
     previous_end = 0
+    starts = {mention.start for mention in candidates[parameter]}
     for mention in candidates[parameter]:
-        lead = passage.flat[max(previous_end, mention.start - 40) : mention.start]
-        lead, previous_end = _CLAUSE_END.split(lead)[-1], mention.end
+        lead = passage.lead(mention, previous_end)
+        previous_end = mention.end
+        if (until := _UNTIL.match(passage.flat, mention.end)) and until.end() in starts:
+            lead = "from"
         rivals = [
-            other
-            for other, mentions in candidates.items()
-            if any(map(mention.overlaps, mentions[:_MOST_CANDIDATES]))
+            other for other, mentions in candidates.items() if any(map(mention.overlaps, mentions))
         ]
         owners = _owners(rivals, lead, passage) if len(rivals) > 1 else rivals
         if parameter in owners:
@@ -122,7 +102,7 @@ def _owners(rivals: list[Parameter], lead: str, passage: Passage) -> list[Parame
     ends = [
         each
         for each in rivals
-        if any(each.is_named(names) and re.search(leads, lead) for names, leads in _ENDS)
+        if any(each.is_named(end.names) and end.leads.search(lead) for end in ENDS)
     ]
     prompt = passage.prompt
     asked = [each for each in rivals if prompt and asks_about(prompt, each.own_topics)]

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import takewhile
 from time import monotonic
 from typing import Any
 
@@ -24,6 +25,9 @@ _FOR_EXAMPLE = re.compile(
     r"((?:[^.;。；)）\n]|\.(?=\w))+)",
     re.IGNORECASE,
 )
+_MEANS = r" ?[(（:：=] ?"
+_NUMBER_MEANS = rf"(?:{_MEANS}| (?:for|means|represents) |表示|代表)"
+_GLOSS = r"([^0-9,;.)，；。）、\n]{1,30})"
 _IN_UNITS = re.compile(rf"(?:\bin |\(|单位[为是:]? ?|以)([a-z]+|[{HAN}]{{1,2}})")
 
 
@@ -52,6 +56,10 @@ class Parameter:
     def type(self) -> str:
         kinds = [each for each in listed(self.schema.get("type")) if each != "null"]
         return str(kinds[0]) if kinds else self.text("type")
+
+    @property
+    def is_number(self) -> bool:
+        return self.type in ("integer", "number")
 
     @cached_property
     def options(self) -> list[Any]:
@@ -92,16 +100,19 @@ class Parameter:
 
     @cached_property
     def titles(self) -> dict[str, str]:
-        """What the schema calls an option: its title, or `express (加急)` in the description."""
-        titles = {}
-        for option in self.options:
-            if isinstance(option, str) and option and option in self.text("description"):
-                rest = self.text("description").partition(option)[2]
-                if gloss := re.match(r"\s?[(（:：=]\s?([^,;.)，；。）、\n]{1,30})", rest):
-                    titles[option] = gloss[1]
-        return titles | {
-            str(each["const"]): str(each.get("title", "")) for each in _constants(self.schema)
-        }
+        return {each: self.title_of(each) for each in self.options if isinstance(each, str)}
+
+    def title_of(self, option: Any) -> str:
+        """Its title, or what the description calls it: "express (加急)", "1 for cleaning"."""
+        for each in _constants(self.schema):
+            if each["const"] == option and "title" in each:
+                return str(each["title"])
+        description, name = self.text("description"), str(option)
+        if not name or name not in description:
+            return ""
+        signs = _NUMBER_MEANS if name.isdigit() else _MEANS
+        gloss = re.search(rf"(?<![A-Za-z0-9.]){re.escape(name)}['\"]?{signs}{_GLOSS}", description)
+        return gloss[1] if gloss else ""
 
     @cached_property
     def examples(self) -> list[Any]:
@@ -144,7 +155,9 @@ class Parameter:
     @cached_property
     def unit(self) -> Unit | None:
         described = _IN_UNITS.findall(flatten(self.text("description")))
-        named = [word for word in reversed(self.name_words) if len(word) > 1 or word == "g"]
+        # `price_per_night` is not a number of nights.
+        measured = list(takewhile(lambda word: word != "per", self.name_words))
+        named = [word for word in reversed(measured) if len(word) > 1 or word == "g"]
         # In `min_price` it is a minimum, and in `duration_min` a minute.
         named = [word for word in named if word != "min" or self.name_words[0] != "min"]
         given = flatten(self.text(UNIT)).strip()

@@ -1,5 +1,6 @@
 """A message, read only as far as a call needs."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
@@ -10,6 +11,8 @@ from skills_app.core.provenance.quantities import read_codes, read_quantities
 from skills_app.core.provenance.spelling import Digitised, Mention, flatten
 from skills_app.core.provenance.times import read_times
 from skills_app.core.provenance.words import WORD, Phrase, stem
+
+_CLAUSE_END = re.compile(r"[,;!?。]|\.\s|\band\b|\bbut\b")
 
 
 class Passage:
@@ -66,6 +69,10 @@ class Passage:
 
     def before(self, mention: Mention, length: int = 40) -> str:
         return self.flat[max(0, mention.start - length) : mention.start]
+
+    def lead(self, mention: Mention, earliest: int = 0) -> str:
+        """The words of its clause that come before a mention."""
+        return _CLAUSE_END.split(self.before(mention, min(40, mention.start - earliest)))[-1]
 
     def after(self, mention: Mention, length: int = 40) -> str:
         return self.flat[mention.end : mention.end + length]

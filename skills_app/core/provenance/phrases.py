@@ -14,15 +14,17 @@ from skills_app.core.provenance.words import FILLERS, WORD, Phrase, stem, stems,
 # How many places are tried, which keeps the work linear in a message that repeats itself.
 _TRIES = 20
 # A model adds these to a name without adding anything: "New York City", 北京市.
-_OPTIONAL = FILLERS | stems("city las los inc ltd mr mrs ms 省 市 区 县")
+_OPTIONAL = FILLERS | stems("city inc ltd mr mrs ms 省 市 区 县")
 # Parameters that a model words for itself.
 _PROSE = stems(
     "reason query question note description message comment summary text content issue problem"
     " detail subject body feedback instruction keyword search topic complaint"
 )
+# These are words, whatever name they happen to be the initials of.
+_NOT_INITIALS = FILLERS | stems("ok am pm tv id no go hi he if up us oh can not but get now how")
 _SPOKEN_SIGNS = {"at", "dot", "dash", "hyphen", "underscor", "slash", "点", "杠"}
 _CAPITALS = re.compile(r"(?<![A-Za-z])(?:[A-Z]{2,4}|(?:[A-Z]\.){1,3}[A-Z])(?![A-Za-z])")
-_NICKNAME = re.compile(r"\b([A-Z][a-z]{2,5}?)(?:l?y|ie|[- ][Tt]own)\b")
+_PROPER_NAME = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+){1,3}")
 _DIGITS_ON = re.compile(r"[0-9]|[.,][0-9]")
 _HAN = re.compile(f"[{HAN}]")
 
@@ -40,6 +42,10 @@ class Sought:
             and not re.search("[a-z]{3} | [a-z]{3}", self.flat)
         )
 
+    def find(self, passage: Passage) -> list[Mention]:
+        typed = [each for each in self.typed(passage) if not self._is_part_of_code(passage, each)]
+        return typed or self.respelt(passage)
+
     def typed(self, passage: Passage) -> list[Mention]:
         """Where it stands character for character, and not inside a longer word or number."""
         text, found = passage.flat, []
@@ -50,9 +56,8 @@ class Sought:
                 break
             end = start + len(self.flat)
             mention = Mention(start, end)
-            if not self._runs_on(
-                self.flat[0], passage.before(mention, 2)[::-1]
-            ) and not self._runs_on(self.flat[-1], passage.after(mention, 2)):
+            runs_back = self._runs_on(self.flat[0], passage.before(mention, 2)[::-1])
+            if not runs_back and not self._runs_on(self.flat[-1], passage.after(mention, 2)):
                 found.append(mention)
             end -= 1
         return found[::-1]
@@ -97,11 +102,9 @@ class Sought:
         pieces = [piece.replace(".", "") for piece in WORD.findall(passage.digits.text)]
         joined = "".join(pieces)
         for letters in self._letters:
-            if (
-                len(letters) < 3
-                or letters[:1] not in joined
-                or not (self.is_code or letters in joined)
-            ):
+            # Only a code is dictated, with words for its signs in between.
+            could_be_there = letters[:1] in joined if self.is_code else letters in joined
+            if len(letters) < 3 or not could_be_there:
                 continue
             starts = [at for at, piece in enumerate(pieces) if letters.startswith(piece)]
             for first in starts[-_TRIES * 5 :]:
@@ -113,23 +116,23 @@ class Sought:
                         break
                     if done == len(letters):
                         mention = passage.words(first, last)
-                        if not self.is_part_of_code(passage, mention):
+                        if not self._is_part_of_code(passage, mention):
                             yield mention
                         break
 
-    def is_part_of_code(self, passage: Passage, mention: Mention) -> bool:
+    def _is_part_of_code(self, passage: Passage, mention: Mention) -> bool:
         """Whether it is only some of a phone number's groups, or of an e-mail address."""
-        return (self.is_code or "@" in passage.flat) and any(
-            code.start <= mention.start
-            and mention.end <= code.end
-            and (code.end > mention.end or code.start < mention.start - 1)
-            and (
-                len(self._letters[0]) < (4 if code.readings[0][0].isalpha() else 9)
-                and self.is_code
-                or "@" in self.flat
-            )
-            for code in passage.codes
-        )
+        if not self.is_code:
+            return False
+        for code in passage.codes:
+            is_inside = code.start <= mention.start and mention.end <= code.end
+            # A leading plus or bracket may be left off.
+            is_shorter = code.end > mention.end or code.start < mention.start - 1
+            # This much of it is still the same code, without its prefix or its country.
+            enough = 4 if code.readings[0][0].isalpha() else 9
+            if is_inside and is_shorter and ("@" in self.flat or len(self._letters[0]) < enough):
+                return True
+        return False
 
     def _phone(self, passage: Passage) -> Iterator[Mention]:
         """With or without its country code and its leading zero."""
@@ -146,7 +149,9 @@ class Sought:
         """Its words close together, in any order, some of them perhaps misspelt."""
         words = tuple(dict.fromkeys(self._content))
         is_prose = self.parameter.is_named(_PROSE) and len(words) > 2
-        if not words or (_HAN.search(self.flat) and not is_prose and len(words) < 4):
+        # A few Chinese characters turn up together by chance.
+        is_too_short = _HAN.search(self.flat) and not is_prose and len(words) < 4
+        if not words or is_too_short:
             return []
         spare = len(words) * 2 // 5 if is_prose else 0
         places = []
@@ -162,50 +167,43 @@ class Sought:
         return []
 
     def _alike(self, word: str, passage: Passage, among_others: bool) -> list[int]:
-        for other in synonyms((word,)):
-            if len(other) == 1 and other[0] in passage.places:
-                return passage.places[other[0]]
+        for synonym in sorted(synonyms((word,))):
+            if len(synonym) == 1 and synonym[0] in passage.places:
+                return passage.places[synonym[0]]
         if len(word) < 4 or not word.isalpha() or len(self._content) > _TRIES:
             return []
         for other, places in passage.places.items():
-            if (
-                other[0] == word[0]
-                and len(other) > 2
-                and (
-                    _is_misspelling(other, word)
-                    or among_others
-                    and word.startswith(other)
-                    and other not in FILLERS
-                )
-            ):
+            if other[0] != word[0] or len(other) < 3:
+                continue
+            is_clipped = among_others and word.startswith(other) and other not in FILLERS
+            if is_clipped or _is_misspelling(other, word):
                 return places
         return []
 
     def _shortened(self, passage: Passage) -> Iterator[Mention]:
-        """A name's initials or first letters: "LA", "NYC", "ATL", "Philly"."""
+        """A name's initials or first letters, "LA" or "ATL", on either side."""
         names = [word for word in WORD.findall(self.flat) if word not in FILLERS]
         if not names or not self.flat.isascii() or len(names) > 4:
             return
         initials = "".join(name[0] for name in names)
-        if len(names) > 1:
-            for mention in passage.find((initials,)) if initials not in _OPTIONAL else ():
-                yield mention
+        if len(names) > 1 and initials not in _NOT_INITIALS:
+            yield from passage.find((initials,))
         for match in _CAPITALS.finditer(passage.text):
-            short = match[0].lower().replace(".", "")
-            starts = len(short) > 2 and names[0].startswith(short) and len(names) == 1
-            if starts or (len(names) > 1 and initials in (short, short[:-1])):
+            if _abbreviates(match[0].lower().replace(".", ""), names):
                 yield Mention(*match.span())
-        for match in _NICKNAME.finditer(passage.text):
-            if names[0].startswith(match[1].lower()) and len(names[0]) > len(match[1]) + 3:
-                yield Mention(*match.span())
-        if self.value.text.isupper() and 1 < len(self.flat) < 5:
-            # The other way round: the model shortened what the user wrote out.
-            for match in re.finditer(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+){1,3}", passage.text):
-                if "".join(word[0] for word in match[0].lower().split()) in (
-                    self.flat,
-                    self.flat[:-1],
-                ):
+        if _CAPITALS.fullmatch(self.value.text):
+            for match in _PROPER_NAME.finditer(passage.text):
+                if _abbreviates(self.flat, match[0].lower().split()):
                     yield Mention(*match.span())
+
+
+def _abbreviates(short: str, names: list[str]) -> bool:
+    if short in _NOT_INITIALS:
+        return False
+    if len(names) == 1:
+        return len(short) > 2 and names[0].startswith(short)
+    # "NYC" has a letter for a word that "New York" leaves out.
+    return "".join(name[0] for name in names) in (short, short[:-1])
 
 
 def _is_misspelling(typed: str, word: str) -> bool:
@@ -213,6 +211,5 @@ def _is_misspelling(typed: str, word: str) -> bool:
     allowed = 2 if len(word) > 9 else 1
     if abs(len(typed) - len(word)) > allowed or OSA.distance(typed, word) > allowed:
         return False
-    return len(word) > 6 or (
-        set(typed) == set(word) if len(word) < 6 or len(typed) == len(word) else True
-    )
+    is_long_enough = len(word) > 7 or (len(word) > 5 and len(typed) != len(word))
+    return is_long_enough or set(typed) == set(word)

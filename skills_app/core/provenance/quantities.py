@@ -16,15 +16,20 @@ class Quantity(NamedTuple):
     noun: str = ""
 
     @property
+    def is_duration(self) -> bool:
+        return bool(self.units) and self.units[0].dimension == "duration"
+
+    @property
     def counts_things(self) -> bool:
         """As in "2 shirts" and 两件, and not in "2 please"."""
         is_plural = re.search("[a-z]{2}[^isu ]s\\b", self.noun) is not None
         return is_plural or self.noun[:1] in set(_MEASURE_WORDS) - set("层楼页号码")
 
 
-EMAIL = re.compile(r"(?<![a-z0-9._%+-])[a-z0-9._%+-]{1,64}@[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63})+")
+_EMAIL = re.compile(r"(?<![a-z0-9._%+-])[a-z0-9._%+-]{1,64}@[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63})+")
 _DIGIT_GROUPS = re.compile(
-    r"(?<![0-9])(?:\+|\((?=[0-9]+\)))?[0-9]+(?:(?:\) ?|[ -]\(?|\.(?=[0-9]{3,4}\.|[0-9]{4}\b))[0-9]+)*"
+    r"(?<![0-9])(?<![0-9]\.)(?:\+|\((?=[0-9]+\)))?[0-9]+"
+    r"(?:(?:\) ?|[ -]\(?)[0-9]+|\.[0-9]{3,4}\.[0-9]{3,4})*"
 )
 _LETTERED = re.compile(
     rf"{START}(?!(?:x|usd|rmb|gbp|eur|size)[0-9])[a-z]{{1,8}}[-_]?[0-9][a-z0-9_-]*"
@@ -32,14 +37,17 @@ _LETTERED = re.compile(
 
 _SCALES = {"k": 1e3, "thousand": 1e3, "千": 1e3, "万": 1e4, "w": 1e4, "million": 1e6, "dozen": 12}
 _LATIN_UNIT = either(name for name in UNITS if name.isascii() and name.isalpha()) + "(?![a-z])"
-_UNIT = f"(?:{_LATIN_UNIT}|{either(name for name in UNITS if not name.isalpha() or not name.isascii())})"
+_OTHER_UNIT = either(name for name in UNITS if not name.isalpha() or not name.isascii())
+# 人均 is "per head", and counts nobody.
+_UNIT = f"(?:{_LATIN_UNIT}|(?!人均){_OTHER_UNIT})"
 _QUANTITY = re.compile(
     rf"""(?=[-0-9$£€¥百负零ahm半])
     (?:(?P<minus>(?<![^\s(:=])-|minus[ ]|负|零下)|(?P<percent>百分之))?(?P<currency>[$£€¥][ ]?)?
-    (?:(?<![0-9])(?<![0-9][.,])
+    (?:(?<![0-9])(?<![0-9]\.)
        (?P<number>[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,5}}(?![0-9])|[0-9]{{1,18}}(?![0-9]))
        (?:(?:\.|点|[ ]point[ ])(?P<decimals>[0-9]{{1,9}})|/(?P<below>[2-8])(?![0-9/]))?
-      |{START}(?P<word>half[ ]an?|half|an?)(?=[ ](?:dozen|(?![a-z]{END}|second|night|day){_LATIN_UNIT}))
+      |{START}(?P<word>half[ ]an?|half|an?)
+       (?=[ ](?:dozen|(?![a-z]{END}|second|night|day){_LATIN_UNIT}))
       |(?P<han_half>半)(?=个?{_UNIT}))
     (?P<half>[ ]and[ ]a[ ]half|个半)?
     (?:[ ]?(?P<scale>(?:k|w|thousand|million|dozen){END}|千(?![克米])|万))?
@@ -67,9 +75,11 @@ _WORDS = {
 }
 _WORD = re.compile(f"(?<![a-z0-9]){either(_WORDS)}(?![a-z])")
 _PRONOUN = re.compile(
-    r"\b(?:th(?:e|at|is)|which|an?|another|any|no|some|each|every|other|find|need|want|like)"
+    r"\b(?:th(?:e|at|is)|which|an?|another|any|no|some|each|every|other|there)"
     r" (?:(?!for |just |only |to |of )[a-z]+ )?$"
 )
+_NTH = re.compile(f"(?:st|nd|rd|th){END}")
+_RANGE = re.compile(" ?(?:-|~|to|or|到|至|或者?)? ?")
 _JOINERS = ("", " ", " and ", "零")
 
 
@@ -85,7 +95,7 @@ def read_codes(digits: Digitised) -> list[Mention]:
         if len(groups) > 2 or padded or len(joined) > 8:
             found.append(digits.mention(*match.span(), ["+" * (match[0][0] == "+") + joined]))
     if "@" in text:
-        found += [digits.mention(*match.span(), [match[0]]) for match in EMAIL.finditer(text)]
+        found += [digits.mention(*match.span(), [match[0]]) for match in _EMAIL.finditer(text)]
     return sorted(found)
 
 
@@ -105,12 +115,21 @@ def read_quantities(digits: Digitised, flat: str, others: Iterable[Mention]) -> 
         mention = digits.mention(*match.span(), [quantity])
         # 4点5分 is a time or a rating, and 1/2 a date or a half.
         doubtful = match["below"] or (match["decimals"] and "点" in match[0])
-        if (taken[mention.start] and not doubtful) or _is_idiom(match, mention, flat):
+        # "The last 5 days" is a date and a length of time.
+        is_length = match["number"] and quantity.is_duration and match["unit"] not in ("月", "年")
+        if taken[mention.start] and not doubtful and not is_length:
             continue
-        if last and text[last.end() : match.start()] in _JOINERS:
-            total = _sum(found[-1].readings[0], quantity, last["unit"])
-            if total:
-                mention = Mention(found.pop().start, mention.end, (total,))
+        if _is_idiom(mention, flat):
+            continue
+        gap = text[last.end() : match.start()] if last else ","
+        if (
+            last
+            and gap in _JOINERS
+            and (total := _sum(found[-1].readings[0], quantity, last["unit"]))
+        ):
+            mention = Mention(found.pop().start, mention.end, (total,))
+        elif _RANGE.fullmatch(gap) and _is_range(found[-1].readings[0], quantity):
+            found[-1], mention = found[-1]._replace(sure=False), mention._replace(sure=False)
         found.append(mention)
         last = match
     return sorted(found)
@@ -128,11 +147,20 @@ def _read(match: re.Match[str]) -> Quantity:
     name = {"per cent": "%", "of us": "people"}.get(name, name)
     if name:
         return Quantity(number, (UNITS[name], *ALSO.get(name, ())))
+    is_ordinal = match.string.endswith("第", 0, match.start()) or _NTH.match(
+        match.string, match.end()
+    )
+    if is_ordinal:
+        return Quantity(number, (Unit("place"),))
     noun = _NOUN.match(match.string, match.end())
     return Quantity(number, noun=noun[1] if noun else "")
 
 
-def _is_idiom(match: re.Match[str], mention: Mention, flat: str) -> bool:
+def _is_range(first: Quantity, second: Quantity) -> bool:
+    return first.number < second.number and first.units in ((), second.units)
+
+
+def _is_idiom(mention: Mention, flat: str) -> bool:
     """Whether a number word counts nothing: "the blue one", 一下, 三里屯, 十分感谢."""
     quantity, words = mention.readings[0], flat[mention.start : mention.end]
     if words == "one":
@@ -142,9 +170,9 @@ def _is_idiom(match: re.Match[str], mention: Mention, flat: str) -> bool:
         return not quantity.noun and _PRONOUN.search(before) is not None
     if words in ("十分", "一块", "一度"):
         return flat[mention.end : mention.end + 1].isalpha()
-    if len(words) == 1 and not words.isascii():
+    if len(words) == 1 and not words.isascii() and not words.isdigit():
         if quantity.noun:
-            return quantity.noun[0] not in _MEASURE_WORDS + "吧就"
+            return quantity.noun[0] not in _MEASURE_WORDS + "吧就到至"
         return words == "一" and flat[mention.start - 1 : mention.start] in ("统", "唯", "万", "之")
     return False
 
@@ -155,8 +183,7 @@ def _sum(first: Quantity, second: Quantity, word: str | None) -> Quantity | None
         smaller = [unit for unit in second.units if unit.dimension == big.dimension]
         if smaller and smaller[0].size < big.size:
             return Quantity(first.number + second.number * smaller[0].size / big.size, (big,))
-    if word in ("块", "米") and not second.units and second.noun[:1] not in set(_MEASURE_WORDS):
-        return first._replace(
-            number=first.number + second.number / (10 if second.number < 10 else 100)
-        )
+    if word in ("块", "米") and not second.units and not second.counts_things:
+        fraction = second.number / (10 if second.number < 10 else 100)
+        return first._replace(number=first.number + fraction)
     return None

@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from skills_app.core.provenance.amounts import read_amounts
-from skills_app.core.provenance.choices import read_flags, read_options
+from skills_app.core.provenance.choices import is_everyday_word, read_flags, read_options
 from skills_app.core.provenance.dates import ANY_YEAR
 from skills_app.core.provenance.parameter import Parameter
 from skills_app.core.provenance.passage import Passage
@@ -18,12 +18,15 @@ from skills_app.core.provenance.values import as_number
 
 Reader = Callable[[Passage], list[Mention]]
 
+DATE_AND_TIME = re.compile(r"([0-9-]{10})[T ]([0-9]{2}:[0-9]{2})(?::[0-9.]+)?(?:Z|[+-][0-9:]+)?")
+
 # Longer text is never a date or an amount.
 _SHORT = 40
 _LARGEST = 10**18
 _AROUND_AMOUNTS = re.compile(
     r"(?:[-~+<>= ]|to|and|or|more|less|over|under|到|至|以上|以下|以内|左右|之间)*"
 )
+_UP_TO = re.compile(" ?[-~到至] ?[0-9]")
 _AT_LEAST = re.compile("以上|至少|高于|超过|over|more|above|least|>|\\+")
 _AT_MOST = re.compile("以下|以内|最多|低于|under|less|below|most|<")
 
@@ -41,48 +44,41 @@ def search_for(value: Any, parameter: Parameter, today: date | None) -> Search:
     if isinstance(value, bool):
         return _among(lambda passage: read_flags(passage, parameter), lambda said: said == value)
     number = as_number(value)
-    if number is not None and abs(number) >= _LARGEST and not isinstance(value, str):
+    if number is not None and abs(number) >= _LARGEST:
         value, number = f"{number:f}", None
-    written = Passage(str(value).strip(), today)
-    sought = Sought(written, parameter)
-
-    def as_text(passage: Passage) -> list[Mention]:
-        typed = [
-            each for each in sought.typed(passage) if not sought.is_part_of_code(passage, each)
-        ]
-        return typed or sought.respelt(passage)
-
-    if number is not None and abs(number) < _LARGEST:
-        amount = _among(
-            lambda passage: read_amounts(passage, parameter),
-            lambda said: _is_close(said, float(number)),
-        )
-        if abs(number) < 1000 or number % 1:
-            return amount
-        is_code = not parameter.dimension
-        return Search(
-            lambda passage: amount.find(passage) or (as_text(passage) if is_code else []),
-            (lambda passage: _shaped(passage, written.flat)) if is_code else amount.peers,
-            not is_code,
-        )
-    if value in parameter.options and written.stems:
-        choice = _among(
-            lambda passage: read_options(passage, parameter), lambda said: said == value
-        )
-    else:
-        choice = None
-    if (
-        re.search("[0-9]", written.flat)
-        and len(written.flat) <= _SHORT
-        and (typed := _by_meaning(written))
-    ):
-        return typed._replace(find=lambda passage: typed.find(passage) or sought.typed(passage))
-    if choice:
+    sought = Sought(Passage(str(value).strip(), today), parameter)
+    if number is not None:
+        return _for_number(float(number), sought, parameter)
+    if measured := _by_meaning(sought.value):
+        return measured._replace(find=lambda said: measured.find(said) or sought.typed(said))
+    if DATE_AND_TIME.fullmatch(sought.value.text):
+        return Search(sought.typed)
+    if value in parameter.options and sought.value.stems:
+        choice = _among(lambda said: read_options(said, parameter), lambda said: said == value)
         return choice._replace(
             find=lambda passage: choice.find(passage) or _misspelt(passage, sought, choice)
         )
+    if sought.is_code:
+        return Search(sought.find, lambda passage: _shaped(passage, sought.flat))
+    return Search(sought.find)
+
+
+def _for_number(number: float, sought: Sought, parameter: Parameter) -> Search:
+    amount = _among(
+        lambda passage: read_amounts(passage, parameter), lambda said: _is_close(said, number)
+    )
+    if number % 1:
+        return amount
+    if title := parameter.title_of(int(number)):
+        named = Sought(Passage(title, None), parameter)
+        return Search(lambda passage: amount.find(passage) or named.find(passage))
+    # A long number is read as a code wherever it stands, even when it measures something.
+    could_be_code = abs(number) >= (10**8 if parameter.dimension else 1000)
+    if not could_be_code:
+        return amount
     return Search(
-        as_text, (lambda passage: _shaped(passage, written.flat)) if sought.is_code else None
+        lambda passage: amount.find(passage) or sought.find(passage),
+        lambda passage: _shaped(passage, sought.flat),
     )
 
 
@@ -97,7 +93,11 @@ def _misspelt(passage: Passage, sought: Sought, choice: Search) -> list[Mention]
     """An option in a spelling that `read_options` does not know, unless it read another there."""
     found = sought.respelt(passage) if len(sought.flat) > 3 else []
     others = choice.peers(passage) if found and choice.peers else []
-    return [each for each in found[-1:] if not any(map(each.overlaps, others))]
+    return [
+        each
+        for each in found[-1:]
+        if not any(map(each.overlaps, others)) and not is_everyday_word(passage, each, sought.flat)
+    ]
 
 
 def _is_close(said: float, number: float) -> bool:
@@ -108,24 +108,21 @@ def _is_close(said: float, number: float) -> bool:
 
 def _by_meaning(written: Passage) -> Search | None:
     """For text that is itself a date, a time, an amount or a range."""
+    could_be = len(written.flat) <= _SHORT and re.search("[0-9]", written.flat)
+    if not could_be or DATE_AND_TIME.fullmatch(written.text):
+        return None
     whole = (0, len(written.text))
-    for day in written.dates:
-        if day[:2] == whole and day.readings:
-            return _among(lambda passage: passage.dates, lambda said: _same_day(said, day.readings))
-    for moment in written.times:
-        if moment[:2] == whole:
-            # A model writes the 24-hour clock, so its 7:30 is the morning.
-            return _among(lambda passage: passage.times, lambda said: said == moment.readings[0])
+    if days := next((each.readings for each in written.dates if each[:2] == whole), None):
+        return _among(lambda passage: passage.dates, lambda said: _same_day(said, days))
+    if times := next((each.readings for each in written.times if each[:2] == whole), None):
+        # A model writes the 24-hour clock, so its 7:30 is the morning.
+        return _among(lambda passage: passage.times, lambda said: said == times[0])
     amounts = written.quantities
     edges = [0, *(edge for each in amounts for edge in each[:2]), len(written.text)]
     rest = "".join(
         written.flat[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
     )
-    if (
-        amounts
-        and any(each.readings[0].units for each in amounts)
-        and _AROUND_AMOUNTS.fullmatch(rest)
-    ):
+    if any(each.readings[0].units for each in amounts) and _AROUND_AMOUNTS.fullmatch(rest):
         return Search(
             lambda passage: _same_amounts(passage, written),
             lambda passage: _same_unit(passage, written),
@@ -134,15 +131,12 @@ def _by_meaning(written: Passage) -> Search | None:
 
 
 def _same_day(said: date, days: tuple[date, ...]) -> bool:
-    return any(
-        said == day
-        or (ANY_YEAR in (said.year, day.year) and (said.month, said.day) == (day.month, day.day))
-        for day in days
-    )
+    years = {day.year for day in days if (day.month, day.day) == (said.month, said.day)}
+    return said.year in years or (bool(years) and ANY_YEAR in (said.year, *years))
 
 
 def _same_amounts(passage: Passage, written: Passage) -> list[Mention]:
-    """ "50-100元" in 五十到一百块之间, "2 kg" in "two kilos"."""
+    """Finds "50-100元" in 五十到一百块之间, "2 kg" in "two kilos"."""
     wanted = [each.readings[0] for each in written.quantities]
     found = []
     for at in range(len(passage.quantities) - len(wanted) + 1):
@@ -151,28 +145,22 @@ def _same_amounts(passage: Passage, written: Passage) -> list[Mention]:
         mention = Mention(run[0].start, run[-1].end)
         if not all(map(_same_amount, said, wanted)) or run[-1].start - run[0].end > 6:
             continue
-        around = passage.before(mention, 3) + passage.after(mention, 3)
-        opposed = any(
-            one.search(written.flat) and other.search(around) and "不" not in around
-            for one, other in ((_AT_LEAST, _AT_MOST), (_AT_MOST, _AT_LEAST))
-        )
-        in_range = (
-            re.search("[-~到至] ?$", passage.before(mention, 2))
-            and at
-            or re.match(" ?[-~到至] ?[0-9]", passage.after(mention, 4))
-        )
-        if (
-            not opposed
-            and not in_range
-            and (
-                any(each.units for each in said)
-                or len(said) > 1
-                or said[0].number % 1
-                or said[0].number > 9
-            )
-        ):
+        # A bare 5 is too common to stand for "5 stars".
+        is_telling = len(said) > 1 or said[0].units or said[0].number not in range(10)
+        if is_telling and not _says_more(passage, mention, written):
             found.append(mention)
     return found
+
+
+def _says_more(passage: Passage, mention: Mention, written: Passage) -> bool:
+    """Whether the words around make it one end of a range, or bound it the other way."""
+    before, after = passage.before(mention, 3), passage.after(mention, 4)
+    if re.search("[0-9] ?[-~到至] ?$", passage.before(mention, 4)) or _UP_TO.match(after):
+        return True
+    around = before + after[:3]
+    opposites = ((_AT_LEAST, _AT_MOST), (_AT_MOST, _AT_LEAST))
+    is_opposed = any(one.search(written.flat) and other.search(around) for one, other in opposites)
+    return is_opposed and "不" not in around
 
 
 def _same_amount(said: Quantity, wanted: Quantity) -> bool:
@@ -191,16 +179,9 @@ def _same_unit(passage: Passage, written: Passage) -> list[Mention]:
     return [each for each in passage.quantities if units.intersection(each.readings[0].units[:1])]
 
 
-def shape_of(example: str) -> str:
+def _shape_of(example: str) -> str:
     """A pattern for codes that look like this one: "A-1042" gives a letter, a dash, four digits."""
-    return "".join(
-        f"[0-9]{{{len(run)}}}"
-        if run.isdigit()
-        else f"[a-z]{{{len(run)}}}"
-        if run.isalpha()
-        else re.escape(run)
-        for run in re.findall("[0-9]+|[a-z]+|.", example)
-    )
+    return re.sub("[0-9a-z]", lambda m: "[0-9]" if m[0].isdigit() else "[a-z]", re.escape(example))
 
 
 def _shaped(passage: Passage, code: str) -> list[Mention]:
@@ -209,7 +190,7 @@ def _shaped(passage: Passage, code: str) -> list[Mention]:
     digits = re.sub(r"[ ()+-]", "", code)
     if digits.isdigit() and len(digits) > 8:
         return [each for each in passage.codes if each.readings[0].lstrip("+").isdigit()]
-    pattern = f"(?<![a-z0-9]){shape_of(code[:_SHORT])}(?![a-z0-9])"
+    pattern = f"(?<![a-z0-9]){_shape_of(code[:_SHORT])}(?![a-z0-9])"
     return [
         passage.digits.mention(*match.span(), [match[0]])
         for match in re.finditer(pattern, passage.digits.text)

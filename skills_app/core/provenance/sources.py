@@ -9,16 +9,15 @@ from skills_app.core.decision import Origin, Source, Span
 from skills_app.core.provenance.corrections import Claims, find_correction
 from skills_app.core.provenance.parameter import Parameter, parameters_of
 from skills_app.core.provenance.passage import Passage, passages_of
-from skills_app.core.provenance.search import Search, search_for
+from skills_app.core.provenance.search import DATE_AND_TIME, Search, search_for
 from skills_app.core.provenance.spelling import Mention
 from skills_app.core.provenance.values import is_empty, is_placeholder, looks_invented, same_value
 from skills_app.core.skill import Definition
 
 # Deeper values are reported as inferred. Real arguments nest three or four levels.
-MAX_DEPTH = 16
+_DEEPEST = 16
 
 _STRONGEST_FIRST: tuple[Origin, ...] = get_args(Origin)
-_DATE_AND_TIME = re.compile(r"([0-9-]{10})[T ]([0-9]{2}:[0-9]{2})(?::[0-9.]+)?(?:Z|[+-][0-9:]+)?")
 
 
 def find_sources(
@@ -36,7 +35,7 @@ class _Value:
 
     def __init__(self, value: Any, parameter: Parameter, tracer: "_Tracer", depth: int = 0) -> None:
         self.value, self.parameter = value, parameter
-        self.too_deep = depth > MAX_DEPTH
+        self.too_deep = depth > _DEEPEST
         self.parts: dict[str, _Value] = {}
         self.search: Search | None = None
         self.said: tuple[Passage, Mention] | None = None
@@ -118,9 +117,8 @@ class _Tracer:
             # An echo of the value from before the correction went with it.
             others = self.passages[correction.index + 1 :]
         # What the assistant repeats from a tool's result is not only the assistant's word.
-        if found := _last_mention(
-            search, [each for each in others if each.role in ("system", "tool")]
-        ):
+        context = [each for each in others if each.role in ("system", "tool")]
+        if found := _last_mention(search, context):
             return _source("context", traced.value, *found)
         if found := _last_mention(search, [each for each in others if each.role == "assistant"]):
             return _source("assistant", traced.value, *found)
@@ -147,12 +145,14 @@ def _source(origin: Origin, value: Any, passage: Passage, mention: Mention) -> S
 
 def _pieces(text: str, today: date | None) -> list[str]:
     """The parts of a value that may have been said apart: a date and a time, an address's lines."""
-    if match := _DATE_AND_TIME.fullmatch(text):
+    if match := DATE_AND_TIME.fullmatch(text):
         day, time = match.groups()
         if time in ("00:00", "23:59"):
             return [day]
         return [time] if day == str(today) else [day, time]
-    pieces = [piece for piece in re.split("[,，、;；\n]", text) if piece.strip()]
+    pieces = [
+        piece for piece in re.split("[,，、;；\n]|(?<=[0-9]) to (?=[0-9])", text) if piece.strip()
+    ]
     return pieces if len(pieces) > 1 else []
 
 

@@ -80,10 +80,11 @@ _ENGLISH = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _HAN_DIGITS = dict(zip("零〇幺一二两兩三四五六七八九", "00112223456789", strict=True))
-# A weekday is taken alone, or 周三三点 would be read as 33.
+# Two are taken alone, or 周三三点 would be read as 33 and 三块五一个 as 51.
 _CHINESE = re.compile(
-    "(?:(?<=周)|(?<=星期)|(?<=礼拜))[一二三四五六]"
+    "(?:(?<=周)|(?<=星期)|(?<=礼拜))[一二三四五六]|(?<=块)[一二三四五六七八九](?=一)"
     "|[零〇幺一二两兩三四五六七八九十][零〇幺一二两兩三四五六七八九十百千万亿]{0,39}"
+    "|[壹贰叁肆伍陆柒捌玖][拾佰仟万][零壹贰叁肆伍陆柒捌玖拾佰仟万]{0,20}"
 )
 
 
@@ -142,9 +143,9 @@ class Digitised:
 
     def mention(self, start: int, end: int, readings: Iterable[Any], sure: bool = True) -> Mention:
         """The original's characters that stand behind a stretch of `text`."""
-        return Mention(*self.original(start, end), tuple(readings), sure)
+        return Mention(*self._original(start, end), tuple(readings), sure)
 
-    def original(self, start: int, end: int) -> tuple[int, int]:
+    def _original(self, start: int, end: int) -> tuple[int, int]:
         if len(self._moves) == 1:
             return start, end
         _, stop, old_start, old_end = self._moves[bisect_right(self._starts, start) - 1]

@@ -1,22 +1,22 @@
-"""Everyday words that name the same choice, in English and Chinese. One group per line."""
+"""Everyday words that name the same choice, in English and Chinese. One group per line.
+
+An indented line carries on the one above.
+"""
 
 _PRICE = """
-cheap,inexpensive,affordable,budget,low cost,low price,economical,not expensive,便宜,实惠,不贵,平价
-moderate,mid range,average,reasonable,intermediate,not too expensive,not very costly,适中,中等,中档
+cheap,inexpensive,affordable,budget,low cost,low price,not expensive,便宜,实惠,不贵,平价
+moderate,mid range,average,reasonable,not too expensive,适中,中等,中档
 expensive,pricey,costly,high end,upscale,fancy,贵,高档,高端
-very expensive,extravagant,lavish,ultra high end,luxury,luxurious,豪华,奢华
-free,no charge,no cost,no fee,complimentary,免费,不收费,不要钱,不花钱,不用花钱,免票,不收门票,不要门票
+very expensive,luxury,luxurious,豪华,奢华
+free,no charge,no cost,no fee,complimentary,免费,不收费,不要钱,不花钱,不用花钱
 """
 _SIZE_AND_RANK = """
 xs,extra small,特小
 s,small,little,小号,小杯,小份,小码
-compact,small,小型,紧凑
 m,medium,mid size,中号,中杯,中份,中码
 l,large,big,大号,大杯,大份,大码
-full size,large,big,spacious,大型
 xl,extra large,加大,特大
 standard,regular,normal,ordinary,basic,usual,标准,普通,常规
-standard,medium,mid size,intermediate
 high,urgent,critical,important,高,紧急
 low,not urgent,no rush,minor,低,不急
 ascending,asc,lowest first,low to high,cheapest first,oldest first,升序,从低到高
@@ -38,7 +38,8 @@ silver,银色
 gold,金色
 """
 _SHOPPING = """
-express,expedited,fast,fastest,quick,quickest,quickly,rush,urgent,urgently,asap,as soon as possible,加急,特快,尽快,最快,紧急
+express,expedited,fast,fastest,quickest,quickly,rush,urgent,urgently,asap,
+  as soon as possible,加急,特快,尽快,最快,紧急
 overnight,next day,次日达,隔日达
 pickup,pick up,pick it up,collect,collection,自提,自取
 delivery,deliver,配送,送货,外送
@@ -47,11 +48,15 @@ return,send back,send it back,退货
 exchange,swap,replace,replacement,换货,更换
 repair,fix,维修,修理
 cancel,call off,取消
-damaged,broken,broke,cracked,smashed,dented,torn,shattered,crushed,损坏,破损,坏了,碎了,破了,摔坏
-defective,faulty,broken,not working,doesn't work,does not work,stopped working,won't turn on,quality issue,故障,质量问题,不能用,坏了
-wrong size,doesn't fit,does not fit,don't fit,didn't fit,too small,too big,too large,too tight,尺码不对,尺码不合适,不合身,太小,太大
+damaged,broken,broke,cracked,smashed,dented,torn,shattered,crushed,
+  损坏,破损,坏了,碎了,破了,摔坏
+defective,faulty,broken,not working,doesn't work,does not work,stopped working,
+  won't turn on,quality issue,故障,质量问题,不能用,坏了
+wrong size,doesn't fit,does not fit,don't fit,didn't fit,too small,too big,
+  too large,too tight,尺码不对,尺码不合适,不合身,太小,太大
 wrong item,wrong product,wrong thing,not what i ordered,发错
-changed mind,changed my mind,no longer needed,no longer need,no longer want,don't need,don't want,不想要,不需要了,不要了
+changed mind,changed my mind,no longer needed,no longer need,no longer want,
+  don't need,don't want,不想要,不需要了,不要了
 not received,never arrived,never came,hasn't arrived,didn't arrive,missing,lost,没收到,未收到,丢了
 late,delayed,too long,延误,太慢,迟到
 by mistake,ordered by mistake,accident,accidentally,下错,买错,拍错
@@ -81,11 +86,9 @@ off,disable,deactivate,关闭,关掉
 _PEOPLE_AND_TRAVEL = """
 male,man,men,男
 female,woman,women,lady,女
-kid,child,children,family,儿童,孩子,小孩
+kid,child,children,儿童,孩子,小孩
 pet,dog,cat,宠物
 wifi,wi fi,internet,无线网
-subtitle,sub,caption,字幕
-alcohol,liquor,wine,beer,酒水
 vegetarian,veggie,no meat,素食
 spicy,hot,辣
 breakfast,早餐
@@ -106,10 +109,6 @@ walk,on foot,步行
 taxi,cab,出租车,打车
 tv,television,电视
 movie,film,电影
-music,concert,song,音乐
-sport,game,match,体育
-comedy,funny,comic,喜剧
-horror,scary,恐怖
 theater,theatre
 center,centre
 """
@@ -151,18 +150,5 @@ apartment,apt,flat
 mount,mt
 """
 
-SYNONYMS = (
-    (
-        _PRICE
-        + _SIZE_AND_RANK
-        + _COLOUR
-        + _SHOPPING
-        + _CONTACT
-        + _PEOPLE_AND_TRAVEL
-        + _CALENDAR
-        + _CODES
-    )
-    .replace("\n\n", "\n")
-    .strip()
-    .splitlines()
-)
+_ALL = (_PRICE, _SIZE_AND_RANK, _COLOUR, _SHOPPING, _CONTACT, _PEOPLE_AND_TRAVEL, _CALENDAR, _CODES)
+SYNONYMS = [line for each in _ALL for line in each.strip().replace("\n  ", "").splitlines()]

@@ -15,7 +15,7 @@ _ENGLISH = re.compile(
       |(?P<half>half)[ ])?
     (?P<hour>[012]?[0-9])
     (?:(?P<mark>[:. h])(?P<minute>[0-5][0-9]|0[ ][1-9])(?::(?P<second>[0-5][0-9]))?)?
-    (?P<clock>[ ]?o['" ]?[ ]?clock)?
+    (?P<clock>[ ]?o'?[ ]?clock)?
     (?:[ ]?(?P<half_day>[ap])\.?[ ]?m{END})?
     (?:[ ](?:in[ ]the[ ]|at[ ]|this[ ]|tomorrow[ ])?(?P<after>{_PERIOD}){END})?
     {END}(?![.,:/][0-9])""",
@@ -25,7 +25,7 @@ _CHINESE = re.compile(
     f"(?P<before>{_PERIOD})?(?:差(?P<short>1刻|[0-9]{{1,2}})分?)?(?<![0-9.])(?P<hour>[012]?[0-9]) ?"
     "(?:点|时(?!间))钟?(?:(?P<part>半|[13]刻)|(?P<minute>[0-5]?[0-9])(?![0-9])分?)?"
 )
-_NAMED = re.compile(rf"{START}(?:(?P<noon>noon|midday)|midnight){END}|(?P<正午>正午)|午夜")
+_NAMED = re.compile(rf"{START}(?:(?P<noon>noon|midday)|midnight){END}|(?P<han_noon>正午)|午夜")
 _PARTS = {"half": 30, "quarter": 15, "半": 30, "1刻": 15, "3刻": 45}
 _LEAD = re.compile(r"\b(?:at|around|about|by|until|till|before|after)\s$")
 # After "at 7" these may come. Any other word makes the 7 a count or a house number.
@@ -81,7 +81,8 @@ def _read(said: dict[str, str], periods: set[str]) -> list[time]:
     if hour > 24:
         return []
     period = said.get("after") or said["before"] or (min(periods) if len(periods) == 1 else "")
-    if hour > 12 or said["hour"].startswith("0") and not said.get("half_day"):
+    is_padded = said["hour"].startswith("0") and not said.get("half_day")
+    if hour > 12 or is_padded:
         hours = [hour]
     elif half_day := said.get("half_day"):
         hours = [hour % 12 + 12 * (half_day == "p")]

@@ -7,6 +7,8 @@ class Unit(NamedTuple):
     dimension: str
     # In the dimension's base unit.
     size: float = 1
+    # Set for a currency or a scale of temperature, between which no `size` converts.
+    system: str = ""
 
 
 _SIZES: dict[str, dict[float, str]] = {
@@ -44,19 +46,31 @@ _SIZES: dict[str, dict[float, str]] = {
     "money": {
         0.01: "cent pence penny fen",
         0.1: "毛 角",
-        1: "$ £ € ¥ dollar buck usd pound quid gbp euro eur yuan rmb cny yen 元 块 块钱 美元 欧元 英镑",
         1000: "grand",
     },
     "share": {1: "% percent percentage pct", 10: "成", 100: "fraction ratio"},
     "discount": {1: "折"},
-    "temperature": {1: "° ℃ ℉ degree celsius fahrenheit 度"},
+    "temperature": {1: "° degree 度"},
     "rating": {1: "star 星 星级 分"},
     "people": {1: "people person guest passenger traveler traveller diner pax 人 位 名"},
 }
-UNITS = {
-    name + plural: Unit(dimension, size)
+_SYSTEMS = {
+    Unit("money", 1, "dollar"): "$ dollar buck usd 美元",
+    Unit("money", 1, "pound"): "£ pound quid gbp 英镑",
+    Unit("money", 1, "euro"): "€ euro eur 欧元",
+    Unit("money", 1, "yuan"): "¥ yuan rmb cny 元 块 块钱",
+    Unit("money", 1, "yen"): "yen jpy 日元",
+    Unit("temperature", 1, "celsius"): "℃ °c celsius 摄氏度",
+    Unit("temperature", 1, "fahrenheit"): "℉ °f fahrenheit",
+}
+_NAMES = _SYSTEMS | {
+    Unit(dimension, size): names
     for dimension, sizes in _SIZES.items()
     for size, names in sizes.items()
+}
+UNITS = {
+    name + plural: unit
+    for unit, names in _NAMES.items()
     for name in names.split()
     for plural in (("", "s") if name.isascii() and len(name) > 1 and name.isalpha() else ("",))
 }

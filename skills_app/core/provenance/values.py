@@ -58,11 +58,8 @@ def _plain(value: Any, depth: int = 0) -> str:
     if depth > _DEEPEST:
         return str(id(value))
     if isinstance(value, dict):
-        return (
-            "{"
-            + ",".join(sorted(f"{key!r}:{_plain(value[key], depth + 1)}" for key in value))
-            + "}"
-        )
+        pairs = sorted(f"{key!r}:{_plain(each, depth + 1)}" for key, each in value.items())
+        return "{" + ",".join(pairs) + "}"
     if isinstance(value, list | tuple):
         return "[" + ",".join(sorted(_plain(each, depth + 1) for each in value)) + "]"
     if (number := as_number(value)) is not None:

@@ -10,15 +10,16 @@ Phrase = tuple[str, ...]
 
 # A Chinese character counts as a word, which spares a dictionary.
 WORD = re.compile(rf"[0-9]+(?:\.[0-9]+)?|[{HAN}]|[^\W0-9_{HAN}]+(?:'[a-z]+)?")
-_SUFFIX = re.compile("(?<=...)(?:'s|ies|ied|ing|ed|es|(?<![su])s|e|y)$")
+_SUFFIX = re.compile(
+    "(?<=....)(?:ation(?:al|s)?|ments?)$|(?<=...)(?:'s|ies|ied|ings?|ed|es|(?<![su])s|e|y)$"
+)
 _DOUBLED = re.compile(r"(?<=..)([b-df-hj-np-tv-z])\1$")
 _CAMEL = re.compile("(?<=[a-z])(?=[A-Z])")
 
 
 @lru_cache(maxsize=16384)
 def stem(word: str) -> str:
-    bare = _SUFFIX.sub("", word)
-    return _DOUBLED.sub(r"\1", _SUFFIX.sub("", bare) if word.endswith("ings") else bare)
+    return _DOUBLED.sub(r"\1", _SUFFIX.sub("", word))
 
 
 def phrase(text: str) -> Phrase:
