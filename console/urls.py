@@ -1,3 +1,9 @@
-from django.urls import URLResolver
+from django.urls import include, path
 
-urlpatterns: list[URLResolver] = []
+from skills_app.api.releases import health
+
+urlpatterns = [
+    path("healthz", health),
+    path("api/v1/", include("skills_app.api.urls")),
+    path("", include("skills_app.web.urls")),
+]

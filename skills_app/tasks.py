@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from skills_app.actions.execute import execute_run
+from skills_app.actions.privacy import drop_expired
 from skills_app.actions.runs import requeue_stalled
 
 
@@ -14,3 +15,4 @@ def run_comparison(run_id: int) -> None:
 @shared_task  # type: ignore[untyped-decorator]
 def sweep() -> None:
     requeue_stalled()
+    drop_expired()

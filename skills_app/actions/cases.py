@@ -14,7 +14,7 @@ from skills_app.actions.rules import (
     require,
 )
 from skills_app.core.case import Case
-from skills_app.models import CaseEdit, Change, EvalCase, Skill, User
+from skills_app.models import CaseEdit, Change, EvalCase, Skill, Trace, User
 from skills_app.models.cases import conversation_key
 from skills_app.queries.access import can_add_cases
 
@@ -30,11 +30,11 @@ def require_case_author(actor: User) -> None:
 
 
 @transaction.atomic
-def add_case(case: Case, *, actor: User) -> EvalCase:
+def add_case(case: Case, *, source: Trace | None = None, actor: User) -> EvalCase:
     require_case_author(actor)
     lock_catalogue()
     _check(case)
-    [row] = store_cases([case], actor)
+    [row] = store_cases([case], actor, source)
     audit(actor, "add_case", row, after=case.data())
     return row
 
@@ -87,9 +87,11 @@ def apply_case_edit(edit: CaseEdit, actor: User) -> None:
     row.save()
 
 
-def store_cases(cases: Sequence[Case], actor: User) -> list[EvalCase]:
+def store_cases(cases: Sequence[Case], actor: User, source: Trace | None = None) -> list[EvalCase]:
     """Under the lock, for cases that are known to be new."""
-    rows = EvalCase.objects.bulk_create(EvalCase(author=actor).hold(case) for case in cases)
+    rows = EvalCase.objects.bulk_create(
+        EvalCase(author=actor, source=source).hold(case) for case in cases
+    )
     ids, link = dict(Skill.objects.values_list("name", "id")), EvalCase.skills.through
     link.objects.bulk_create(
         link(evalcase_id=row.pk, skill_id=ids[name])

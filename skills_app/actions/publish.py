@@ -9,11 +9,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from skills_app.actions.cases import apply_case_edit
+from skills_app.actions.reports import note_fixed_reports
 from skills_app.actions.rules import Refused, audit, lock_catalogue, lock_open, require
 from skills_app.actions.runs import repeat_stale_runs, store_snapshot
 from skills_app.core.evaluation.gate import Check, find_blockers
 from skills_app.core.versioning import bump_between, next_number
-from skills_app.formats.skills import release_yaml
+from skills_app.formats.skills.release import release_yaml
 from skills_app.models import (
     Change,
     ChangeState,
@@ -52,6 +53,7 @@ def publish(change: Change, *, actor: User) -> Release:
     if blockers := find_blockers(evidence_for(proposal)):
         raise PublishBlocked(blockers)
     release = enact(proposal, actor)
+    note_fixed_reports(change, release)
     repeat_stale_runs(actor)
     return release
 

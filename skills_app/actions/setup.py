@@ -40,6 +40,15 @@ def set_one_person(allowed: bool, *, actor: User) -> None:
 
 
 @transaction.atomic
+def set_retention(days: int | None, *, actor: User) -> None:
+    require_admin(actor)
+    console = lock_catalogue()
+    audit(actor, "set_retention", console, before=console.retention_days, after=days)
+    console.retention_days = days
+    console.save()
+
+
+@transaction.atomic
 def create_key(name: str, scopes: Collection[str], *, user: User | None = None, actor: User) -> str:
     """Returns the key itself, which is not stored and cannot be shown again."""
     require_admin(actor)

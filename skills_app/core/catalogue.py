@@ -34,7 +34,7 @@ class RouterSettings(Record):
     examples_shown: int = Field(default=2, ge=0)
     plain_descriptions: bool = False
     # Below this best score, the built-in router answers that no skill fits.
-    min_score: float = Field(default=0.2, ge=0, le=1)
+    min_score: float = Field(default=0.25, ge=0, le=1)
     # Below this confidence, a chat model's choice stands only with a score of `strong_score`.
     min_confidence: float = Field(default=0.5, ge=0, le=1)
     strong_score: float = Field(default=0.6, ge=0, le=1)

@@ -1,6 +1,8 @@
 """What the core has to say, as codes with arguments. `skills_app.sentences` words them."""
 
-from typing import Self
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, Self
 
 from skills_app.core.record import Record
 
@@ -31,12 +33,39 @@ class Problem(Record):
         )
 
 
+class Place(NamedTuple):
+    file: str
+    line: int | None = None
+    row: int | None = None
+
+    def problem(self, finding: Finding) -> Problem:
+        return Problem(finding=finding, **self._asdict())
+
+
 class BadInput(Exception):
     """Input that cannot be used. Commands exit 2 on it, and pages show it beside the form."""
 
     def __init__(self, *problems: Problem) -> None:
         super().__init__("; ".join(map(str, problems)))
         self.problems = problems
+
+
+def bad_input(code: str, /, **args: str | int | float) -> BadInput:
+    """For code that knows the cause. Whoever knows the place adds it with `at`."""
+    return BadInput(Problem(finding=Finding(code=code, args=args)))
+
+
+@contextmanager
+def at(file: str = "", *, line: int | None = None, row: int | None = None) -> Iterator[None]:
+    """Gives a place to problems raised inside that have none yet."""
+    try:
+        yield
+    except BadInput as error:
+        placed = (
+            p.replace(file=p.file or file, line=p.line or line, row=p.row or row)
+            for p in error.problems
+        )
+        raise BadInput(*placed) from error
 
 
 class ProviderError(Exception):

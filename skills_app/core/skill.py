@@ -51,11 +51,13 @@ class Wording(Record):
 class Example(Record):
     user: str
     params: dict[str, Any] = {}
+    extra: dict[str, Any] = {}
 
 
 class NegativeExample(Record):
     user: str
     instead: str = ""
+    extra: dict[str, Any] = {}
 
 
 class Step(Record):

@@ -1,14 +1,19 @@
 """What every command shares: a home that is ready, and errors without tracebacks."""
 
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import PermissionDenied
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from console.home import set_up_lock
-from skills_app.core.finding import BadInput, ProviderError
+from skills_app.actions.rules import Refused
+from skills_app.core.finding import BadInput, Problem, ProviderError
+from skills_app.formats.cases.read import HEADERS
 from skills_app.sentences import say, say_problem
 
 BAD_INPUT = 2
@@ -32,8 +37,27 @@ class ConsoleCommand(BaseCommand):
             if more := len(error.problems) - len(lines):
                 lines.append(f"... and {more} more.")
             raise CommandError("\n".join(lines), returncode=BAD_INPUT) from error
+        except (Refused, PermissionDenied) as error:
+            raise CommandError(str(error), returncode=BAD_INPUT) from error
         except ProviderError as error:
             raise CommandError(say(error.finding), returncode=BAD_INPUT) from error
+
+    def warn(self, notes: Iterable[Problem]) -> None:
+        for note in notes:
+            self.stderr.write(say_problem(note))
+
+
+def add_column_option(parser: ArgumentParser) -> None:
+    def column(text: str) -> tuple[str, str]:
+        field, _, header = text.partition("=")
+        if field not in HEADERS or not header:
+            raise ArgumentTypeError(f"write FIELD=HEADER, with one of: {', '.join(HEADERS)}")
+        return field, header
+
+    about = "Names a column of the cases whose header is not recognised."
+    parser.add_argument(
+        "--column", type=column, action="append", default=[], metavar="FIELD=HEADER", help=about
+    )
 
 
 def _migrate() -> None:

@@ -8,8 +8,14 @@ from skills_app.models.releases import Deployment, Release, ReleaseEntry, Snapsh
 from skills_app.models.runs import UNDER_WAY, EvalResult, EvalRun, ModelReply, RunState
 from skills_app.models.setup import ApiKey, Console, Endpoint, Scope
 from skills_app.models.skills import PermissionLevel, Skill, Version
+from skills_app.models.traces import Report, Trace, TraceSource
+from skills_app.models.uploads import Upload
 
 __all__ = [
+    "Report",
+    "Trace",
+    "TraceSource",
+    "Upload",
     "OPEN",
     "UNDER_WAY",
     "ApiKey",

@@ -37,6 +37,7 @@ class EvalCase(models.Model):
     digest = models.CharField(max_length=71)
     skills = models.ManyToManyField(Skill, related_name="cases")
 
+    source = models.ForeignKey("Trace", models.SET_NULL, null=True, related_name="cases")
     retired = models.BooleanField(default=False)
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     created = models.DateTimeField(default=timezone.now)

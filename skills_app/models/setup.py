@@ -14,6 +14,13 @@ class Console(models.Model):
     """One row. It doubles as the lock that every write to the catalogue takes."""
 
     one_person = models.BooleanField(_("let people approve their own changes"), default=False)
+    # None keeps traces for ever.
+    retention_days = models.PositiveIntegerField(
+        _("days to keep conversations"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(36_500)],
+    )
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_console")]
@@ -58,6 +65,7 @@ class Scope(models.TextChoices):
     ROUTE = "route", _("Route messages")
     SEND_TRACES = "send-traces", _("Send traces")
     READ_TRACES = "read-traces", _("Read traces")
+    REVEAL = "reveal", _("See personal data in traces")
     MANAGE = "manage", _("Act as a person")
 
 

@@ -12,7 +12,7 @@ import regex
 from skills_app.core.catalogue import NO_EMBEDDER, Catalogue
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.routing.protocols import Embedder, Vectors
-from skills_app.core.routing.shortlist import indexed_texts
+from skills_app.core.routing.similarity import indexed_texts
 from skills_app.providers.local_models import is_english_only, load_model, model_identity
 from skills_app.providers.server import ModelServer, open_client
 from skills_app.providers.vector_cache import CachedEmbedder
@@ -68,7 +68,8 @@ class _LocalEmbedder:
     def reads(self, text: str) -> bool:
         """An English model can skip a foreign name, but a sentence around English names is lost."""
         foreign = len(_OTHER_WORD.findall(text))
-        return 3 * foreign <= len(_LATIN_WORD.findall(text)) or not is_english_only(self.name)
+        is_english = 4 * foreign <= len(_LATIN_WORD.findall(text)) and not _OTHER_WORD.match(text)
+        return is_english or not is_english_only(self.name)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         # A batch is padded to its longest text, so like lengths go together.

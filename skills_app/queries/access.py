@@ -55,6 +55,19 @@ def can_add_cases(user: User) -> bool:
     return _holds(user, Role.EDITOR) or _holds(user, Role.REVIEWER)
 
 
+def can_report(user: User) -> bool:
+    return user.is_active and (user.is_support or can_add_cases(user))
+
+
+def can_read_traces(user: User) -> bool:
+    """They hold what customers said, so an account with no role at all sees none."""
+    return can_report(user)
+
+
+def can_reveal(user: User) -> bool:
+    return user.is_active and (user.may_reveal or user.is_superuser)
+
+
 def _holds(user: User, role: Role, owner_ids: Collection[int] | None = None) -> bool:
     """Whether the user has the role in one of these Owners, or with None in any. Admins do."""
     return user.is_active and (

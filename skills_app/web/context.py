@@ -45,6 +45,7 @@ def for_every_page(request: HttpRequest) -> dict[str, Any]:
             "administer": access.is_admin(user),
             "propose": access.can_propose(user),
             "add_cases": access.can_add_cases(user),
+            "read_traces": access.can_read_traces(user),
             "roll_back": access.can_roll_back(user),
         }
     return context

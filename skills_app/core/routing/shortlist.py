@@ -1,66 +1,86 @@
 """Step one of routing: which skills a conversation could be about, best first."""
 
-from collections import Counter
 from collections.abc import Sequence
-from math import hypot
+from functools import cached_property
 
 import numpy as np
 
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Candidate
+from skills_app.core.finding import Finding
 from skills_app.core.record import Record
 from skills_app.core.routing.protocols import Embedder
-from skills_app.core.text import fold, has_chinese
+from skills_app.core.routing.similarity import Match, SkillIndex
+from skills_app.core.routing.turns import Turn, recent_turns
+
+_NEAR_MISSES = 3
+# When every skill is shown, only the best have their closest sentence looked up.
+_EXPLAINED = 10
+_MARGIN = 0.01
 
 
 class Ranking(Record):
     shortlist: tuple[Candidate, ...] = ()
     missed: tuple[Candidate, ...] = ()
-
-
-def _grams(text: str) -> dict[str, float]:
-    text = f" {fold(text)} "
-    sizes = (1, 2) if has_chinese(text) else (4, 5)
-    counts = Counter(text[i : i + n] for n in sizes for i in range(len(text) - n + 1))
-    length = hypot(*counts.values())
-    return {gram: count / length for gram, count in counts.items()}
+    rules: tuple[Finding, ...] = ()
+    # The message where the present request began.
+    since: int = 0
 
 
 class Shortlister:
     def __init__(self, catalogue: Catalogue, embedder: Embedder | None) -> None:
-        self._top_k = catalogue.router.top_k or len(catalogue.skills)
-        self._embedder = embedder
-        self._texts = {
-            name: [d.wording.summary or name, *d.wording.use_when, *(e.user for e in d.examples)]
-            for name, skill in sorted(catalogue.by_name.items())
-            for d in [skill.definition]
-        }
-        self._grams = [_grams(" ".join(texts)) for texts in self._texts.values()]
-        sums = [embedder.embed(t).sum(axis=0) for t in self._texts.values()] if embedder else []
-        self._centres = np.array([total / np.linalg.norm(total) for total in sums])
+        self._settings, self._embedder = catalogue.router, embedder
+        self._skills = sorted(catalogue.skills, key=lambda skill: skill.name)
+
+    @cached_property
+    def _index(self) -> SkillIndex:
+        return SkillIndex(self._skills, self._embedder)
 
     def rank(self, conversations: Sequence[Conversation]) -> list[Ranking]:
-        return [self._rank(conversation.latest[:2000]) for conversation in conversations]
+        if not self._skills:
+            return [Ranking() for _ in conversations]
+        turns = [recent_turns(conversation) for conversation in conversations]
+        matches = self._index.match([turn.text for each in turns for turn in each])
+        return [self._rank(*self._follow(each, matches), each[-1]) for each in turns]
 
-    def _rank(self, text: str) -> Ranking:
-        asked = _grams(text).items()
-        scores = np.array([sum(w * grams.get(g, 0) for g, w in asked) for grams in self._grams])
-        if self._texts and self._embedder and self._embedder.reads(text):
-            scores = (scores + 2 * self._centres @ self._embedder.embed([text])[0]) / 3
-        ranked = [
-            Candidate(name=name, score=round(float(score), 4), closest=texts[0])
-            for (name, texts), score in zip(self._texts.items(), scores.clip(0, 1), strict=True)
-        ]
-        ranked.sort(key=lambda candidate: -(candidate.score or 0))
-        k = self._top_k
-        return Ranking(shortlist=tuple(ranked[:k]), missed=tuple(ranked[k : k + 3]))
+    def _follow(self, turns: list[Turn], matches: dict[str, Match]) -> tuple[Match, int]:
+        """The match, and the message where its request began. A new request always comes first."""
+        match, since = matches[turns[0].text], turns[0].place
+        for turn in turns[1:]:
+            latest = matches[turn.text]
+            best = latest.scores.max()
+            is_same = latest.scores.argmax() == match.scores.argmax()
+            if turn.continues and (is_same or best < self._settings.strong_score):
+                continue
+            since = since if is_same and turn.was_asked else turn.place
+            # The earlier skill stays in sight, since a chat model may judge otherwise.
+            ceiling = min(best, self._settings.min_score) - _MARGIN
+            earlier = match.scores.clip(max=ceiling) * (match.scores == match.scores.max())
+            match = latest._replace(scores=np.maximum(latest.scores, earlier))
+        return match, since
 
+    def _rank(self, match: Match, since: int, turn: Turn) -> Ranking:
+        rules = [Finding.of("rule_follow_up")] if since < turn.place else []
+        # Rounded first, so that the last bits of a float never decide the order.
+        scores = match.scores.round(4)
+        order = shown = np.argsort(-scores, kind="stable").tolist()
+        if self._settings.group_first and (group := self._skills[order[0]].definition.group):
+            shown = [at for at in order if self._skills[at].definition.group == group]
+            rules = [*rules, Finding.of("rule_group", group=group)]
+        shown = shown[: self._settings.top_k or None]
+        is_shown = set(shown)
+        missed = [at for at in order[: len(shown) + _NEAR_MISSES] if at not in is_shown]
 
-def indexed_texts(catalogue: Catalogue) -> set[str]:
-    """Every text that a `Shortlister` may embed for the catalogue itself."""
-    return {
-        text
-        for d in (skill.definition for skill in catalogue.skills)
-        for text in (d.wording.summary, *d.wording.use_when, *(e.user for e in d.examples))
-    }
+        def explained(places: list[int]) -> tuple[Candidate, ...]:
+            return tuple(self._index.candidate(at, float(scores[at]), match) for at in places)
+
+        rest = (
+            Candidate(name=self._skills[at].name, score=scores[at]) for at in shown[_EXPLAINED:]
+        )
+        return Ranking(
+            shortlist=(*explained(shown[:_EXPLAINED]), *rest),
+            missed=explained(missed[:_NEAR_MISSES]),
+            rules=tuple(rules),
+            since=since,
+        )

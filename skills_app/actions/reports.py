@@ -1,0 +1,99 @@
+"""From a trace that went wrong to a case, and to word that it is fixed."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from skills_app.actions.cases import store_cases
+from skills_app.actions.rules import Refused, audit, lock_catalogue, require
+from skills_app.core.case import Case
+from skills_app.core.masking import stand_in_value, stand_ins
+from skills_app.core.skill import NO_SKILL
+from skills_app.models import Change, EvalCase, Owner, Release, Report, Skill, Trace, User
+from skills_app.models.cases import conversation_key
+from skills_app.queries.access import can_report, edits_for, is_admin
+from skills_app.queries.evidence import last_finished_run
+
+
+@transaction.atomic
+def report_trace(trace: Trace, *, skill: str, comment: str = "", actor: User) -> Report:
+    """`skill` should have answered, or `NO_SKILL`. Repeating the call returns the same report."""
+    require(can_report(actor), _("Only support staff, editors and reviewers can report."))
+    lock_catalogue()
+    if report := Report.objects.filter(trace=trace).first():
+        return report
+    row = _case_from(trace, skill, {}, actor)
+    report = Report.objects.create(
+        trace=trace, case=row, chosen=trace.skill, comment=stand_ins(comment), author=actor
+    )
+    report.owners.set(Owner.objects.filter(skills__name__in=[skill, trace.skill]))
+    audit(actor, "report", report, after={"trace": trace.pk, "expected": skill})
+    return report
+
+
+@transaction.atomic
+def make_test(trace: Trace, *, actor: User) -> EvalCase:
+    """Keeps a trace that went right as a case, with the details that the customer gave."""
+    require(can_report(actor), _("Only support staff, editors and reviewers can make a test."))
+    lock_catalogue()
+    decision = trace.exchange.decision
+    if decision.outcome in ("error", "clarify"):
+        raise Refused(
+            "undecided", _("No skill was chosen here. Report it, and say which is right.")
+        )
+    said = {
+        name: value
+        for name, value in decision.arguments.items()
+        if decision.origins.get(name) not in ("inferred", "default")
+    }
+    return _case_from(trace, trace.skill, said, actor)
+
+
+@transaction.atomic
+def dismiss_report(report: Report, *, reason: str, actor: User) -> None:
+    """Its case stays until a change retires it."""
+    require(
+        can_dismiss(actor, report), _("Only the editors of the skills concerned can close this.")
+    )
+    if not reason.strip():
+        raise Refused("no_reason", _("Say why, so that support can tell the customer."))
+    report.dismissal = reason
+    report.save()
+    audit(actor, "dismiss_report", report, after={"reason": reason})
+
+
+def can_dismiss(user: User, report: Report) -> bool:
+    return is_admin(user) or any(edits_for(user, owner) for owner in report.owners.all())
+
+
+def note_fixed_reports(change: Change, release: Release) -> None:
+    """Under the lock. The gate has just shown that the change's run holds for this release."""
+    run = last_finished_run(change)
+    passed = run.results.filter(movement__in=("fixed", "still_right")) if run else None
+    reports = Report.objects.filter(case__in=passed.values("case")) if passed is not None else ()
+    link = Report.passes_on.through
+    rows = [link(report_id=report.pk, release_id=release.pk) for report in reports]
+    link.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def _case_from(trace: Trace, skill: str, params: dict[str, object], actor: User) -> EvalCase:
+    if skill != NO_SKILL and not Skill.objects.filter(name=skill).exists():
+        raise Refused("unknown_skill", _("There is no skill called “%s”.") % skill)
+    conversation = trace.exchange.conversation
+    if not conversation.latest.strip():
+        raise Refused("no_message", _("A test message needs something that the customer says."))
+    messages = tuple(
+        each.replace(content=stand_ins(each.content).replace("\0", ""))
+        for each in conversation.messages[: (conversation.latest_index or 0) + 1]
+    )
+    case = Case(
+        conversation=conversation.replace(messages=messages),
+        skills=() if skill == NO_SKILL else (skill,),
+        params=stand_in_value(params) or None,
+        kind="negative" if skill == NO_SKILL else "typical",
+    )
+    twins = EvalCase.objects.filter(retired=False, key=conversation_key(case.conversation))
+    if twin := next((row for row in twins if row.case.expected == case.expected), None):
+        return twin
+    [row] = store_cases([case], actor, trace)
+    audit(actor, "add_case", row, after=case.data())
+    return row

@@ -1,0 +1,113 @@
+"""A catalogue's router, wired to the model servers that its settings name."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+
+from django.conf import settings
+from pydantic import SecretStr
+
+from skills_app.actions.replies import StoredReplies
+from skills_app.core.case import Case
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.conversation import Conversation
+from skills_app.core.decision import Decision
+from skills_app.core.evaluation.comparison import Estimate, estimate_calls
+from skills_app.core.finding import Finding, ProviderError
+from skills_app.core.routing.protocols import ChatModel
+from skills_app.core.routing.router import Router
+from skills_app.models import Endpoint
+from skills_app.providers.chat import OpenAIChat
+from skills_app.providers.embedders import open_embedder
+from skills_app.providers.reply_cache import CachedChat
+from skills_app.providers.server import ModelServer
+from skills_app.queries.catalogue import snapshot
+
+
+def server_of(endpoint: Endpoint) -> ModelServer:
+    variable = endpoint.key_variable
+    if variable and not os.environ.get(variable):
+        raise ProviderError(
+            Finding.of("endpoint_key_missing", name=endpoint.name, variable=variable)
+        )
+    return ModelServer(
+        base_url=endpoint.base_url,
+        api_key=SecretStr(os.environ[variable] if variable else ""),
+        timeout=endpoint.timeout,
+        retries=endpoint.retries,
+    )
+
+
+def routers_for_cases(*catalogues: Catalogue, server: ModelServer | None = None) -> list[Router]:
+    """With replies and vectors cached. `server` stands in for every endpoint, as in commands."""
+    chats: dict[ModelServer, CachedChat] = {}
+    routers = []
+    for catalogue in catalogues:
+        chat_server, embedder_server = _servers(catalogue, server)
+        # One for both arms, so that their identical requests share a reply.
+        if chat_server and chat_server not in chats:
+            chat = OpenAIChat(chat_server)
+            chats[chat_server] = CachedChat(chat, StoredReplies(), chat_server.address)
+        name = catalogue.router.embedder
+        embedder = open_embedder(name, cache_folder=_cache_folder(), server=embedder_server)
+        routers.append(Router(catalogue, embedder, chats[chat_server] if chat_server else None))
+    return routers
+
+
+def concurrency_for(*catalogues: Catalogue) -> int:
+    names = [each.router.endpoint for each in catalogues if each.router.model]
+    return min(
+        Endpoint.objects.filter(name__in=names).values_list("concurrency", flat=True), default=1
+    )
+
+
+def estimate(a: Catalogue, b: Catalogue, cases: list[Case]) -> Estimate:
+    routers = routers_for_cases(a, b)
+    arms = [(router, router.chat.has) for router in routers if isinstance(router.chat, CachedChat)]
+    return estimate_calls(arms, cases)
+
+
+def route_once(key: str, conversation: Conversation, previous: Decision | None = None) -> Decision:
+    """With the catalogue of snapshot `key`. Nothing that the customer said is cached."""
+    try:
+        router = _router_for_traffic(key, *_servers(snapshot(key), None))
+    except ProviderError as error:
+        return Decision(outcome="error", error=error.finding)
+    return router.route(conversation, previous)
+
+
+@lru_cache(maxsize=4)
+def _router_for_traffic(
+    key: str, chat_server: ModelServer | None, embedder_server: ModelServer | None
+) -> Router:
+    catalogue = snapshot(key)
+    embedder = open_embedder(
+        catalogue.router.embedder,
+        cache_folder=_cache_folder(),
+        server=embedder_server,
+        store_only=catalogue,
+    )
+    chat: ChatModel | None = OpenAIChat(chat_server) if chat_server else None
+    return Router(catalogue, embedder, chat)
+
+
+def _servers(
+    catalogue: Catalogue, given: ModelServer | None
+) -> tuple[ModelServer | None, ModelServer | None]:
+    """Those of the chat model and of the embedder, where they need one."""
+    router = catalogue.router
+    needs_server = router.embedder.startswith("openai:")
+    return (
+        (given or _named(router.endpoint)) if router.model else None,
+        (given or _named(router.embedder_endpoint)) if needs_server else None,
+    )
+
+
+def _named(name: str) -> ModelServer:
+    if endpoint := Endpoint.objects.filter(name=name).first():
+        return server_of(endpoint)
+    raise ProviderError(Finding.of("endpoint_missing", name=name))
+
+
+def _cache_folder() -> Path:
+    return Path(settings.CONSOLE_HOME, "cache")

@@ -1,0 +1,51 @@
+"""Holding uploaded files while their import is previewed."""
+
+from collections.abc import Sequence
+
+from skills_app.actions.cases import require_case_author
+from skills_app.actions.changes import require_editor
+from skills_app.core.finding import at
+from skills_app.formats.cases.read import CaseFile, inspect_cases
+from skills_app.formats.files import checked_size, from_uploads, zipped
+from skills_app.formats.skills.read import SkillFiles, inspect_skills
+from skills_app.formats.tables import Layout
+from skills_app.models import Owner, Upload, User
+from skills_app.queries.imports import labelling_skills
+
+
+def stage_upload(
+    skills: Sequence[tuple[str, bytes]],
+    cases: tuple[str, bytes] | None,
+    *,
+    owner: Owner | None,
+    actor: User,
+) -> Upload:
+    require_case_author(actor)
+    upload = Upload(author=actor, owner=owner)
+    if skills:
+        require_editor(actor)
+        files = from_uploads(skills)
+        upload.skills = checked_size(
+            zipped({path: files.read(path) or b"" for path in files.paths})
+        )
+    if cases:
+        with at(cases[0]):
+            upload.cases_name, upload.cases = cases[0], checked_size(cases[1])
+    upload.save()
+    return upload
+
+
+def choose_columns(upload: Upload, layout: Layout) -> None:
+    upload.layout = list(layout)
+    upload.save(update_fields=["layout"])
+
+
+def read_upload(upload: Upload) -> tuple[SkillFiles | None, CaseFile | None]:
+    files = cases = None
+    if upload.skills is not None:
+        files = inspect_skills(from_uploads([("skills.zip", bytes(upload.skills))]), "")
+    if upload.cases is not None:
+        layout = Layout(*upload.layout) if upload.layout else None
+        known = labelling_skills(files)
+        cases = inspect_cases(upload.cases_name, bytes(upload.cases), known, chosen=layout)
+    return files, cases

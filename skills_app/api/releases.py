@@ -1,0 +1,84 @@
+"""What runtimes fetch."""
+
+import json
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import DatabaseError
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import get_object_or_404
+from django.utils.cache import get_conditional_response
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from skills_app.formats.skills.export import FORMATS
+from skills_app.models import Console, Release, Scope, Version
+from skills_app.queries.catalogue import live_release, releases
+from skills_app.queries.exports import export_release, version_yaml
+from skills_app.sentences import say
+
+_YAML = "application/yaml; charset=utf-8"
+_MOST_NOTES = 10
+
+
+@login_not_required
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        Console.objects.get()
+    except DatabaseError:
+        return JsonResponse({"status": "no database"}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
+class ForRuntimes(APIView):
+    scopes = {"GET": Scope.RELEASES}
+
+
+class ReleaseYaml(ForRuntimes):
+    @extend_schema(
+        operation_id="release_yaml", responses={(200, "application/yaml"): str, 304: None}
+    )
+    def get(self, request: Request, number: str) -> HttpResponseBase:
+        """The stored bytes of release `number`, which may be `live`."""
+        release = _release(number)
+        # Always asked again, so that a runtime behind a cache still follows a rollback.
+        headers = {"ETag": f'"{release.etag}"', "Cache-Control": "private, no-cache"}
+        response = HttpResponse(content_type=_YAML, headers=headers)
+        unchanged = get_conditional_response(request._request, headers["ETag"], response=response)
+        if unchanged is not response and unchanged:
+            return unchanged
+        response.content = bytes(release.yaml)
+        return response
+
+
+class ReleaseExport(ForRuntimes):
+    @extend_schema(operation_id="release_export", responses={(200, "*/*"): bytes})
+    def get(self, request: Request, number: str, form: str) -> HttpResponse:
+        """The header `X-Export-Notes` lists, as JSON, what the format cannot carry."""
+        if form not in FORMATS:
+            raise Http404(_("There is no such format. Use one of: %s.") % ", ".join(FORMATS))
+        exported = export_release(_release(number), form)
+        content = exported.as_one_file()
+        headers = {
+            "X-Export-Notes": json.dumps(
+                [say(note)[:500] for note in exported.notes[:_MOST_NOTES]]
+            ),
+        }
+        return HttpResponse(content, exported.content_type, headers=headers)
+
+
+class VersionYaml(ForRuntimes):
+    @extend_schema(operation_id="version_yaml", responses={(200, "application/yaml"): str})
+    def get(self, request: Request, name: str, number: str) -> HttpResponse:
+        version = get_object_or_404(Version, skill__name=name, number=number)
+        return HttpResponse(version_yaml(version), _YAML)
+
+
+def _release(number: str) -> Release:
+    release = live_release() if number == "live" else releases().filter(number=int(number)).first()
+    if release is None:
+        raise Http404(_("There is no such release yet."))
+    return release

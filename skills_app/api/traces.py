@@ -1,0 +1,110 @@
+"""Routing for runtimes, and their traces in and out."""
+
+from typing import Any, cast
+
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from skills_app.actions.privacy import note_reveal_to_key
+from skills_app.actions.traces import record_traces, route_for_runtime
+from skills_app.api.access import require_scope
+from skills_app.api.wire import paged, valid
+from skills_app.core.finding import BadInput
+from skills_app.core.masking import mask
+from skills_app.core.trace import masked
+from skills_app.formats.traces import MOST_TRACES, SentTrace, Spoken, decision_data, read_wire
+from skills_app.models import ApiKey, Scope, Trace
+from skills_app.queries.traces import find_traces
+from skills_app.sentences import say, say_problem
+
+
+class TraceQuery(serializers.Serializer[Any]):
+    search = serializers.CharField(default="", allow_blank=True, max_length=1000)
+    conversation_id = serializers.CharField(default="", allow_blank=True)
+    user_id = serializers.CharField(default="", allow_blank=True)
+    skill = serializers.CharField(default="", allow_blank=True)
+    outcome = serializers.CharField(default="", allow_blank=True)
+    guessed = serializers.BooleanField(default=False)
+    reported = serializers.BooleanField(default=False)
+    release = serializers.IntegerField(default=None, min_value=1, max_value=2**31 - 1)
+    since = serializers.DateField(default=None)
+    until = serializers.DateField(default=None)
+    reveal = serializers.BooleanField(default=False)
+
+
+class Route(APIView):
+    scopes = {"POST": Scope.ROUTE}
+
+    @extend_schema(request=Spoken, responses=dict)
+    def post(self, request: Request) -> Response:
+        """Decides with the live release, and records a trace. A model's failure answers 502."""
+        trace = route_for_runtime(read_wire(Spoken, request.data))
+        conversation, decision = trace.exchange.conversation, trace.exchange.decision
+        body = {"id": trace.key, "release": trace.release_number, "message": conversation.latest}
+        body |= decision_data(decision)
+        if decision.error:
+            error = {"code": decision.error.code, "message": say(decision.error)}
+            return Response(body | {"error": error}, 502)
+        return Response(body)
+
+
+class Traces(APIView):
+    scopes = {"GET": Scope.READ_TRACES, "POST": Scope.SEND_TRACES}
+
+    @extend_schema(parameters=[TraceQuery], responses=dict)
+    def get(self, request: Request) -> Response:
+        """Newest first, with personal data masked unless a key that may asks to `reveal` it."""
+        filters, key = valid(TraceQuery(data=request.query_params)), cast(ApiKey, request.auth)
+        if reveal := filters.pop("reveal"):
+            require_scope(key, Scope.REVEAL)
+
+        def shape(traces: list[Trace]) -> list[dict[str, Any]]:
+            if reveal:
+                note_reveal_to_key(key, traces)
+            return [_trace_data(trace, reveal) for trace in traces]
+
+        return paged(request, find_traces(**filters), ("-time", "-id"), shape)
+
+    @extend_schema(request=SentTrace, responses=dict)
+    def post(self, request: Request) -> Response:
+        """Takes one trace or a list. Bad items are named under `rejected`; the rest are stored."""
+        items = request.data if isinstance(request.data, list) else [request.data]
+        if len(items) > MOST_TRACES:
+            raise ValidationError(_("Send at most %d traces at a time.") % MOST_TRACES)
+        sent, rejected = [], []
+        for index, item in enumerate(items):
+            try:
+                sent.append(read_wire(SentTrace, item))
+            except BadInput as error:
+                name = item.get("id") if isinstance(item, dict) else None
+                rejected.append(
+                    {"index": index, "id": name, "message": say_problem(error.problems[0])}
+                )
+        stored = record_traces(sent)
+        body = {"stored": stored, "repeated": len(sent) - stored, "rejected": rejected}
+        if rejected and not sent:
+            return Response(
+                body | {"error": {"code": "invalid", "message": rejected[0]["message"]}}, 400
+            )
+        return Response(body)
+
+
+def _trace_data(trace: Trace, reveal: bool) -> dict[str, Any]:
+    exchange = trace.exchange if reveal else masked(trace.exchange)
+    decided = decision_data(exchange.decision)
+    return {
+        "id": trace.key,
+        "url": trace.get_absolute_url(),
+        "time": trace.time,
+        "conversation_id": trace.conversation_id,
+        "user_id": trace.user_id if reveal else mask(trace.user_id),
+        "release": trace.release_number,
+        "message": exchange.conversation.latest,
+        "offered": decided.pop("shortlist"),
+        **decided,
+    }

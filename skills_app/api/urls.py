@@ -1,0 +1,26 @@
+from django.urls import path, re_path
+from drf_spectacular.renderers import OpenApiJsonRenderer
+from drf_spectacular.views import SpectacularAPIView
+
+from skills_app.api import catalogue, changes, releases, traces
+
+_RELEASE = r"^releases/(?P<number>live|[0-9]{1,9})"
+
+urlpatterns = [
+    path("schema", SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer])),
+    re_path(rf"{_RELEASE}\.yaml$", releases.ReleaseYaml.as_view()),
+    re_path(rf"{_RELEASE}/(?P<form>[a-z-]+)$", releases.ReleaseExport.as_view()),
+    path("route", traces.Route.as_view()),
+    path("traces", traces.Traces.as_view()),
+    path("skills", catalogue.Skills.as_view()),
+    path("skills/<name>/<number>.yaml", releases.VersionYaml.as_view()),
+    path("cases", catalogue.Cases.as_view()),
+    path("changes", changes.Changes.as_view()),
+    path("changes/<int:pk>", changes.OneChange.as_view()),
+    path("changes/<int:pk>/skills/<name>", changes.ChangeSkill.as_view()),
+    path("changes/<int:pk>/runs", changes.ChangeRuns.as_view()),
+    path("changes/<int:pk>/review-request", changes.ChangeReviewRequest.as_view()),
+    path("changes/<int:pk>/reviews", changes.ChangeReviews.as_view()),
+    path("changes/<int:pk>/publish", changes.ChangePublish.as_view()),
+    path("runs/<int:pk>", changes.OneRun.as_view()),
+]

@@ -1,0 +1,62 @@
+"""Step four of routing: are the arguments sound, and may the skill run without asking?"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.conversation import Conversation
+from skills_app.core.decision import Call, Decision, Question, Source
+from skills_app.core.finding import Finding
+from skills_app.core.provenance.sources import find_sources
+from skills_app.core.schema import find_misfits
+from skills_app.core.skill import USER_MUST_SAY, Skill
+
+
+def given_arguments(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Models write null or "" for what they were not told."""
+    return {name: value for name, value in arguments.items() if value is not None and value != ""}
+
+
+def settle_parameters(
+    decision: Decision, catalogue: Catalogue, conversation: Conversation
+) -> Decision:
+    if not decision.calls:
+        return decision
+    calls, questions, rules = [], [], list(decision.rules)
+    for call in decision.calls:
+        skill = catalogue.by_name[call.skill]
+        arguments = given_arguments(call.arguments)
+        sources = find_sources(arguments, conversation, skill.definition) if arguments else {}
+        calls.append(Call(skill=call.skill, arguments=arguments, sources=sources))
+        questions += {q.parameter: q for q in _questions(calls[-1], skill)}.values()
+    confirming = [s for c in calls if (s := catalogue.by_name[c.skill]).permission.confirm]
+    if confirming and not questions:
+        rules.append(Finding.of("rule_confirm", skill=confirming[0].label))
+    return decision.replace(
+        outcome="ask" if questions else "confirm" if confirming else "call",
+        calls=tuple(calls),
+        questions=tuple(questions),
+        rules=tuple(rules),
+    )
+
+
+def _questions(call: Call, skill: Skill) -> Iterator[Question]:
+    """The most telling reason for each parameter comes last."""
+    for misfit in find_misfits(skill.definition.parameters, call.arguments) or ():
+        is_missing = misfit.keyword == "required" and misfit.parameter not in call.arguments
+        yield Question(
+            skill=skill.name, parameter=misfit.parameter, why="missing" if is_missing else "invalid"
+        )
+    for name, source in call.sources.items():
+        if source.placeholder:
+            yield Question(skill=skill.name, parameter=name, why="placeholder")
+        elif is_forbidden_guess(name, source, skill):
+            yield Question(skill=skill.name, parameter=name, why="guessed")
+
+
+def is_forbidden_guess(name: str, source: Source, skill: Skill) -> bool:
+    if skill.definition.properties.get(name, {}).get(USER_MUST_SAY):
+        return source.origin not in ("stated", "earlier_turn")
+    # A value copied from an example, or one that the user took back, is wrong on any level.
+    is_wrong = source.from_example or source.corrected
+    return source.origin == "inferred" and (is_wrong or not skill.permission.allow_guesses)

@@ -1,0 +1,66 @@
+"""What a turn keeps from the one before, while both are about the same request."""
+
+from typing import Any
+
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.conversation import Conversation
+from skills_app.core.decision import Decision
+from skills_app.core.finding import Finding
+from skills_app.core.provenance.sources import find_sources
+from skills_app.core.routing.parameters import given_arguments, settle_parameters
+from skills_app.core.routing.turns import is_yes
+from skills_app.core.skill import Definition
+
+_FIXED_SHAPE = {"enum", "const", "pattern", "format"}
+
+
+def continue_from(
+    previous: Decision, decision: Decision, catalogue: Catalogue, conversation: Conversation
+) -> Decision:
+    """Settles the parameters with the values that the user has given so far. The latest win."""
+    if not decision.calls or decision.skill != previous.skill:
+        return settle_parameters(decision, catalogue, conversation)
+    call, *others = decision.calls
+    definition = catalogue.by_name[call.skill].definition
+    given = given_arguments(call.arguments)
+    kept = {n: v for n, v in _slots(previous, definition, conversation).items() if n not in given}
+    if given.items() <= previous.arguments.items():
+        given |= _answer(previous, definition, conversation)
+    rules = [*decision.rules, *([Finding.of("rule_slots", names=", ".join(kept))] if kept else [])]
+    calls = (call.replace(arguments=kept | given), *others)
+    settled = settle_parameters(
+        decision.replace(calls=calls, rules=tuple(rules)), catalogue, conversation
+    )
+    is_agreed = previous.outcome == settled.outcome == "confirm" and is_yes(conversation.latest)
+    if is_agreed and _asked_for(settled) == _asked_for(previous):
+        return settled.replace(outcome="call", rules=(*rules, Finding.of("rule_confirmed")))
+    return settled
+
+
+def _slots(
+    previous: Decision, definition: Definition, conversation: Conversation
+) -> dict[str, Any]:
+    """Traced again, since the latest message may have taken one back."""
+    sources = find_sources(previous.arguments, conversation, definition)
+    questioned = {question.parameter for question in previous.questions}
+    return {
+        name: value
+        for name, value in previous.arguments.items()
+        if sources[name].origin in ("stated", "earlier_turn") and name not in questioned
+    }
+
+
+def _answer(
+    previous: Decision, definition: Definition, conversation: Conversation
+) -> dict[str, str]:
+    """Free text has no shape to find it by, so the reply to a question about it is its value."""
+    if not previous.questions or is_yes(conversation.latest):
+        return {}
+    name = previous.questions[0].parameter
+    spec = definition.properties.get(name, {})
+    is_free_text = spec.get("type") == "string" and not spec.keys() & _FIXED_SHAPE
+    return {name: conversation.latest.strip().rstrip(".。")} if is_free_text else {}
+
+
+def _asked_for(decision: Decision) -> list[tuple[str, dict[str, Any]]]:
+    return [(call.skill, call.arguments) for call in decision.calls]

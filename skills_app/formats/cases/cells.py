@@ -1,0 +1,174 @@
+"""What each cell of a case's row means. The pages' forms take the same spellings."""
+
+import re
+from collections.abc import Iterable, Mapping
+from datetime import date
+from functools import cached_property
+from typing import Any, get_args
+
+from skills_app.core.case import Kind
+from skills_app.core.conversation import Message, Role
+from skills_app.core.finding import bad_input
+from skills_app.core.skill import Schema
+from skills_app.core.text import gist
+from skills_app.formats.documents import Plain, read_json
+from skills_app.formats.scalars import as_list, as_text, settle
+
+_NO_SKILL = {"none", "noskill", "null", "na", "-", "无", "没有", "不调用", "无技能", "不触发"}
+_ASK_BACK = {"askback", "ask", "clarify", "追问", "反问", "澄清"}
+_KINDS: dict[Kind, str] = {
+    "typical": "typical positive normal 典型 正例 正常",
+    "negative": "negative 负例 反例",
+    "boundary": "boundary edge 边界",
+    "multi-intent": "multiintent multi severalrequests 多意图",
+}
+_ROLES: dict[Role, str] = {
+    "user": "user customer human 用户 顾客 客户",
+    "assistant": "assistant agent bot ai 助手 客服",
+    "system": "system 系统",
+    "tool": "tool 工具",
+}
+_ROLE_NAMES = {name: role for role, names in _ROLES.items() for name in names.split()}
+_SPEAKER = re.compile(rf"^\s*({'|'.join(_ROLE_NAMES)})\s*[:：] ?", re.IGNORECASE | re.MULTILINE)
+_NAMED = re.compile(r"(?:^|[;；,，&\n])\s*([^\W\d][\w.-]*)\s*[=＝]")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:[ T].*)?")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?: .*)?")
+
+
+class SkillNames:
+    """Finds a skill by its name or its title, however that is capitalised or spaced."""
+
+    def __init__(self, titles: Mapping[str, str]) -> None:
+        self._titles = titles
+        self._suggestions: dict[str, str] = {}
+
+    @cached_property
+    def _spellings(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for name, title in self._titles.items():
+            for spelling in filter(None, (name, title)):
+                found.setdefault(gist(spelling), set()).add(name)
+        return found
+
+    def find(self, written: str) -> str | None:
+        if written in self._titles:
+            return written
+        names = sorted(self._spellings.get(gist(written), ()))
+        if len(names) > 1:
+            raise bad_input("skill_ambiguous", name=written, names=", ".join(names))
+        return names[0] if names else None
+
+    def nearest(self, written: str) -> str:
+        from rapidfuzz import fuzz, process
+
+        if written not in self._suggestions:
+            spellings = self._spellings
+            best = process.extractOne(
+                gist(written), spellings.keys(), scorer=fuzz.ratio, score_cutoff=65
+            )
+            self._suggestions[written] = min(spellings[best[0]]) if best else ""
+        return self._suggestions[written]
+
+
+def read_label(text: str, names: SkillNames) -> tuple[tuple[str, ...], bool, bool]:
+    """The skills, whether asking back is right, and whether all the skills are wanted."""
+    text = text.strip()
+    if not text:
+        raise bad_input("label_empty")
+    if name := names.find(text):
+        return (name,), False, False
+    skills, ask_back = [], False
+    parts = [part.strip(" \"'[]") for part in re.split(r"[|｜,，;；、+\n]|\bor\b", text)]
+    for part in filter(None, parts):
+        if name := names.find(part):
+            skills.append(name)
+        elif gist(part) in _ASK_BACK:
+            ask_back = True
+        elif gist(part) not in _NO_SKILL:
+            if near := names.nearest(part[:100]):
+                raise bad_input("skill_misspelt", name=part[:100], near=near)
+            raise bad_input("skill_unknown", name=part[:100])
+        elif len(parts) > 1:
+            raise bad_input("label_mixed")
+    return tuple(dict.fromkeys(skills)), ask_back, "+" in text
+
+
+def read_params(text: str, schemas: Iterable[Schema]) -> dict[str, Any] | None:
+    """JSON, or `name=value` pairs whose types come from the skill."""
+    text = text.strip()
+    if not text:
+        return None
+    if text.startswith(("{", "｛")):
+        if '"' not in text:
+            # Autocorrect curls the quotation marks, and Python prints single ones.
+            text = re.sub("[“”]", '"', text) if re.search("[“”]", text) else text.replace("'", '"')
+        return dict(read_json(text))
+    before, *pieces = _NAMED.split(text)
+    if before.strip() or not pieces:
+        raise bad_input("params_unreadable", value=text[:100])
+    properties = {name: spec for schema in schemas for name, spec in schema.items()}
+    params = {}
+    for name, written in zip(pieces[::2], pieces[1::2], strict=True):
+        if name in params:
+            raise bad_input("key_twice", key=name)
+        params[name] = read_value(written.strip().rstrip(";；,，"), properties.get(name, {}))
+    return params
+
+
+def read_value(text: str, spec: Schema) -> Any:
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'":
+        return text[1:-1]
+    types = as_list(spec.get("type"))
+    if text.startswith(("[", "{")) and "string" not in types:
+        return read_json(text)
+    if "array" in types:
+        return settle([Plain(item.strip()) for item in re.split("[,，、]", text)], spec)
+    return settle(Plain(text), spec)
+
+
+def read_history(text: str) -> tuple[Message, ...]:
+    """A JSON list of messages, or lines that each begin with who speaks."""
+    text = text.strip()
+    if re.match(r"\[\s*[{\]]", text):
+        turns = [
+            (m.get("role"), m.get("content")) if isinstance(m, dict) else ("", "")
+            for m in read_json(text)
+        ]
+    else:
+        before, *pieces = _SPEAKER.split(text)
+        turns = [("", before)] if before.strip() else []
+        turns += zip(pieces[::2], map(str.strip, pieces[1::2]), strict=True)
+    if any(str(role).lower() not in _ROLE_NAMES for role, _ in turns):
+        raise bad_input("history_unreadable")
+    return tuple(
+        Message(role=_ROLE_NAMES[str(role).lower()], content=as_text(content, "history"))
+        for role, content in turns
+    )
+
+
+def read_kind(text: str) -> Kind | None:
+    for kind, names in _KINDS.items():
+        if gist(text) in names.split():
+            return kind
+    if text.strip():
+        raise bad_input("kind_unknown", value=text[:50], kinds=", ".join(get_args(Kind)))
+    return None
+
+
+def read_date(text: str) -> date | None:
+    text = text.strip()
+    if match := _YEAR_FIRST.fullmatch(text):
+        year, month, day = map(int, match.groups())
+    elif match := _YEAR_LAST.fullmatch(text):
+        month, day = sorted(map(int, match.groups()[:2]))
+        year = int(match[3])
+        if month != day <= 12:
+            raise bad_input("date_ambiguous", value=text)
+    elif text:
+        raise bad_input("date_unreadable", value=text[:50])
+    else:
+        return None
+    try:
+        return date(year, month, day)
+    except ValueError as error:
+        raise bad_input("date_unreadable", value=text[:50]) from error

@@ -1,0 +1,147 @@
+"""A table of test messages, row by row."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from skills_app.core.case import Case
+from skills_app.core.conversation import Conversation, Message
+from skills_app.core.finding import BadInput, Finding, Place, Problem, at, bad_input
+from skills_app.core.skill import Skill
+from skills_app.formats.cases import cells
+from skills_app.formats.files import read_file
+from skills_app.formats.limits import LONGEST_MESSAGE
+from skills_app.formats.scalars import as_flag
+from skills_app.formats.tables import Layout, Row, Table, find_layout, read_tables
+
+HEADERS = {
+    "message": "message,user message,test message,customer message,the customer says,utterance,"
+    "user input,user query,query,question,input,text,prompt,user,"
+    "用户消息,消息,测试消息,用户输入,用户问题,问题,用户说法,输入,语句",
+    "expected_skill": "expected skill,expected skills,should go to,expected tool,expected intent,"
+    "expected function,expected,skill,skill name,intent,tool,label,"
+    "期望技能,预期技能,期望结果,预期结果,期望意图,技能,技能名称,意图",
+    "expected_params": "expected params,expected parameters,expected arguments,expected details,"
+    "expected args,params,parameters,arguments,args,期望参数,预期参数,参数",
+    "history": "history,earlier messages,conversation history,历史,历史消息,对话历史,上下文",
+    "must_pass": "must pass,必须通过,必过",
+    "kind": "kind,case type,用例类型,类型",
+    "today": "today,conversation date,今天,对话日期,当天日期",
+    "note": "note,notes,comment,comments,remark,remarks,备注,说明",
+}
+NEEDED = ("message", "expected_skill")
+_ROWS_PREVIEWED = 6
+
+
+@dataclass
+class CaseFile:
+    cases: list[tuple[Place, Case]] = field(default_factory=list)
+    refused: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+
+
+class ColumnsUnknown(BadInput):
+    """Someone has to say which column is which. `rows` are the first few."""
+
+    def __init__(self, file: str, rows: list[Row]) -> None:
+        found = ", ".join(cell[:30] for cell in rows[0].cells[:12])
+        super().__init__(Problem(file=file, finding=Finding.of("columns_unknown", found=found)))
+        self.rows = rows[:_ROWS_PREVIEWED]
+
+
+def read_case_file(
+    path: Path, skills: Iterable[Skill], named: Mapping[str, str] = {}
+) -> tuple[list[Case], list[Problem]]:
+    """Every row in order, with any notes, or `BadInput` with every row that is refused."""
+    found = inspect_cases(str(path), read_file(path), skills, named=named)
+    if found.refused:
+        raise BadInput(*found.refused)
+    return [case for _, case in found.cases], found.notes
+
+
+def inspect_cases(
+    name: str,
+    data: bytes,
+    skills: Iterable[Skill],
+    *,
+    named: Mapping[str, str] = {},
+    chosen: Layout | None = None,
+) -> CaseFile:
+    """Unknown headers are `named`, by field, or else the columns are `chosen` by position."""
+    headers = HEADERS | {key: header.replace(",", " ") for key, header in named.items()}
+    with at(name):
+        tables = [table for table in read_tables(name, data, headers) if table.rows]
+        if not tables:
+            raise bad_input("table_empty")
+        layouts = (
+            [chosen, *[None] * (len(tables) - 1)]
+            if chosen
+            else [find_layout(t.rows, headers, NEEDED) for t in tables]
+        )
+    if not any(layouts):
+        raise ColumnsUnknown(name, tables[0].rows)
+    reader, found = RowReader(skills), CaseFile()
+    for table, layout in zip(tables, layouts, strict=True):
+        file = f"{name} ({table.sheet})" if table.sheet else name
+        if layout:
+            _read_table(table, layout, file, reader, found)
+        else:
+            found.notes.append(Problem(file=file, finding=Finding.of("sheet_skipped")))
+    if not found.cases and not found.refused:
+        raise BadInput(Problem(file=name, finding=Finding.of("table_empty")))
+    return found
+
+
+def _read_table(
+    table: Table, layout: Layout, file: str, reader: "RowReader", found: CaseFile
+) -> None:
+    header = table.rows[layout.header].cells if layout.header >= 0 else []
+    if unused := list(_unused(header, layout)):
+        finding = Finding.of("columns_skipped", names=", ".join(unused))
+        found.notes.append(Problem(file=file, finding=finding))
+    width = max(len(header), 1 + max(layout.columns.values()))
+    for row in table.rows[layout.header + 1 :]:
+        # Joining files, or printing pages, repeats the header.
+        if row.cells == header:
+            continue
+        place = Place(file, row=row.number)
+        try:
+            if header and any(cell.strip() for cell in row.cells[width:]):
+                raise bad_input("row_too_wide")
+            texts = {key: row.cell(layout.columns.get(key)) for key in HEADERS}
+            found.cases.append((place, reader.read(texts)))
+        except BadInput as error:
+            found.refused += [place.problem(each.finding) for each in error.problems]
+
+
+def _unused(header: list[str], layout: Layout) -> Iterator[str]:
+    used = set(layout.columns.values())
+    return (name.strip() for at, name in enumerate(header) if name.strip() and at not in used)
+
+
+class RowReader:
+    def __init__(self, skills: Iterable[Skill]) -> None:
+        self._skills = {skill.name: skill for skill in skills}
+        self._names = cells.SkillNames({name: s.title for name, s in self._skills.items()})
+
+    def read(self, texts: dict[str, str]) -> Case:
+        message = texts["message"].strip()
+        if not message:
+            raise bad_input("message_empty")
+        if len(message) > LONGEST_MESSAGE:
+            raise bad_input("message_too_long", most=LONGEST_MESSAGE)
+        if "\0" in message:
+            raise bad_input("file_not_text")
+        skills, ask_back, wants_all = cells.read_label(texts["expected_skill"], self._names)
+        usual = "multi-intent" if wants_all else "typical" if skills or ask_back else "negative"
+        schemas = (self._skills[name].definition.properties for name in skills)
+        messages = (*cells.read_history(texts["history"]), Message(role="user", content=message))
+        return Case(
+            conversation=Conversation(messages=messages, today=cells.read_date(texts["today"])),
+            skills=skills,
+            ask_back=ask_back,
+            params=cells.read_params(texts["expected_params"], schemas),
+            kind=cells.read_kind(texts["kind"]) or usual,
+            must_pass=as_flag(texts["must_pass"], "must_pass"),
+            note=texts["note"].strip(),
+        )

@@ -1,0 +1,62 @@
+"""Cases and results as rows. The headers never follow the interface language."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from skills_app.core.case import Case
+from skills_app.core.conversation import Message
+from skills_app.core.evaluation.result import CaseResult
+from skills_app.core.evaluation.summary import destination
+from skills_app.core.finding import BadInput
+from skills_app.formats.cases.cells import read_history
+from skills_app.formats.cases.read import HEADERS
+
+
+def case_rows(cases: Iterable[Case]) -> Iterator[list[str]]:
+    """Rows that import reads back as the same cases."""
+    yield list(HEADERS)
+    for case in cases:
+        yield [
+            case.message,
+            case.expected,
+            "" if case.params is None else _json(case.params),
+            write_history(case.conversation.messages[: case.conversation.latest_index]),
+            "yes" if case.must_pass else "",
+            case.kind,
+            str(case.conversation.today or ""),
+            case.note,
+        ]
+
+
+def result_rows(results: Iterable[CaseResult]) -> Iterator[list[str]]:
+    yield [
+        *("message", "expected_skill", "result", "live", "draft"),
+        *("live_params", "draft_params", "must_pass", "unstable", "repeats_example"),
+    ]
+    for result in results:
+        decisions = result.a.decision, result.b.decision
+        flags = result.case.must_pass, result.unstable, result.repeats_example
+        yield [
+            result.case.message,
+            result.case.expected,
+            result.movement,
+            *("error" if each.outcome == "error" else destination(each) for each in decisions),
+            *(_json(each.arguments) if each.arguments else "" for each in decisions),
+            *("yes" if flag else "" for flag in flags),
+        ]
+
+
+def write_history(messages: tuple[Message, ...]) -> str:
+    """As lines that anyone can edit, unless those would be read back as something else."""
+    lines = "\n".join(f"{message.role}: {message.content}" for message in messages)
+    try:
+        if read_history(lines) == messages:
+            return lines
+    except BadInput:
+        pass
+    return _json([message.model_dump() for message in messages])
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

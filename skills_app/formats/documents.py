@@ -1,0 +1,194 @@
+"""YAML and JSON, read within limits and without guessing at what an unquoted word means."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from skills_app.core.finding import BadInput, at, bad_input
+from skills_app.formats.limits import DEEPEST, MOST_ALIASED
+
+_NULLS = ("", "~", "null", "Null", "NULL")
+_CORE_TAG = "tag:yaml.org,2002:"
+_DATA_TAGS = ("str", "int", "float", "bool", "null", "map", "seq", "timestamp")
+_UNSET = object()
+
+
+class Plain(str):
+    """An unquoted YAML scalar. Only its place can tell whether `NO` is false or Norway."""
+
+
+class Mapping(dict[str, Any]):
+    line: int | None = None
+
+
+def read_documents(text: str, name: str = "") -> list[Any]:
+    """JSON is never read as YAML, which would damage its exponents and its emoji."""
+    suffix = name.lower().rpartition(".")[2]
+    if suffix in ("jsonl", "ndjson"):
+        return [value for _, value in read_json_lines(text)]
+    if suffix == "json":
+        return [read_json(text)]
+    if text.lstrip().startswith(("{", "[")) and _is_json(text):
+        return [read_json(text)]
+    return read_yaml(text)
+
+
+def read_json(text: str) -> Any:
+    try:
+        value = json.loads(text, object_pairs_hook=_without_twins)
+        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        with at(line=error.lineno):
+            raise bad_input("json_invalid", detail=error.msg) from error
+    except ValueError as error:
+        raise bad_input("json_unstorable") from error
+    except RecursionError as error:
+        raise bad_input("too_deep", most=DEEPEST) from error
+    level = [value]
+    for _ in range(DEEPEST):
+        groups = (
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        )
+        if not (level := [each for group in groups for each in group]):
+            return value
+    raise bad_input("too_deep", most=DEEPEST)
+
+
+def read_json_lines(text: str) -> list[tuple[int, Any]]:
+    found = []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            found += [(number, read_json(line))] if line.strip() else []
+        except BadInput as error:
+            raise BadInput(*(each.replace(line=number) for each in error.problems)) from error
+    return found
+
+
+def read_yaml(text: str) -> list[Any]:
+    builder = _Builder()
+    try:
+        for event in yaml.parse(text, Loader=yaml.CSafeLoader):
+            builder.take(event)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        with at(line=mark and mark.line + 1):
+            detail = getattr(error, "problem", None) or getattr(error, "reason", "")
+            raise bad_input("yaml_invalid", detail=detail) from error
+    return [document for document in builder.documents if document is not None]
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except json.JSONDecodeError:
+        return False
+    except (ValueError, RecursionError):
+        pass
+    return True
+
+
+def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise bad_input("key_twice", key=key.encode(errors="replace").decode())
+        found[key] = value
+    return found
+
+
+@dataclass
+class _Node:
+    value: Any
+    anchor: str | None
+    # In characters and in levels, with aliases expanded.
+    size: int = 1
+    height: int = 1
+    key: Any = _UNSET
+    merged: list[Any] = field(default_factory=list)
+
+
+class _Builder:
+    """Builds from the parser's events, since PyYAML's own loader has no limits to set."""
+
+    def __init__(self) -> None:
+        self.documents: list[Any] = []
+        self._open: list[_Node] = []
+        self._anchors: dict[str, _Node] = {}
+        self._aliased = 0
+
+    def take(self, event: Any) -> None:
+        self._line = event.start_mark.line + 1
+        if (tag := getattr(event, "tag", None)) and tag.removeprefix(_CORE_TAG) not in _DATA_TAGS:
+            self._refuse("yaml_tag", tag=tag)
+        if isinstance(event, yaml.ScalarEvent):
+            self._add(_Node(self._scalar(event), event.anchor, len(event.value) + 1))
+        elif isinstance(event, yaml.CollectionStartEvent):
+            collection: Any = []
+            if isinstance(event, yaml.MappingStartEvent):
+                collection = Mapping()
+                collection.line = self._line
+            self._open.append(_Node(collection, event.anchor))
+            if len(self._open) > DEEPEST:
+                self._refuse("too_deep", most=DEEPEST)
+        elif isinstance(event, yaml.CollectionEndEvent):
+            self._close(self._open.pop())
+        elif isinstance(event, yaml.AliasEvent):
+            self._repeat(event.anchor or "")
+
+    def _scalar(self, event: yaml.ScalarEvent) -> str | None:
+        if event.style or event.tag == f"{_CORE_TAG}str":
+            return str(event.value)
+        parent = self._open[-1] if self._open else None
+        is_key = parent and isinstance(parent.value, dict) and parent.key is _UNSET
+        return None if event.value in _NULLS and not is_key else Plain(event.value)
+
+    def _close(self, node: _Node) -> None:
+        for other in node.merged:
+            if not isinstance(other, dict):
+                self._refuse("yaml_invalid", detail="<< needs a mapping")
+            for key, value in other.items():
+                node.value.setdefault(key, value)
+        self._add(node)
+
+    def _repeat(self, anchor: str) -> None:
+        # An anchor is known only once it is closed, so nothing can contain itself.
+        if anchor not in self._anchors:
+            self._refuse("yaml_alias_unknown", name=anchor)
+        node = self._anchors[anchor]
+        self._aliased += node.size
+        if self._aliased > MOST_ALIASED:
+            self._refuse("yaml_alias_bomb")
+        if len(self._open) + node.height > DEEPEST:
+            self._refuse("too_deep", most=DEEPEST)
+        self._add(node)
+
+    def _add(self, node: _Node) -> None:
+        if node.anchor:
+            self._anchors[node.anchor] = node
+        if not self._open:
+            self.documents.append(node.value)
+            return
+        parent = self._open[-1]
+        parent.size, parent.height = parent.size + node.size, max(parent.height, node.height + 1)
+        if isinstance(parent.value, list):
+            parent.value.append(node.value)
+        elif parent.key is _UNSET:
+            if not isinstance(node.value, str):
+                self._refuse("yaml_key_not_text")
+            if node.value in parent.value:
+                self._refuse("key_twice", key=node.value)
+            parent.key = node.value
+        else:
+            if isinstance(parent.key, Plain) and parent.key == "<<":
+                parent.merged += node.value if isinstance(node.value, list) else [node.value]
+            else:
+                parent.value[str(parent.key)] = node.value
+            parent.key = _UNSET
+
+    def _refuse(self, code: str, **args: str | int) -> None:
+        with at(line=self._line):
+            raise bad_input(code, **args)

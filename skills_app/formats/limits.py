@@ -1,0 +1,14 @@
+"""How much a file may hold. docs/formats.md states these."""
+
+MEGABYTE = 1024 * 1024
+MOST_BYTES = 64 * MEGABYTE
+# A folder, a zip or a workbook, once unpacked.
+MOST_UNPACKED = 256 * MEGABYTE
+MOST_FILES = 50_000
+MOST_SKILLS = 10_000
+MOST_ROWS = 200_000
+MOST_COLUMNS = 200
+DEEPEST = 64
+# What YAML aliases may add to a document, in characters.
+MOST_ALIASED = 10_000_000
+LONGEST_MESSAGE = 20_000

@@ -1,0 +1,119 @@
+"""A catalogue in each format that a runtime reads, with what that format cannot carry."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.finding import Finding
+from skills_app.core.lint.errors import MOST_TOOLS
+from skills_app.core.skill import USER_MUST_SAY, Skill
+from skills_app.core.tools import tool_of
+from skills_app.formats.files import zipped
+from skills_app.formats.skills.release import release_yaml, yaml_folders
+from skills_app.formats.skills.skill_md import LONGEST_DESCRIPTION, skill_md_folders
+
+FORMATS = ("yaml", "yaml-folders", "skill-md", "openai", "anthropic", "mcp")
+# Imported keys that are the vendor's own, and so go back out, with the type that it wants.
+_VENDOR_KEYS: dict[str, dict[str, type]] = {
+    "openai": {"strict": bool},
+    "anthropic": {"strict": bool, "input_examples": list, "cache_control": dict},
+    "mcp": {"outputSchema": dict, "annotations": dict, "icons": list, "_meta": dict},
+}
+
+
+class Export(NamedTuple):
+    # One file, or many by path.
+    content: bytes | dict[str, bytes]
+    suffix: str
+    notes: list[Finding]
+
+    def as_one_file(self) -> bytes:
+        return self.content if isinstance(self.content, bytes) else zipped(self.content)
+
+    @property
+    def content_type(self) -> str:
+        return f"application/{self.suffix}"
+
+
+def export(
+    catalogue: Catalogue, format: str, number: int | None = None, off: Sequence[Skill] = ()
+) -> Export:
+    if format == "yaml":
+        return Export(release_yaml(catalogue, number, off), "yaml", [])
+    if format == "yaml-folders":
+        return Export(yaml_folders(catalogue, number), "zip", [])
+    if format == "skill-md":
+        files, notes = skill_md_folders(catalogue)
+        return Export(files, "zip", notes)
+    tools = [_WRITERS[format](skill, catalogue) for skill in catalogue.skills]
+    text = json.dumps({"tools": tools} if format == "mcp" else tools, ensure_ascii=False, indent=2)
+    return Export(f"{text}\n".encode(), "json", _left_out(catalogue, format))
+
+
+def _own_keys(skill: Skill, format: str) -> dict[str, Any]:
+    extra = skill.definition.extra
+    return {
+        key: extra[key]
+        for key, kind in _VENDOR_KEYS[format].items()
+        if isinstance(extra.get(key), kind)
+    }
+
+
+def _openai(skill: Skill, catalogue: Catalogue) -> dict[str, Any]:
+    tool = tool_of(skill, catalogue.router).model_dump()
+    return {"type": "function", "function": tool | _own_keys(skill, "openai")}
+
+
+def _anthropic(skill: Skill, catalogue: Catalogue) -> dict[str, Any]:
+    tool = tool_of(skill, catalogue.router)
+    named = {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
+    return named | _own_keys(skill, "anthropic")
+
+
+def _mcp(skill: Skill, catalogue: Catalogue) -> dict[str, Any]:
+    tool, own, permission = (
+        tool_of(skill, catalogue.router),
+        _own_keys(skill, "mcp"),
+        skill.permission,
+    )
+    hints = {"readOnlyHint": permission.level == "read"}
+    if permission.level != "read":
+        hints["destructiveHint"] = permission.level != "write"
+    return {
+        "name": tool.name,
+        **({"title": skill.title} if skill.title else {}),
+        "description": tool.description,
+        "inputSchema": tool.parameters,
+        **own,
+        "annotations": own.get("annotations", {}) | hints,
+    }
+
+
+_WRITERS: dict[str, Callable[[Skill, Catalogue], dict[str, Any]]] = {
+    "openai": _openai,
+    "anthropic": _anthropic,
+    "mcp": _mcp,
+}
+
+
+def _left_out(catalogue: Catalogue, format: str) -> list[Finding]:
+    lost: set[str] = set()
+    notes = []
+    for skill in catalogue.skills:
+        definition = skill.definition
+        lost |= definition.data().keys() - {"wording", "parameters", "extra", "level"}
+        lost |= definition.extra.keys() - _own_keys(skill, format).keys()
+        lost |= {key for key in ("version", "owner") if getattr(skill, key)}
+        if format != "mcp":
+            lost |= {"title"} if skill.title else set()
+            lost |= {"permission"} if definition.level != "read" else set()
+        if any(spec.get(USER_MUST_SAY) for spec in definition.properties.values()):
+            lost.add(USER_MUST_SAY)
+        if format == "openai" and len(definition.description) > LONGEST_DESCRIPTION:
+            notes.append(Finding.of("export_long", name=skill.name, most=LONGEST_DESCRIPTION))
+    if format == "openai" and len(catalogue.skills) > MOST_TOOLS:
+        notes.append(Finding.of("export_many", count=len(catalogue.skills), most=MOST_TOOLS))
+    return (
+        [Finding.of("export_left_out", fields=", ".join(sorted(lost))), *notes] if lost else notes
+    )

@@ -1,0 +1,281 @@
+"""Finding the skills in a file, a folder or a zip."""
+
+import posixpath
+from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from pydantic import ValidationError
+
+from skills_app.core.catalogue import Catalogue, RouterSettings
+from skills_app.core.finding import BadInput, Finding, Place, Problem, at, bad_input
+from skills_app.core.skill import Skill
+from skills_app.formats.documents import read_documents
+from skills_app.formats.files import Files, decode, from_disk, is_inside, is_zip
+from skills_app.formats.limits import MOST_SKILLS, MOST_UNPACKED
+from skills_app.formats.scalars import as_list, as_mapping, as_text, fix_canonical, settle
+from skills_app.formats.skills import sheet
+from skills_app.formats.skills.entry import SCHEMA_KEYS, Entry, invalid_field, read_entry
+from skills_app.formats.skills.release import FORMAT, SKILL_FILES
+from skills_app.formats.skills.skill_md import read_skill_md
+
+_DOCUMENTS = (".yaml", ".yml", ".json", ".jsonl")
+_LISTS = ("skills", "tools", "functions", "switched_off")
+_HEADING = {
+    "format",
+    "release",
+    "digest",
+    "router",
+    "resultType",
+    "ttlMs",
+    "cacheScope",
+    "nextCursor",
+}
+
+
+@dataclass
+class SkillFiles:
+    entries: list[tuple[Place, Entry]] = field(default_factory=list)
+    router: RouterSettings | None = None
+    refused: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+
+    @property
+    def catalogue(self) -> Catalogue:
+        skills = tuple(entry.skill for _, entry in self.entries if entry.enabled)
+        return Catalogue(skills=skills, router=self.router or RouterSettings())
+
+    @property
+    def switched_off(self) -> list[Skill]:
+        return [entry.skill for _, entry in self.entries if not entry.enabled]
+
+
+def read_skills(path: Path) -> SkillFiles:
+    """Everything, or `BadInput` with everything that is refused."""
+    found = inspect_skills(from_disk(path), str(path))
+    # A command's user knows a file by the path that they typed.
+    base = path if path.is_dir() or is_zip(path.name) else path.parent
+    for problems in (found.refused, found.notes):
+        problems[:] = [
+            p.replace(file=str(base / p.file)) if p.file not in ("", str(path)) else p
+            for p in problems
+        ]
+    if found.refused:
+        raise BadInput(*found.refused)
+    return found
+
+
+def inspect_skills(files: Files, label: str) -> SkillFiles:
+    """`label` names the whole, for a problem that is in no one file."""
+    reader = _Reader(files)
+    reader.read_all()
+    found = reader.found
+    if not found.entries and not found.refused:
+        found.refused.append(Problem(file=label, finding=Finding.of("no_skills")))
+    return found
+
+
+class _Reader:
+    def __init__(self, files: Files) -> None:
+        self.files, self.found = files, SkillFiles()
+        self._names: dict[str, Entry] = {}
+        self._used: set[str] = set()
+        self._bytes_read = 0
+
+    def read_all(self) -> None:
+        mains: dict[str, str] = {}
+        for path in sorted(self.files.paths, key=str.lower):
+            if posixpath.basename(path).lower() in SKILL_FILES:
+                mains.setdefault(posixpath.dirname(path), path)
+        beside: defaultdict[str | None, list[str]] = defaultdict(list)
+        for path in self.files.paths:
+            folders = ("/".join(parent.parts) for parent in PurePosixPath(path).parents)
+            beside[next((folder for folder in folders if folder in mains), None)].append(path)
+        for folder, path in mains.items():
+            with self._refusing(Place(path)):
+                self._read_file(path, [each for each in beside[folder] if each != path])
+        is_alone = len(self.files.paths) == 1
+        for path in beside[None]:
+            if is_alone or self._may_hold_skills(path):
+                with self._refusing(Place(path)):
+                    self._read_file(path, [])
+        self._note_skipped([path for path in beside[None] if path not in self._used])
+
+    def _may_hold_skills(self, path: str) -> bool:
+        """A repository has other YAML and JSON too, which need not even be readable."""
+        data = self.files.read(path) if path.lower().endswith(_DOCUMENTS) else None
+        words = (b"description", b"router", b"parameters", b"Schema", b"\0")
+        is_hidden = any(part.startswith(".") for part in path.split("/"))
+        is_manifest = posixpath.basename(path) in ("package.json", "plugin.json", "action.yml")
+        return bool(data and any(word in data for word in words)) and not (is_hidden or is_manifest)
+
+    def _read_file(self, path: str, beside: list[str]) -> None:
+        data, lower = self._bytes(path) or b"", path.lower()
+        if lower.endswith(sheet.SUFFIXES):
+            for place, cells in sheet.sheet_rows(path, data):
+                with self._refusing(place):
+                    self._add(place, read_entry(sheet.read_row(cells)))
+        elif lower.endswith(".md"):
+            folder = posixpath.basename(posixpath.dirname(path)) or self.files.folder
+            self._read_document(read_skill_md(decode(data), folder), path, beside)
+        else:
+            for document in read_documents(decode(data), path):
+                self._read_document(document, path, beside)
+
+    def _read_document(self, document: Any, path: str, beside: list[str]) -> None:
+        if isinstance(document, dict) and isinstance(document.get("result"), dict):
+            document = document["result"]
+        is_ours = isinstance(document, dict) and _is_ours(document)
+        if is_ours:
+            fix_canonical(document)
+        entries = self._entries(document, path, is_ours)
+        if len(self.found.entries) + len(entries) > MOST_SKILLS:
+            raise bad_input("too_many_skills", most=MOST_SKILLS)
+        for number, written in enumerate(entries, 1):
+            line = getattr(written, "line", None)
+            place = Place(path if line or len(entries) == 1 else f"{path} (#{number})", line)
+            if isinstance(written, dict) and _is_built_in_tool(written):
+                self._note(place, Finding.of("tool_built_in", kind=str(written["type"])))
+                continue
+            with self._refusing(place):
+                if isinstance(written, dict):
+                    written = self._with_files(dict(written), path, beside, is_ours)
+                self._add(place, read_entry(written, is_ours=is_ours))
+
+    def _entries(self, document: Any, path: str, is_ours: bool) -> list[Any]:
+        if not isinstance(document, dict):
+            return document if isinstance(document, list) else []
+        if _is_one_skill(document):
+            return [{k: v for k, v in document.items() if not (is_ours and k == "format")}]
+        if "router" in document and (is_ours or "skills" in document):
+            try:
+                self.found.router = RouterSettings(
+                    **settle(as_mapping(document["router"], "router"))
+                )
+            except ValidationError as error:
+                raise invalid_field(error) from error
+        entries = [entry for key in _LISTS for entry in _listed(document.get(key))]
+        if document.get("nextCursor") is not None:
+            self._note(Place(path), Finding.of("tools_more_pages"))
+        if entries and (others := document.keys() - _HEADING - {*_LISTS}):
+            self._note(Place(path), Finding.of("keys_skipped", keys=", ".join(sorted(others))))
+        if not entries and not is_ours:
+            self._used.discard(path)
+        return entries
+
+    def _with_files(
+        self, written: dict[str, Any], path: str, beside: list[str], is_ours: bool
+    ) -> dict[str, Any]:
+        """Reads in what the entry refers to, and attaches the files beside it."""
+        folder, attached = posixpath.dirname(path), list(beside)
+        if "description_ref" in written:
+            reference = as_text(written.pop("description_ref"), "description_ref")
+            source = _resolve(folder, reference)
+            if (data := self._bytes(source)) is None:
+                raise bad_input("reference_missing", path=reference)
+            if written.get("description"):
+                written["short_description"] = written["description"]
+            written["description"] = decode(data).replace("\r\n", "\n")
+        prompt = posixpath.join(folder, "prompt.md")
+        is_main = posixpath.basename(path).lower() in SKILL_FILES[1:]
+        if (
+            is_main
+            and not is_ours
+            and "instructions" not in written
+            and (data := self._bytes(prompt))
+        ):
+            written["instructions"] = decode(data).replace("\r\n", "\n").strip("\n")
+            attached = [each for each in attached if each != prompt]
+        code = posixpath.normpath(posixpath.join(folder, str(written.get("implementation"))))
+        if code in self.files.paths and code not in attached and code.startswith(folder):
+            attached.append(code)
+        if attached:
+            written["attachments"] = [
+                *as_list(written.get("attachments")),
+                *self._attachments(attached, folder),
+            ]
+        return written
+
+    def _attachments(self, paths: Iterable[str], folder: str) -> Iterator[dict[str, str]]:
+        for path in paths:
+            encoded = b64encode(self._bytes(path) or b"").decode()
+            yield {"path": path.removeprefix(f"{folder}/"), "base64": encoded}
+
+    def _add(self, place: Place, entry: Entry) -> None:
+        skill = entry.skill
+        if other := self._names.get(skill.name.lower()):
+            raise bad_input(
+                "name_clash", name=skill.label, other=other.skill.label, machine=skill.name
+            )
+        if len(self._names) >= MOST_SKILLS:
+            raise bad_input("too_many_skills", most=MOST_SKILLS)
+        self._names[skill.name.lower()] = entry
+        self.found.entries.append((place, entry))
+        self.found.notes += map(place.problem, entry.notes)
+        if not entry.enabled:
+            self._note(place, Finding.of("skill_switched_off", name=skill.name))
+
+    def _bytes(self, path: str) -> bytes | None:
+        """Counted, because many entries could each refer to one large file."""
+        data = self.files.read(path)
+        self._used.add(path)
+        self._bytes_read += len(data or b"")
+        if self._bytes_read > MOST_UNPACKED:
+            raise bad_input("references_too_big")
+        return data
+
+    def _note_skipped(self, paths: list[str]) -> None:
+        if paths and self.found.entries:
+            names = ", ".join(paths[:10]) + ("…" if len(paths) > 10 else "")
+            self.found.notes.append(Problem(finding=Finding.of("files_skipped", names=names)))
+
+    def _note(self, place: Place, finding: Finding) -> None:
+        self.found.notes.append(place.problem(finding))
+
+    @contextmanager
+    def _refusing(self, place: Place) -> Iterator[None]:
+        try:
+            with at(place.file, line=place.line, row=place.row):
+                yield
+        except BadInput as error:
+            self.found.refused += error.problems
+
+
+def _is_ours(document: dict[str, Any]) -> bool:
+    written = str(document.get("format"))
+    if written.isdecimal() and written != str(FORMAT):
+        raise bad_input("format_unknown", format=written[:20])
+    return written == str(FORMAT)
+
+
+def _is_one_skill(document: dict[str, Any]) -> bool:
+    """A skill may list the tools that it uses by name. A catalogue spells its own out."""
+    lists = any(isinstance(each, dict) for key in _LISTS for each in as_list(document.get(key)))
+    return bool(document.keys() & {"name", "function"}) and ("wording" in document or not lists)
+
+
+def _listed(written: Any) -> list[Any]:
+    """A list of entries, or a map from their names."""
+    if not isinstance(written, dict):
+        return as_list(written)
+    return [
+        {"name": name} | (each if isinstance(each, dict) else {"description": each})
+        for name, each in written.items()
+    ]
+
+
+def _is_built_in_tool(written: dict[str, Any]) -> bool:
+    """Such as a vendor's web search, which has no description or schema to manage."""
+    described = written.keys() & {"function", "description", "description_ref", *SCHEMA_KEYS}
+    return written.get("type", "function") != "function" and not described
+
+
+def _resolve(folder: str, reference: str) -> str:
+    path = posixpath.normpath(posixpath.join(folder, reference.replace("\\", "/")))
+    if "://" in reference or not is_inside(path):
+        raise bad_input("file_outside", path=reference)
+    return path

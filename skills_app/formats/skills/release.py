@@ -1,0 +1,81 @@
+"""The console's own YAML. docs/release.schema.json describes it."""
+
+from base64 import b64decode
+from collections.abc import Iterable
+from typing import Any
+
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.skill import Example, NegativeExample, Skill
+from skills_app.formats.yaml_out import write_yaml
+
+FORMAT = 1
+# Files with these names would be read as skills, so an attachment that has one stays inline.
+SKILL_FILES = ("skill.md", "skill.yaml", "skill.yml", "skill.json")
+
+
+def release_yaml(catalogue: Catalogue, number: int | None, off: Iterable[Skill] = ()) -> bytes:
+    """`off` are skills that a converted file had switched off. Runtimes never see them."""
+    document = _heading(catalogue, number) | {"skills": list(map(skill_data, catalogue.skills))}
+    if switched_off := [skill_data(skill) | {"enabled": False} for skill in off]:
+        document["switched_off"] = switched_off
+    return write_yaml(document).encode()
+
+
+def skill_yaml(skill: Skill) -> bytes:
+    return write_yaml({"format": FORMAT} | skill_data(skill)).encode()
+
+
+def yaml_folders(catalogue: Catalogue, number: int | None) -> dict[str, bytes]:
+    files = {"release.yaml": write_yaml(_heading(catalogue, number)).encode()}
+    for skill in catalogue.skills:
+        rest, beside = attachments_as_files(skill, skill.name)
+        files |= {f"{skill.name}/skill.yaml": skill_yaml(rest)} | beside
+    return files
+
+
+def attachments_as_files(skill: Skill, folder: str) -> tuple[Skill, dict[str, bytes]]:
+    """The skill without the attachments that can stand beside it, and those as files."""
+    inline, files = [], {}
+    for each in skill.definition.attachments:
+        if each.path.lower().rpartition("/")[2] in SKILL_FILES:
+            inline.append(each)
+        else:
+            files[f"{folder}/{each.path}"] = b64decode(each.base64)
+    return skill.replace(definition=skill.definition.replace(attachments=tuple(inline))), files
+
+
+def skill_data(skill: Skill) -> dict[str, Any]:
+    definition = skill.definition
+    data = {
+        "name": skill.name,
+        **({"title": skill.title} if skill.title else {}),
+        "version": skill.version,
+        "owner": skill.owner,
+        "permission": skill.permission.model_dump(),
+        "description": definition.description,
+        "wording": {
+            "summary": definition.wording.summary,
+            "use_when": list(definition.wording.use_when),
+            "not_for": [line.data() for line in definition.wording.not_for],
+        },
+        "parameters": definition.parameters,
+        "examples": list(map(_example, definition.examples)),
+        "negative_examples": list(map(_example, definition.negative_examples)),
+    }
+    rest = {key: value for key, value in definition.data().items() if key not in ("level", "extra")}
+    return data | {
+        key: value for key, value in (definition.extra | rest).items() if key not in data
+    }
+
+
+def _heading(catalogue: Catalogue, number: int | None) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        **({"release": number} if number else {}),
+        "digest": catalogue.digest,
+        "router": catalogue.router.model_dump(),
+    }
+
+
+def _example(example: Example | NegativeExample) -> dict[str, Any]:
+    return example.model_dump(exclude={"extra"}) | example.extra

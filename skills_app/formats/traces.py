@@ -1,0 +1,194 @@
+"""Conversations and traces as runtimes send them, and decisions as they get them back."""
+
+from datetime import UTC, date, datetime
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+)
+
+from skills_app.core.conversation import Conversation, Message, Role
+from skills_app.core.decision import Call, Candidate, Decision, Usage
+from skills_app.core.finding import BadInput, bad_input
+from skills_app.core.skill import NO_SKILL
+from skills_app.core.tools import Tool
+from skills_app.core.trace import Exchange
+from skills_app.formats.documents import read_json
+
+MOST_MESSAGES = 1_000
+LONGEST_CONVERSATION = 1_000_000
+MOST_TRACES = 5_000
+W = TypeVar("W", bound="Wire")
+
+_ROLES = {"developer": "system", "function": "tool", "human": "user", "ai": "assistant"}
+
+
+def _text_of(content: Any) -> Any:
+    """OpenAI's and Anthropic's lists of parts, and the null of a turn that only calls a tool."""
+    if isinstance(content, list) and all(isinstance(part, dict) for part in content):
+        return "\n".join(text for part in content if isinstance(text := part.get("text"), str))
+    return "" if content is None else content
+
+
+def _arguments(written: Any) -> Any:
+    try:
+        return read_json(written or "{}") if isinstance(written, str | None) else written
+    except BadInput as error:
+        raise ValueError("should be an object, or a string that holds one as JSON") from error
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("should not hold a NUL character")
+    return text
+
+
+Id = Annotated[str, Field(max_length=200), AfterValidator(_storable)]
+Name = Annotated[Id, Field(min_length=1)]
+
+
+class Wire(BaseModel):
+    """Keys that a newer or another client adds are ignored."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+
+
+class WireMessage(Wire):
+    role: Annotated[Role, BeforeValidator(lambda role: _ROLES.get(str(role), role))]
+    content: Annotated[str, BeforeValidator(_text_of)] = ""
+
+
+class Spoken(Wire):
+    messages: list[WireMessage] = Field(min_length=1, max_length=MOST_MESSAGES)
+    conversation_id: Id | None = None
+    user_id: Id | None = None
+    today: date | None = None
+
+    @field_validator("messages")
+    @classmethod
+    def _is_a_conversation(cls, messages: list[WireMessage]) -> list[WireMessage]:
+        if not any(message.role == "user" for message in messages):
+            raise ValueError("should include a message from the user")
+        if sum(len(message.content) for message in messages) > LONGEST_CONVERSATION:
+            raise ValueError(f"should hold at most {LONGEST_CONVERSATION} characters")
+        return messages
+
+    def conversation(self, today: date | None) -> Conversation:
+        messages = tuple(Message(role=each.role, content=each.content) for each in self.messages)
+        return Conversation(messages=messages, today=self.today or today)
+
+
+class WireCall(Wire):
+    skill: Name
+    arguments: Annotated[dict[str, Any], BeforeValidator(_arguments)] = {}
+
+
+class WireTool(Wire):
+    name: Name
+    description: str | None = None
+    parameters: dict[str, Any] | None = None
+    score: float | None = Field(default=None, ge=0, le=1)
+
+
+def _tool(written: Any) -> Any:
+    """A name, or a definition in OpenAI's, Anthropic's or MCP's shape."""
+    if not isinstance(written, dict):
+        return {"name": written}
+    tool = written | written["function"] if isinstance(written.get("function"), dict) else written
+    return {"parameters": tool.get("input_schema") or tool.get("inputSchema")} | tool
+
+
+class WireUsage(Wire):
+    input_tokens: int = Field(default=0, ge=0)
+    output_tokens: int = Field(default=0, ge=0)
+
+
+class SentTrace(Spoken):
+    id: Name
+    offered: list[Annotated[WireTool, BeforeValidator(_tool)]] | None = Field(
+        default=None, max_length=10_000
+    )
+    calls: list[WireCall] = Field(default=[], max_length=100)
+    time: datetime | None = None
+    release: int | None = Field(default=None, ge=1, lt=2**31)
+    model: Id | None = None
+    reason: str | None = None
+    confidence: float | None = Field(default=None, ge=0, le=1)
+    result: Any = None
+    duration_ms: float | None = Field(default=None, ge=0)
+    usage: WireUsage | None = None
+
+    @field_validator("time")
+    @classmethod
+    def _is_recent(cls, time: datetime | None) -> datetime | None:
+        if time and not 1970 <= time.year < 3000:
+            raise ValueError("should be between the years 1970 and 3000")
+        return time and time.replace(tzinfo=time.tzinfo or UTC)
+
+    def exchange(self, today: date) -> Exchange:
+        offered = self.offered or []
+        decision = Decision(
+            outcome="call" if self.calls else "none",
+            router=self.model or "",
+            calls=tuple(Call(skill=call.skill, arguments=call.arguments) for call in self.calls),
+            shortlist=tuple(Candidate(name=tool.name, score=tool.score) for tool in offered),
+            reason=self.reason or "",
+            confidence=self.confidence,
+            usage=Usage(**self.usage.model_dump()) if self.usage else Usage(),
+            duration_ms=self.duration_ms,
+        )
+        tools = tuple(
+            Tool(
+                name=each.name, description=each.description or "", parameters=each.parameters or {}
+            )
+            for each in offered
+            if each.description or each.parameters
+        )
+        return Exchange(
+            # The sender's own day, which is the one that its "tomorrow" was counted from.
+            conversation=self.conversation(self.time.date() if self.time else today),
+            decision=decision,
+            tools=tools,
+            result=self.result,
+            from_runtime=True,
+        )
+
+
+class CallToExplain(Spoken):
+    id: Any = None
+    skill: str = ""
+    parameters: dict[str, Any] | None = None
+    arguments: Annotated[dict[str, Any], BeforeValidator(_arguments)]
+
+
+def read_wire(kind: type[W], written: Any) -> W:
+    if not isinstance(written, dict):
+        raise bad_input("wire_not_object")
+    try:
+        return kind.model_validate(written)
+    except ValidationError as error:
+        first = error.errors()[0]
+        detail = first["msg"].removeprefix("Value error, ")
+        raise bad_input(
+            "field_invalid", field=".".join(map(str, first["loc"])), detail=detail
+        ) from error
+
+
+def decision_data(decision: Decision) -> dict[str, Any]:
+    """The part of a decision that commands and the API promise."""
+    return {
+        "outcome": decision.outcome,
+        "skill": decision.skill or NO_SKILL,
+        "shortlist": [candidate.name for candidate in decision.shortlist],
+        "arguments": decision.arguments,
+        "origins": decision.origins,
+        "calls": [{"skill": call.skill, "arguments": call.arguments} for call in decision.calls],
+        "questions": [question.model_dump() for question in decision.questions],
+        "options": list(decision.options),
+    }

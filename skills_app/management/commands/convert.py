@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from skills_app.formats.skills.export import export
+from skills_app.formats.skills.read import read_skills
+from skills_app.management.exporting import ExportCommand
+
+
+class Command(ExportCommand):
+    help = "Write the skills in a file, a folder or a zip in another format."
+    uses_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("path", type=Path)
+        super().add_arguments(parser)
+
+    def handle(self, *args: Any, path: Path, format: str, out: Path | None, **options: Any) -> None:
+        files = read_skills(path)
+        self.warn(files.notes)
+        self.deliver(export(files.catalogue, format, off=files.switched_off), out)

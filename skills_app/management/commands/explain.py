@@ -1,0 +1,33 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from skills_app.core.finding import at
+from skills_app.core.provenance.sources import find_sources
+from skills_app.core.skill import Definition
+from skills_app.formats.documents import read_json_lines
+from skills_app.formats.files import decode, read_file
+from skills_app.formats.traces import CallToExplain, read_wire
+from skills_app.management.base import ConsoleCommand
+
+
+class Command(ConsoleCommand):
+    help = "Say where each argument of each call came from, as a line of JSON for each."
+    uses_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("path", type=Path, metavar="CALLS.jsonl")
+        parser.add_argument("--json", action="store_true", help="The output is JSON anyway.")
+
+    def handle(self, *args: Any, path: Path, **options: Any) -> None:
+        calls = []
+        with at(str(path)):
+            for number, written in read_json_lines(decode(read_file(path))):
+                with at(line=number):
+                    calls.append(read_wire(CallToExplain, written))
+        for call in calls:
+            definition = Definition(parameters=call.parameters or {})
+            sources = find_sources(call.arguments, call.conversation(None), definition)
+            origins = {name: source.origin for name, source in sources.items()}
+            self.stdout.write(json.dumps({"id": call.id, "origins": origins}))

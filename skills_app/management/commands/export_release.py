@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from skills_app.management.base import BAD_INPUT
+from skills_app.management.exporting import ExportCommand
+from skills_app.queries.catalogue import live_release, releases
+from skills_app.queries.exports import export_release
+
+
+class Command(ExportCommand):
+    help = "Write out the live release, or release N."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("number", type=int, nargs="?", metavar="N")
+        super().add_arguments(parser)
+
+    def handle(
+        self, *args: Any, number: int | None, format: str, out: Path | None, **options: Any
+    ) -> None:
+        release = live_release() if number is None else releases().filter(number=number).first()
+        if release is None:
+            missing = (
+                "Nothing is published yet." if number is None else f"There is no release {number}."
+            )
+            raise CommandError(missing, returncode=BAD_INPUT)
+        self.deliver(export_release(release, format), out)

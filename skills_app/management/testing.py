@@ -1,0 +1,102 @@
+"""What `evaluate` and `compare` share: options, routers, progress and output."""
+
+import json
+import os
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import SecretStr
+from rich.console import Console
+from rich.progress import track
+from rich.table import Table
+from rich.text import Text
+
+from skills_app.actions.routers import routers_for_cases
+from skills_app.core.case import Case
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.decision import Decision
+from skills_app.core.routing.router import Router
+from skills_app.formats.cases.read import read_case_file
+from skills_app.formats.skills.read import read_skills
+from skills_app.management.base import ConsoleCommand, add_column_option
+from skills_app.providers.server import OPENAI_URL, ModelServer
+from skills_app.sentences import say
+
+T = TypeVar("T")
+
+
+def _between(least: int, most: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not text.isdecimal() or not least <= int(text) <= most:
+            raise ArgumentTypeError(f"{text} is not a whole number from {least} to {most}")
+        return int(text)
+
+    return number
+
+
+class TestingCommand(ConsoleCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("--cases", type=Path, required=True, metavar="FILE")
+        add("--json", action="store_true")
+        add("--model", default="", help="A chat model at OPENAI_BASE_URL. Omitted: built-in.")
+        add("--style", choices=("tools", "json"))
+        add("--embedder", metavar="NAME|none")
+        add("--top-k", type=_between(0, 100_000), metavar="N", help="0 shows every skill.")
+        add("--concurrency", type=_between(1, 256), default=8, metavar="N")
+        add("--timeout", type=_between(1, 3600), default=60, metavar="SECONDS")
+        add("--retries", type=_between(0, 10), default=2, metavar="N")
+        add_column_option(parser)
+
+    def load(
+        self, paths: Sequence[Path], options: dict[str, Any]
+    ) -> tuple[list[Router], list[Case]]:
+        catalogues = [self._catalogue(path, options) for path in paths]
+        skills = [skill for catalogue in catalogues for skill in catalogue.skills]
+        cases, notes = read_case_file(options["cases"], skills, dict(options["column"]))
+        self.warn(notes)
+        server = ModelServer(
+            base_url=os.environ.get("OPENAI_BASE_URL") or OPENAI_URL,
+            api_key=SecretStr(os.environ.get("OPENAI_API_KEY", "")),
+            timeout=options["timeout"],
+            retries=options["retries"],
+        )
+        return routers_for_cases(*catalogues, server=server), cases
+
+    def _catalogue(self, path: Path, options: dict[str, Any]) -> Catalogue:
+        """A release's own settings hold unless an option is given, but never its model."""
+        files = read_skills(path)
+        self.warn(files.notes)
+        given = {key: options[key] for key in ("model", "style", "embedder", "top_k")}
+        router = files.catalogue.router.replace(**{k: v for k, v in given.items() if v is not None})
+        return files.catalogue.replace(router=router)
+
+    def in_order(self, finishing: Iterable[tuple[int, T]], total: int) -> list[T]:
+        console = Console(stderr=True)
+        shown = track(
+            finishing, "", total, console=console, transient=True, disable=not console.is_terminal
+        )
+        return [result for _, result in sorted(shown, key=lambda pair: pair[0])]
+
+    def explain_errors(self, decisions: Iterable[Decision]) -> None:
+        for sentence in dict.fromkeys(say(each.error) for each in decisions if each.error):
+            self.stderr.write(sentence)
+
+    def print_json(self, data: Any) -> None:
+        self.stdout.write(json.dumps(data))
+
+    def print_table(self, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        if not rows:
+            return
+        table = Table(*headers, box=None)
+        for row in rows:
+            # Text, not markup, and without the control characters that a terminal would obey.
+            table.add_row(
+                *(Text("".join(c if c.isprintable() else " " for c in cell)) for cell in row)
+            )
+        console = Console(width=None if self.stdout.isatty() else 160)
+        with console.capture() as captured:
+            console.print(table)
+        self.stdout.write(captured.get())

@@ -1,0 +1,95 @@
+"""What customers said and what was decided, and the reports that support makes of it."""
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from skills_app.core.masking import stand_ins
+from skills_app.core.skill import NO_SKILL
+from skills_app.core.text import fold
+from skills_app.core.trace import Exchange
+from skills_app.models.base import RecordField, one_of
+from skills_app.models.cases import EvalCase
+from skills_app.models.changes import Change
+from skills_app.models.people import Owner, User
+from skills_app.models.releases import Release, Snapshot
+
+
+class TraceSource(models.TextChoices):
+    RUNTIME = "runtime", _("Sent by an assistant")
+    ROUTE = "route", _("Routed by the console")
+    PLAYGROUND = "playground", _("Playground")
+    SAMPLE = "sample", _("Sample")
+
+
+def searchable(text: str) -> str:
+    """Personal data is swapped, so a whole number finds its traces but cannot be guessed by parts."""
+    return " ".join(fold(stand_ins(text)).replace("\0", " ").split())
+
+
+class Trace(models.Model):
+    # The sender's id for it.
+    key = models.CharField(max_length=200, unique=True)
+    source = models.CharField(max_length=10, choices=TraceSource)
+    time = models.DateTimeField(default=timezone.now)
+    conversation_id = models.CharField(max_length=200, blank=True, db_index=True)
+    user_id = models.CharField(max_length=200, blank=True, db_index=True)
+    # As it was given, so possibly one that this console never made.
+    release_number = models.PositiveIntegerField(null=True)
+    # That release's catalogue, or a draft's. If none was named, the one that was live then.
+    snapshot = models.ForeignKey(Snapshot, models.PROTECT, null=True, related_name="+")
+    # For a try in the playground: who made it, on which draft, and which trace it ran again.
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    change = models.ForeignKey(Change, models.PROTECT, null=True, related_name="+")
+    copy_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
+    exchange: Exchange = RecordField(Exchange)  # type: ignore[assignment]
+    # Copied out of `exchange` by `hold`, for searching and filtering.
+    text = models.TextField()
+    skill = models.CharField(max_length=200)
+    outcome = models.CharField(max_length=7)
+    has_guess = models.BooleanField()
+
+    class Meta:
+        ordering = ["-time", "-id"]
+        indexes = [models.Index(fields=["time"]), models.Index(fields=["skill", "time"])]
+        constraints = [one_of("source", TraceSource, "trace_source")]
+
+    def __str__(self) -> str:
+        # Not its words, which would outlive it in the audit record.
+        return f"trace {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("trace", args=[self.pk])
+
+    def hold(self, exchange: Exchange) -> "Trace":
+        decision, messages = exchange.decision, exchange.conversation.messages
+        spoken = [each.content for each in messages if each.role in ("user", "assistant")]
+        values = [str(value) for call in decision.calls for value in call.arguments.values()]
+        self.exchange, self.text = exchange, searchable("\n".join([*spoken, *values]))
+        self.skill, self.outcome = decision.skill or NO_SKILL, decision.outcome
+        self.has_guess = exchange.has_guess
+        return self
+
+
+class Report(models.Model):
+    """Someone's word that a trace went wrong. It outlives the trace, as its case does."""
+
+    trace = models.OneToOneField(Trace, models.SET_NULL, null=True, related_name="report")
+    case = models.ForeignKey(EvalCase, models.PROTECT, related_name="reports")
+    chosen = models.CharField(max_length=200)
+    # Of the skill that should have answered, and of the one that did.
+    owners = models.ManyToManyField(Owner, related_name="reports")
+    comment = models.TextField(blank=True)
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+    # The releases, of those published since, whose comparison showed the case to pass.
+    passes_on = models.ManyToManyField(Release, related_name="+")
+    # Why an owner closed it without a fix.
+    dismissal = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.case.message

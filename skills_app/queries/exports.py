@@ -1,0 +1,26 @@
+"""What is stored, as files."""
+
+from skills_app.core import skill as core
+from skills_app.formats.skills.export import Export, export
+from skills_app.formats.skills.release import skill_yaml
+from skills_app.models import Release, Version
+from skills_app.queries.catalogue import catalogue_of
+
+
+def export_release(release: Release, format: str) -> Export:
+    if format == "yaml":
+        return Export(bytes(release.yaml), "yaml", [])
+    return export(catalogue_of(release), format, release.number)
+
+
+def version_yaml(version: Version) -> bytes:
+    row = version.skill
+    skill = core.Skill(
+        name=row.name,
+        definition=version.definition,
+        permission=version.level.permission,
+        title=row.title,
+        version=version.number,
+        owner=row.owner.name,
+    )
+    return skill_yaml(skill)

@@ -1,0 +1,230 @@
+"""What an import would do: new, changed, the same, or refused. Nothing is written."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from skills_app.core import skill as core
+from skills_app.core.case import Case
+from skills_app.core.finding import Finding, Place, Problem
+from skills_app.core.lint.errors import skill_errors
+from skills_app.core.record import digest
+from skills_app.core.tools import model_schema
+from skills_app.formats.cases.read import CaseFile
+from skills_app.formats.skills.entry import Entry
+from skills_app.formats.skills.read import SkillFiles
+from skills_app.models import OPEN, Change, EvalCase, Owner, Skill, User
+from skills_app.models.cases import conversation_key
+from skills_app.queries.access import edits_for, is_admin
+from skills_app.queries.catalogue import levels, live_catalogue, live_release, skills_by_name
+from skills_app.queries.proposal import Proposal
+from skills_app.sentences import say
+
+UNASSIGNED = "Unassigned"
+
+
+class SkillStep(NamedTuple):
+    # shelved: switched off in the file and new here, so kept as a retired skill.
+    status: Literal["new", "changed", "retired", "shelved", "same"]
+    skill: core.Skill
+    live: core.Skill | None
+
+
+@dataclass
+class ImportPlan:
+    # It becomes release 1, with no review.
+    is_first: bool
+    skills: list[SkillStep] = field(default_factory=list)
+    router: dict[str, Any] = field(default_factory=dict)
+    new_cases: list[Case] = field(default_factory=list)
+    changed_cases: list[tuple[EvalCase, Case]] = field(default_factory=list)
+    same_cases: int = 0
+    refused: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+
+    @property
+    def drafts(self) -> list[SkillStep]:
+        return [step for step in self.skills if step.status in ("new", "changed", "retired")]
+
+    @property
+    def needs_change(self) -> bool:
+        return bool(self.drafts or self.changed_cases or self.router)
+
+    @property
+    def digest(self) -> str:
+        """What the person was shown, and confirms."""
+        steps = [[step.status, step.skill.definition.digest] for step in self.skills]
+        edits = [[row.digest, case.digest] for row, case in self.changed_cases]
+        return digest([self.is_first, steps, edits, self.router, len(self.new_cases)])
+
+
+def labelling_skills(files: SkillFiles | None) -> list[core.Skill]:
+    """Those that a case may expect: the console's, live or not, and those imported with it."""
+    live, rows = live_catalogue().by_name, skills_by_name()
+    known = {
+        name.lower(): (
+            live.get(name) or core.Skill(name=name, definition=core.Definition())
+        ).replace(title=row.title)
+        for name, row in rows.items()
+    }
+    for _, entry in files.entries if files else ():
+        held = known.get(entry.skill.name.lower(), entry.skill)
+        known[held.name.lower()] = held.replace(definition=entry.skill.definition)
+    return list(known.values())
+
+
+def plan_import(
+    files: SkillFiles | None, cases: CaseFile | None, *, owner: str = "", actor: User
+) -> ImportPlan:
+    plan = ImportPlan(is_first=is_admin(actor) and live_release() is None)
+    if files:
+        _plan_skills(plan, files, owner, actor)
+    if cases:
+        _plan_cases(plan, cases)
+    return plan
+
+
+def waiting_change(plan: ImportPlan) -> Change | None:
+    """The open change that an earlier import of the same files made."""
+    drafts = {
+        s.skill.name: s.status != "retired" and s.skill.definition.digest for s in plan.drafts
+    }
+    edits = {row.pk: case.digest for row, case in plan.changed_cases}
+    for proposal in (
+        map(Proposal, Change.objects.filter(state__in=OPEN)) if plan.needs_change else ()
+    ):
+        router = proposal.change.router
+        if (
+            drafts
+            == {
+                d.skill.name: d.definition.digest if d.definition else False
+                for d in proposal.drafts
+            }
+            and edits
+            == {edit.target_id: edit.after and edit.after.digest for edit in proposal.case_edits}
+            and plan.router == (router.values if router else {})
+        ):
+            return proposal.change
+    return None
+
+
+def _plan_skills(plan: ImportPlan, files: SkillFiles, default_owner: str, actor: User) -> None:
+    plan.refused += files.refused
+    plan.notes += files.notes
+    live, known_levels = live_catalogue(), levels()
+    rows = {name.lower(): row for name, row in skills_by_name().items()}
+    owners = {owner.name.lower(): owner for owner in Owner.objects.all()}
+    for place, entry in files.entries:
+        row = rows.get(entry.skill.name.lower())
+        step = _step(entry, row, live.by_name.get(row.name) if row else None, default_owner)
+        skill, owner = step.skill, owners.get(step.skill.owner.lower())
+        if skill.definition.level not in known_levels:
+            plan.refused.append(
+                place.problem(Finding.of("level_unknown", level=skill.definition.level))
+            )
+        elif not row and not is_admin(actor) and not (owner and edits_for(actor, owner)):
+            plan.refused.append(
+                place.problem(Finding.of("import_not_owner", name=skill.name, owner=skill.owner))
+            )
+        else:
+            plan.skills.append(step)
+            for error in skill_errors(skill) if step.status in ("new", "changed") else ():
+                plan.notes.append(
+                    place.problem(Finding.of("import_fault", name=skill.name, fault=say(error)))
+                )
+    if files.router and files.router != live.router:
+        if is_admin(actor):
+            wanted = files.router.model_dump().items()
+            plan.router = {
+                name: value for name, value in wanted if value != getattr(live.router, name)
+            }
+        else:
+            plan.notes.append(Problem(finding=Finding.of("import_router")))
+
+
+def _step(
+    entry: Entry, row: Skill | None, live: core.Skill | None, default_owner: str
+) -> SkillStep:
+    skill = entry.skill.replace(
+        name=row.name if row else entry.skill.name,
+        owner=row.owner.name if row else entry.skill.owner or default_owner or UNASSIGNED,
+    )
+    if not entry.enabled:
+        return SkillStep("retired" if live else "same" if row else "shelved", skill, live)
+    if live is None:
+        return SkillStep("new", skill, None)
+    definition = laid_over(entry, live.definition)
+    status: Literal["same", "changed"] = (
+        "same" if definition.digest == live.definition.digest else "changed"
+    )
+    return SkillStep(status, skill.replace(definition=definition), live)
+
+
+def laid_over(entry: Entry, live: core.Definition) -> core.Definition:
+    """A tool list knows nothing of examples or levels, so importing one must not clear them."""
+    given = {name: getattr(entry.skill.definition, name) for name in entry.given}
+    if entry.given != core.Definition.model_fields.keys():
+        if entry.skill.definition.description == live.description.strip():
+            del given["wording"]
+        if given.get("parameters") == model_schema(live):
+            del given["parameters"]
+        # The console's own hints, coming back, say nothing new.
+        extra = dict(given.get("extra", {}))
+        if "annotations" not in live.extra and given.get("level") == live.level:
+            extra.pop("annotations", None)
+        given["extra"] = live.extra | extra
+    return live.replace(**given)
+
+
+def _plan_cases(plan: ImportPlan, file: CaseFile) -> None:
+    plan.refused += file.refused
+    plan.notes += file.notes
+    stored = defaultdict(list)
+    for row in EvalCase.objects.filter(retired=False).iterator():
+        stored[row.key].append(row)
+    for key, rows in _without_repeats(file, plan.notes).items():
+        digests = {case.digest for case in rows}
+        unmatched = [row for row in stored[key] if row.digest not in digests]
+        held = {row.digest for row in stored[key]}
+        for case in rows:
+            # A column that the file lacks, or leaves empty, is not a reason to clear anything.
+            merged = (
+                _over(case, unmatched[0].case) if unmatched and case.digest not in held else None
+            )
+            if case.digest in held or (merged and merged.digest in held):
+                plan.same_cases += 1
+            elif merged:
+                plan.changed_cases.append((unmatched.pop(0), merged))
+            else:
+                plan.new_cases.append(case)
+    order = {id(case): place for place, (_, case) in enumerate(file.cases)}
+    plan.new_cases.sort(key=lambda case: order[id(case)])
+
+
+def _over(case: Case, stored: Case) -> Case:
+    is_relabelled = case.expected != stored.expected
+    return case.replace(
+        conversation=stored.conversation,
+        params=stored.params if case.params is None and not is_relabelled else case.params,
+        kind=case.kind
+        if is_relabelled or case.kind not in ("typical", "negative")
+        else stored.kind,
+        must_pass=case.must_pass or stored.must_pass,
+        note=case.note or stored.note,
+    )
+
+
+def _without_repeats(file: CaseFile, notes: list[Problem]) -> dict[str, list[Case]]:
+    """The file's cases by conversation. More than one is left only where labels contradict."""
+    seen: defaultdict[str, list[tuple[Place, Case]]] = defaultdict(list)
+    for place, case in file.cases:
+        earlier = seen[conversation_key(case.conversation)]
+        if twin := next((at for at, other in earlier if other.expected == case.expected), None):
+            notes.append(place.problem(Finding.of("case_repeated", row=twin.row or 0)))
+            continue
+        if earlier:
+            at, other = earlier[0]
+            labels = {"other": other.expected, "label": case.expected}
+            notes.append(place.problem(Finding.of("case_contradicts", row=at.row or 0, **labels)))
+        earlier.append((place, case))
+    return {key: [case for _, case in rows] for key, rows in seen.items()}

@@ -1,0 +1,87 @@
+"""Finding traces, and what became of reports."""
+
+from datetime import date, datetime, time, timedelta
+from typing import TypedDict, Unpack
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from skills_app.core.text import fold
+from skills_app.models import Release, Report, Trace, TraceSource
+from skills_app.models.traces import searchable
+
+_MOST_WORDS = 20
+
+
+class TraceFilters(TypedDict, total=False):
+    search: str
+    skill: str
+    outcome: str
+    guessed: bool
+    reported: bool
+    release: int | None
+    user_id: str
+    conversation_id: str
+    since: date | None
+    until: date | None
+    playground: bool
+
+
+def find_traces(**filters: Unpack[TraceFilters]) -> QuerySet[Trace]:
+    """Newest first. A search finds traces that have all its words, and has no syntax."""
+    traces = Trace.objects.defer("text")
+    tries = Q(source=TraceSource.PLAYGROUND)
+    traces = traces.filter(tries if filters.get("playground") else ~tries)
+    columns = {
+        "skill": filters.get("skill"),
+        "outcome": filters.get("outcome"),
+        "has_guess": filters.get("guessed"),
+        "release_number": filters.get("release"),
+        "user_id": filters.get("user_id"),
+        "conversation_id": filters.get("conversation_id"),
+    }
+    traces = traces.filter(**{column: value for column, value in columns.items() if value})
+    if filters.get("reported"):
+        traces = traces.filter(report__isnull=False)
+    if since := filters.get("since"):
+        traces = traces.filter(time__gte=_start_of(since))
+    if until := filters.get("until"):
+        traces = traces.filter(time__lt=_start_of(until) + timedelta(days=1))
+    if search := filters.get("search", "").strip():
+        by_id = Q(key=search) | Q(conversation_id=search) | Q(user_id=search)
+        traces = traces.filter(by_id | _has_words(searchable(search)) | _has_words(fold(search)))
+    return traces
+
+
+def other_turns(trace: Trace) -> QuerySet[Trace]:
+    """Its whole conversation, oldest first."""
+    turns = Trace.objects.filter(conversation_id=trace.conversation_id, change=trace.change)
+    return turns.defer("text").order_by("time", "id") if trace.conversation_id else turns.none()
+
+
+def open_reports(live: Release | None) -> QuerySet[Report]:
+    reports = Report.objects.filter(dismissal="", case__retired=False)
+    return (reports.exclude(passes_on=live) if live else reports).select_related("case", "author")
+
+
+def fixed_in(report: Report, live: Release | None) -> int | None:
+    """The release since which its case has passed. A rollback can make it None again."""
+    passing = set(report.passes_on.values_list("number", flat=True))
+    if live is None or live.number not in passing:
+        return None
+    number = live.number
+    while number - 1 in passing:
+        number -= 1
+    return number
+
+
+def _has_words(text: str) -> Q:
+    words = [word.strip("\"'“”‘’?!,.。、") or word for word in text.split()[:_MOST_WORDS]]
+    return Q(*(Q(text__contains=word) for word in words))
+
+
+def _start_of(day: date) -> datetime:
+    # Clamped, since the first and the last day have no neighbours to convert time zones into.
+    return timezone.make_aware(
+        datetime.combine(min(max(day, date(1970, 1, 1)), date(3000, 1, 1)), time())
+    )

@@ -1,0 +1,146 @@
+"""What is wrong with a file, and what else is worth knowing about an import or an export."""
+
+from django.utils.translation import gettext_lazy as _
+
+from skills_app.sentences import Sentences
+
+_FILES: Sentences = {
+    "file_unreadable": _("The file cannot be opened: %(detail)s."),
+    "file_unwritable": _("The file cannot be written: %(detail)s."),
+    "file_not_text": _("This is not text that can be read. Save it again as UTF-8."),
+    "file_too_big": _("The file is larger than %(most)d MB. Split it."),
+    "file_unpacks_too_big": _(
+        "Unpacked, this is more than %(most)d MB or %(files)d files. Split it."
+    ),
+    "file_twice": _("There are two files called %(path)s. Zip their folders and upload that."),
+    "file_outside": _("%(path)s points outside the folder, so it is not read. Copy it in."),
+    "zip_damaged": _("This zip is damaged or has a password. Make it again without one."),
+    "workbook_damaged": _("This is not a workbook that can be read. Save it again as .xlsx."),
+    "workbook_old": _(
+        "This workbook is in the old .xls format, or has a password. Save it as a plain .xlsx."
+    ),
+    "json_invalid": _("This is not valid JSON: %(detail)s."),
+    "json_unstorable": _("The JSON holds NaN, an endless number or half an emoji. Remove it."),
+    "yaml_invalid": _(
+        "This is not valid YAML: %(detail)s. Text with a colon needs quotation marks."
+    ),
+    "yaml_tag": _("The YAML tag %(tag)s is not plain data, so it is not read."),
+    "yaml_key_not_text": _("A key here is not text. Put quotation marks around text with { or [."),
+    "yaml_alias_unknown": _("The alias *%(name)s names nothing that is complete above it."),
+    "yaml_alias_bomb": _("The file's aliases expand to far too much. Write the values out."),
+    "wire_not_object": _("This should be a JSON object."),
+    "too_deep": _("This is nested more than %(most)d levels deep."),
+    "key_twice": _("“%(key)s” is given twice. Keep one."),
+    "field_not_text": _("“%(field)s” should be text. Put quotation marks around it."),
+    "field_not_flag": _("“%(field)s” should be yes or no, but is “%(value)s”."),
+    "field_not_mapping": _("“%(field)s” should be a set of names with values."),
+    "field_invalid": _("“%(field)s” cannot be used: %(detail)s."),
+    "field_unknown": _("There is no field “%(field)s”. Check the spelling."),
+}
+_TABLES: Sentences = {
+    "table_empty": _("There are no rows to read."),
+    "too_many_rows": _("There are more than %(most)d rows. Split the file."),
+    "too_many_columns": _("There are more than %(most)d columns."),
+    "csv_quotes": _("A quotation mark here is not closed, or has text right after it."),
+    "record_not_object": _("Each line should be a JSON object, with a key for each column."),
+    "column_twice": _("Two columns are called “%(name)s”. Rename one."),
+    "columns_unknown": _(
+        "No header names the columns “message” and “expected_skill”. The first row has: %(found)s. "
+        "Rename them, or say which is which with --column."
+    ),
+    "columns_skipped": _("These columns are not read: %(names)s."),
+    "sheet_skipped": _("This sheet has no header for test messages, so it is not read."),
+    "row_too_wide": _(
+        "This row has more cells than the header. A cell with a comma needs quotation marks."
+    ),
+    "cell_too_long": _("Excel cannot hold a cell of more than %(most)d characters. Download CSV."),
+}
+_CASES: Sentences = {
+    "message_empty": _("The message is empty."),
+    "message_too_long": _("The message is longer than %(most)d characters."),
+    "label_empty": _("The expected skill is empty. Write “none” if no skill should answer."),
+    "label_mixed": _("“none” cannot stand beside a skill. Choose one."),
+    "skill_unknown": _("There is no skill called “%(name)s”."),
+    "skill_misspelt": _("There is no skill called “%(name)s”. Did you mean “%(near)s”?"),
+    "skill_ambiguous": _("“%(name)s” could be any of %(names)s. Write the exact name."),
+    "params_unreadable": _("The details “%(value)s” cannot be read. Write them as name=value."),
+    "history_unreadable": _(
+        "The earlier messages cannot be read. Begin each with “customer:” or “assistant:”."
+    ),
+    "kind_unknown": _("“%(value)s” is not a kind of test message. Use one of: %(kinds)s."),
+    "date_unreadable": _("“%(value)s” is not a date. Write it as 2026-01-31."),
+    "date_ambiguous": _("“%(value)s” could be either of two days. Write it as 2026-01-31."),
+    "case_repeated": _("This repeats row %(row)d, and is counted once."),
+    "case_contradicts": _(
+        "Row %(row)d expects “%(other)s” for the same message, and this one “%(label)s”. "
+        "Both are kept, and one will always fail: correct or retire it."
+    ),
+}
+_SKILLS: Sentences = {
+    "no_skills": _("No skills were found. Each needs a name and a description."),
+    "too_many_skills": _("There are more than %(most)d skills."),
+    "format_unknown": _("This file is in format %(format)s, which needs a newer Skill Console."),
+    "sheet_without_skills": _("No header names the columns “name” and “description”."),
+    "front_matter_unreadable": _(
+        "The top of the file should be names with values, between --- lines."
+    ),
+    "skill_not_mapping": _("A skill should have a name and a description, but this is one value."),
+    "skill_unnamed": _("This skill has no name."),
+    "skill_undescribed": _("“%(name)s” has no description."),
+    "name_clash": _("“%(name)s” and “%(other)s” would both be called %(machine)s. Rename one."),
+    "level_unknown": _("There is no permission level “%(level)s”. Use read, write or sensitive."),
+    "parameters_unreadable": _("The parameters should be a JSON Schema, a list or a map."),
+    "parameter_unnamed": _("One of the parameters has no name."),
+    "example_without_message": _("An example has no “user” or “input” to say what was asked."),
+    "call_unreadable": _("The example call %(call)s cannot be read. Write skill(name=value)."),
+    "reference_missing": _(
+        "%(path)s is not among the files. Import the whole folder, or a zip of it."
+    ),
+    "references_too_big": _("The files that these skills refer to add up to too much."),
+    "name_changed": _("Models cannot use “%(name)s” as a name. It is the title of %(machine)s."),
+    "description_wins": _(
+        "The description of “%(name)s” is not what its wording spells, so the description is used. "
+        "To use the wording, delete the description."
+    ),
+    "description_from_name": _("“%(name)s” has no description, so its name stands in for one."),
+    "level_from_hints": _("The hints of “%(name)s” suggest the permission level “%(level)s”."),
+    "skill_switched_off": _("“%(name)s” is switched off, so no model is shown it."),
+    "tool_built_in": _(
+        "“%(kind)s” is the vendor's own tool, with nothing to manage. It is left out."
+    ),
+    "tools_more_pages": _("This is one page of a longer list. Import the other pages too."),
+    "keys_skipped": _("These belong to no skill, and are not kept: %(keys)s."),
+    "files_skipped": _("No skills were read from: %(names)s."),
+    "import_fault": _("“%(name)s” needs mending before it can be published again. %(fault)s"),
+    "import_not_owner": _(
+        "“%(name)s” would belong to %(owner)s, and you are not one of its editors."
+    ),
+    "import_offline": _(
+        "The embedder %(name)s could not be downloaded, so this release matches messages by "
+        "spelling alone. Once it can be, choose it in the routing settings."
+    ),
+    "import_router": _(
+        "The file's routing settings are not used, because only an admin can set them."
+    ),
+}
+_EXPORTS: Sentences = {
+    "export_left_out": _("This format has no place for: %(fields)s. The YAML has them."),
+    "export_in_metadata": _(
+        "SKILL.md has no fields for parameters, examples or versions. They are kept under "
+        "“metadata”, where agents ignore them. The routing settings are left out."
+    ),
+    "export_clash": _(
+        "“%(name)s” clashes with “%(other)s” in SKILL.md, so its folder is %(folder)s."
+    ),
+    "export_cut": _(
+        "The description of “%(name)s” is cut to the %(most)d characters that SKILL.md allows."
+    ),
+    "export_long": _(
+        "Azure refuses the description of “%(name)s”: it is over %(most)d characters."
+    ),
+    "export_many": _(
+        "There are %(count)d tools, and OpenAI refuses more than %(most)d in one request."
+    ),
+}
+
+SENTENCES: Sentences = _FILES | _TABLES | _CASES | _SKILLS | _EXPORTS
