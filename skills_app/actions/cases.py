@@ -75,6 +75,14 @@ def propose_case_edit(change: Change, row: EvalCase, case: Case | None, *, actor
     audit(actor, "propose_case_edit", row, before=row.case.data(), after=case and case.data())
 
 
+@transaction.atomic
+def drop_case_edit(change: Change, row: EvalCase, *, actor: User) -> None:
+    lock_for_editing(change, actor)
+    change.case_edits.filter(target=row).delete()
+    contribute(change, actor)
+    audit(actor, "drop_case_edit", row, after={"change": change.pk})
+
+
 def apply_case_edit(edit: CaseEdit, actor: User) -> None:
     """Under the lock, while its change is published."""
     row, case = edit.target, edit.after

@@ -61,7 +61,7 @@ def publish(change: Change, *, actor: User) -> Release:
 @transaction.atomic
 def roll_back(release: Release, *, reason: str, seen_live: int, actor: User) -> None:
     """`seen_live` is the release that the actor meant to undo. Repeating the call does nothing."""
-    require(can_roll_back(actor), _("Only reviewers and admins can roll back."))
+    require_roll_back(actor)
     lock_catalogue()
     live = live_release()
     if live is None or live == release:
@@ -73,6 +73,10 @@ def roll_back(release: Release, *, reason: str, seen_live: int, actor: User) -> 
     Deployment.objects.create(release=release, actor=actor, is_rollback=True, reason=reason)
     after = {"release": release.number, "reason": reason}
     audit(actor, "roll_back", release, before={"release": live.number}, after=after)
+
+
+def require_roll_back(actor: User) -> None:
+    require(can_roll_back(actor), _("Only reviewers and admins can roll back."))
 
 
 def enact(proposal: Proposal, actor: User) -> Release:

@@ -14,10 +14,17 @@ from skills_app.queries.access import can_report, edits_for, is_admin
 from skills_app.queries.evidence import last_finished_run
 
 
+def require_reporter(actor: User) -> None:
+    require(
+        can_report(actor),
+        _("Conversations are for support staff, editors and reviewers. Ask an admin for a role."),
+    )
+
+
 @transaction.atomic
 def report_trace(trace: Trace, *, skill: str, comment: str = "", actor: User) -> Report:
     """`skill` should have answered, or `NO_SKILL`. Repeating the call returns the same report."""
-    require(can_report(actor), _("Only support staff, editors and reviewers can report."))
+    require_reporter(actor)
     lock_catalogue()
     if report := Report.objects.filter(trace=trace).first():
         return report
@@ -33,7 +40,7 @@ def report_trace(trace: Trace, *, skill: str, comment: str = "", actor: User) ->
 @transaction.atomic
 def make_test(trace: Trace, *, actor: User) -> EvalCase:
     """Keeps a trace that went right as a case, with the details that the customer gave."""
-    require(can_report(actor), _("Only support staff, editors and reviewers can make a test."))
+    require_reporter(actor)
     lock_catalogue()
     decision = trace.exchange.decision
     if decision.outcome in ("error", "clarify"):

@@ -24,6 +24,24 @@ def why_cannot_review(proposal: Proposal, user: User) -> str:
     return ""
 
 
+def give_verdict(
+    change: Change,
+    *,
+    verdict: str,
+    comment: str,
+    digest: str,
+    run_id: int | None,
+    accepted: Collection[int],
+    actor: User,
+) -> Review:
+    if verdict == Verdict.APPROVE:
+        return approve(
+            change, digest=digest, run_id=run_id, accepted=accepted, comment=comment, actor=actor
+        )
+    act = send_back if verdict == Verdict.SEND_BACK else add_comment
+    return act(change, comment=comment, actor=actor)
+
+
 @transaction.atomic
 def approve(
     change: Change,

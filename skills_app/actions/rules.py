@@ -42,11 +42,15 @@ def lock_open(change: Change) -> None:
         )
 
 
-def lock_for_editing(change: Change, actor: User) -> None:
+def require_change_editor(change: Change, actor: User) -> None:
     require(
         can_edit_change(actor, change),
         _("Only its authors and the editors of its skills can edit this change."),
     )
+
+
+def lock_for_editing(change: Change, actor: User) -> None:
+    require_change_editor(change, actor)
     lock_open(change)
 
 

@@ -1,4 +1,4 @@
-"""An admin's settings: model servers, keys, the reply cache and the one-person rule."""
+"""An admin's settings: model servers, keys, the reply cache and the console's rules."""
 
 import secrets
 from collections.abc import Collection
@@ -31,21 +31,13 @@ def drop_replies(*, actor: User) -> int:
 
 
 @transaction.atomic
-def set_one_person(allowed: bool, *, actor: User) -> None:
+def set_rules(*, one_person: bool, retention_days: int | None, actor: User) -> None:
     require_admin(actor)
     console = lock_catalogue()
-    audit(actor, "set_one_person", console, before=console.one_person, after=allowed)
-    console.one_person = allowed
+    before = model_to_dict(console)
+    console.one_person, console.retention_days = one_person, retention_days
     console.save()
-
-
-@transaction.atomic
-def set_retention(days: int | None, *, actor: User) -> None:
-    require_admin(actor)
-    console = lock_catalogue()
-    audit(actor, "set_retention", console, before=console.retention_days, after=days)
-    console.retention_days = days
-    console.save()
+    audit(actor, "set_rules", console, before=before, after=model_to_dict(console))
 
 
 @transaction.atomic

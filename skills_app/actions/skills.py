@@ -16,7 +16,7 @@ def create_skill(
     change: Change, *, name: str, title: str, owner: Owner, definition: Definition, actor: User
 ) -> Skill:
     """The name is taken at once. The skill goes live when the change does."""
-    _require_editor_of(owner, actor)
+    require_editor_of(owner, actor)
     lock_for_editing(change, actor)
     if not is_valid_name(name):
         raise Refused(
@@ -39,7 +39,7 @@ def describe_skill(skill: Skill, *, title: str, owner: Owner, actor: User) -> No
     """No model reads a title or an Owner, so neither needs a comparison."""
     lock_catalogue()
     skill.refresh_from_db()
-    _require_editor_of(skill.owner, actor)
+    require_editor_of(skill.owner, actor)
     before = {"title": skill.title, "owner": skill.owner.name}
     skill.title, skill.owner = title, owner
     skill.save()
@@ -48,5 +48,5 @@ def describe_skill(skill: Skill, *, title: str, owner: Owner, actor: User) -> No
     )
 
 
-def _require_editor_of(owner: Owner, actor: User) -> None:
+def require_editor_of(owner: Owner, actor: User) -> None:
     require(edits_for(actor, owner), _("Only the editors of %s can do this.") % owner)

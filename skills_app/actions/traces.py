@@ -9,8 +9,9 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from skills_app.actions.reports import require_reporter
 from skills_app.actions.routers import route_once
-from skills_app.actions.rules import Refused, require
+from skills_app.actions.rules import Refused
 from skills_app.actions.runs import store_snapshot
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
@@ -18,7 +19,6 @@ from skills_app.core.decision import Decision
 from skills_app.core.trace import Exchange, with_origins
 from skills_app.formats.traces import SentTrace, Spoken
 from skills_app.models import Change, Deployment, Release, Trace, TraceSource, User
-from skills_app.queries.access import can_read_traces
 from skills_app.queries.catalogue import live_release, snapshot
 from skills_app.queries.proposal import Proposal
 
@@ -70,7 +70,7 @@ def try_conversation(
     actor: User,
 ) -> Trace:
     """Against live, or against a change's draft."""
-    require(can_read_traces(actor), _("Ask an admin for a role before you try messages."))
+    require_reporter(actor)
     if change:
         key = store_snapshot(Proposal(change).candidate)
         trace = Trace(source=TraceSource.PLAYGROUND, snapshot_id=key, change=change)

@@ -94,19 +94,7 @@ class ChangeReviews(APIView):
     @extend_schema(request=NewReview, responses={201: dict})
     def post(self, request: Request, pk: int) -> Response:
         change, given = get_object_or_404(Change, pk=pk), valid(NewReview(data=request.data))
-        said = {"comment": given["comment"], "actor": actor_of(request)}
-        if given["verdict"] == Verdict.APPROVE:
-            review.approve(
-                change,
-                digest=given["digest"],
-                run_id=given["run"],
-                accepted=given["accepted"],
-                **said,
-            )
-        elif given["verdict"] == Verdict.SEND_BACK:
-            review.send_back(change, **said)
-        else:
-            review.add_comment(change, **said)
+        review.give_verdict(change, run_id=given.pop("run"), actor=actor_of(request), **given)
         return _change(change, 201)
 
 

@@ -1,5 +1,6 @@
 """Conversations and traces as runtimes send them, and decisions as they get them back."""
 
+from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime
 from typing import Annotated, Any, TypeVar
 
@@ -19,7 +20,9 @@ from skills_app.core.finding import BadInput, bad_input
 from skills_app.core.skill import NO_SKILL
 from skills_app.core.tools import Tool
 from skills_app.core.trace import Exchange
+from skills_app.formats.cases.write import write_params
 from skills_app.formats.documents import read_json
+from skills_app.formats.limits import LONGEST_MESSAGE
 
 MOST_MESSAGES = 1_000
 LONGEST_CONVERSATION = 1_000_000
@@ -192,3 +195,20 @@ def decision_data(decision: Decision) -> dict[str, Any]:
         "questions": [question.model_dump() for question in decision.questions],
         "options": list(decision.options),
     }
+
+
+def trace_rows(traces: Iterable[tuple[str, datetime, str, Exchange]]) -> Iterator[list[str]]:
+    """From each trace's id, time, user and exchange."""
+    yield ["message", "skill", "outcome", "arguments", "origins", "time", "user_id", "id"]
+    for key, time, user_id, exchange in traces:
+        decision = exchange.decision
+        yield [
+            exchange.conversation.latest[:LONGEST_MESSAGE],
+            decision.skill or NO_SKILL,
+            decision.outcome,
+            write_params(decision.arguments)[:LONGEST_MESSAGE],
+            write_params(dict(decision.origins)),
+            time.isoformat(timespec="seconds"),
+            user_id,
+            key,
+        ]

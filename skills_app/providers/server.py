@@ -42,7 +42,7 @@ def open_client(server: ModelServer) -> "OpenAI":
     """The client backs off and retries by itself on time-outs, 429 and 5xx."""
     import openai
 
-    if not _is_web_address(server.base_url.strip()):
+    if not is_web_address(server.base_url.strip()):
         raise ProviderError(Finding.of("server_bad_address"))
     if not (server.key.isascii() and server.key.isprintable()):
         raise ProviderError(Finding.of("server_bad_key"))
@@ -83,7 +83,7 @@ def explain_failure(error: "OpenAIError", server: ModelServer, model: str) -> Fi
     return Finding.of("server_refused", detail=said or status)
 
 
-def _is_web_address(text: str) -> bool:
+def is_web_address(text: str) -> bool:
     try:
         url = urlsplit(text)
         return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0

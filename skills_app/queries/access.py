@@ -1,4 +1,4 @@
-"""Who may do what. Everyone who is signed in may read."""
+"""Who may do what. Everyone who is signed in may read skills, cases, changes and releases."""
 
 from collections.abc import Collection
 
@@ -56,12 +56,8 @@ def can_add_cases(user: User) -> bool:
 
 
 def can_report(user: User) -> bool:
+    """And so read traces. They hold what customers said, so an account with no role sees none."""
     return user.is_active and (user.is_support or can_add_cases(user))
-
-
-def can_read_traces(user: User) -> bool:
-    """They hold what customers said, so an account with no role at all sees none."""
-    return can_report(user)
 
 
 def can_reveal(user: User) -> bool:

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from skills_app.core.case import Case
+from skills_app.core.case import ASK_BACK, Case
 from skills_app.core.decision import Decision
 from skills_app.core.skill import NO_SKILL
 from skills_app.models import Skill, User
@@ -22,7 +22,8 @@ class Labels:
         return {name: title or name for name, title in Skill.objects.values_list("name", "title")}
 
     def skill(self, name: str) -> str:
-        return _("No skill") if name == NO_SKILL else self.titles.get(name, name)
+        special = {NO_SKILL: _("No skill"), ASK_BACK: _("Ask back")}
+        return special.get(name) or self.titles.get(name, name)
 
     def expected(self, case: Case) -> str:
         labels = [*map(self.skill, case.skills), *([_("Ask back")] if case.ask_back else [])]
@@ -45,7 +46,7 @@ def for_every_page(request: HttpRequest) -> dict[str, Any]:
             "administer": access.is_admin(user),
             "propose": access.can_propose(user),
             "add_cases": access.can_add_cases(user),
-            "read_traces": access.can_read_traces(user),
+            "read_traces": access.can_report(user),
             "roll_back": access.can_roll_back(user),
         }
     return context

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 
 from skills_app.core.case import Case
-from skills_app.core.catalogue import Catalogue, RouterSettings
+from skills_app.core.catalogue import RouterSettings
 from skills_app.core.diff import Segment, diff_words
 from skills_app.core.record import digest
-from skills_app.core.skill import Definition, Permission
+from skills_app.core.skill import Definition, Example, NegativeExample, Permission
 from skills_app.models import EvalCase, PermissionLevel
-from skills_app.queries.catalogue import differences
+from skills_app.queries.catalogue import SkillDifference
 from skills_app.web.context import Labels
 from skills_app.web.forms.router import RouterForm
 from skills_app.web.values import parameter_facts, show_value
@@ -63,13 +63,13 @@ class Describer(Labels):
     def diff_cases(self, old: Case, new: Case) -> list[FieldDiff]:
         return diff_fields(self._case_fields(old), self._case_fields(new))
 
-    def diff_catalogues(self, old: Catalogue, new: Catalogue) -> Iterator[SkillDiff]:
-        for name, before, after in differences(old, new):
-            fields = self.diff(before and before.definition, after.definition) if after else []
-            if before and after and before.permission.level == after.permission.level:
-                fields += diff_fields(*(_level_fields(s.permission) for s in (before, after)))
-            versions = [side.version if side else "" for side in (before, after)]
-            yield SkillDiff(name, versions[0], versions[1], not before, not after, fields)
+    def diff_skills(self, pair: SkillDifference) -> SkillDiff:
+        name, old, new = pair
+        fields = self.diff(old.definition if old else None, new.definition) if new else []
+        if old and new and old.permission.level == new.permission.level:
+            fields += diff_fields(_level_fields(old.permission), _level_fields(new.permission))
+        versions = [side.version if side else "" for side in (old, new)]
+        return SkillDiff(name, versions[0], versions[1], not old, not new, fields)
 
     def fields(self, d: Definition) -> list[Field]:
         """Every field, so that no edit can reach a reviewer unseen."""
@@ -98,6 +98,7 @@ class Describer(Labels):
             Field("steps", _("Steps"), _lines(steps)),
             Field("attachments", _("Attached files"), _lines(files)),
             Field("parameters", _("Details, as a schema"), _json(d.parameters), technical=True),
+            Field("examples", _("Notes on examples"), _example_notes(d), technical=True),
             Field("extra", _("Other imported fields"), _json(d.extra), technical=True),
         ]
 
@@ -121,7 +122,6 @@ class Describer(Labels):
 
 def router_fields(router: RouterSettings) -> list[Field]:
     labels = {name: str(field.label) for name, field in RouterForm.base_fields.items()}
-    labels |= {"request_fields": _("Extra request fields")}
     shown = {name: show_value(value) for name, value in router.model_dump().items()}
     shown["model"] = router.model or _("Built-in router")
     return [Field(name, labels[name], text) for name, text in shown.items()]
@@ -136,6 +136,14 @@ def _parameter_fields(definition: Definition) -> Iterator[Field]:
         facts = " · ".join(parameter_facts(spec, required=name in definition.required))
         text = f"{spec.get('description', '')}\n{facts}".strip()
         yield Field("parameters", _("Detail: %s") % name, text)
+
+
+def _example_notes(definition: Definition) -> str:
+    examples: list[Example | NegativeExample] = [
+        *definition.examples,
+        *definition.negative_examples,
+    ]
+    return _json({each.user: each.extra for each in examples if each.extra})
 
 
 def _level_fields(permission: Permission) -> list[Field]:

@@ -1,11 +1,11 @@
 """What views share about requests and replies."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.forms import BaseForm
@@ -15,7 +15,10 @@ from django.utils.http import content_disposition_header, url_has_allowed_host_a
 from django_htmx.middleware import HtmxDetails
 
 from skills_app.actions.rules import Refused
+from skills_app.core.finding import BadInput
+from skills_app.formats.tables_out import CONTENT_TYPES, write_table
 from skills_app.models import User
+from skills_app.sentences import say_problem
 
 T = TypeVar("T")
 
@@ -31,8 +34,16 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
-def page_of(request: HttpRequest, rows: Sequence[T] | QuerySet[Any, T], size: int = 50) -> Page[T]:
-    return Paginator(rows, size).get_page(request.GET.get("page"))  # type: ignore[arg-type]
+def filters_of(form: BaseForm) -> dict[str, Any]:
+    """A filter that is not valid is shown with its error, and the others still apply."""
+    form.is_valid()
+    return form.cleaned_data
+
+
+def page_of(
+    request: HttpRequest, rows: Sequence[T] | QuerySet[Any, T], size: int = 50, key: str = "page"
+) -> Page[T]:
+    return Paginator(rows, size).get_page(request.GET.get(key))  # type: ignore[arg-type]
 
 
 def number(text: str | None) -> int | None:
@@ -45,6 +56,10 @@ def download(name: str, content_type: str, content: bytes) -> HttpResponse:
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
 
 
+def download_table(name: str, kind: str, rows: Iterable[Sequence[str]]) -> HttpResponse:
+    return download(f"{name}.{kind}", CONTENT_TYPES[kind], write_table(kind, rows))
+
+
 @contextmanager
 def refusals_shown_on(form: BaseForm) -> Iterator[None]:
     """The view goes on to show the form again, so that nothing typed is lost."""
@@ -52,6 +67,8 @@ def refusals_shown_on(form: BaseForm) -> Iterator[None]:
         yield
     except (Refused, PermissionDenied) as refusal:
         form.add_error(None, str(refusal))
+    except BadInput as error:
+        form.add_error(None, ValidationError([say_problem(each) for each in error.problems]))
 
 
 class RefusalMiddleware:
@@ -64,8 +81,9 @@ class RefusalMiddleware:
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, Refused):
+        if not isinstance(error, Refused | BadInput):
             return None
-        messages.error(request, str(error))
+        said = say_problem(error.problems[0]) if isinstance(error, BadInput) else str(error)
+        messages.error(request, said)
         back = request.headers.get("Referer", "")
         return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else "/")

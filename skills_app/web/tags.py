@@ -5,18 +5,25 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import template
+from django.forms import BoundField
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from skills_app.core.diff import Segment
 from skills_app.core.evaluation.result import Rate
-from skills_app.sentences import say, say_problem
+from skills_app.core.masking import mask
+from skills_app.sentences import say, say_check, say_problem
+from skills_app.web.comparison import headline
 from skills_app.web.context import Labels
+from skills_app.web.forms.traces import OUTCOMES
 from skills_app.web.values import show_value
 
 register = template.Library()
 
 register.filter("say", say)
+register.filter("say_check", say_check)
+register.filter("headline", headline)
+register.filter("mask", mask)
 register.filter("say_problem", say_problem)
 register.filter("show_value", show_value)
 register.filter("skill", Labels.skill)
@@ -46,3 +53,14 @@ def pretty(value: Any) -> str:
 def pairs(mapping: dict[str, Any] | None) -> list[tuple[str, Any]]:
     """For users' own keys: in a template, `.items` would find a key that is called "items"."""
     return list((mapping or {}).items())
+
+
+@register.filter
+def outcome_name(outcome: str) -> str:
+    return str(OUTCOMES[outcome])
+
+
+@register.filter
+def unlabelled(field: BoundField) -> SafeString:
+    """A filter's widget alone, with its label for screen readers and as its placeholder."""
+    return field.as_widget(attrs={"aria-label": str(field.label), "placeholder": str(field.label)})

@@ -116,7 +116,7 @@ def read_params(text: str, schemas: Iterable[Schema]) -> dict[str, Any] | None:
 
 
 def read_value(text: str, spec: Schema) -> Any:
-    if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'":
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" and text[0] not in text[1:-1]:
         return text[1:-1]
     types = as_list(spec.get("type"))
     if text.startswith(("[", "{")) and "string" not in types:

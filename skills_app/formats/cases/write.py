@@ -9,7 +9,8 @@ from skills_app.core.conversation import Message
 from skills_app.core.evaluation.result import CaseResult
 from skills_app.core.evaluation.summary import destination
 from skills_app.core.finding import BadInput
-from skills_app.formats.cases.cells import read_history
+from skills_app.core.skill import Schema
+from skills_app.formats.cases.cells import read_history, read_params
 from skills_app.formats.cases.read import HEADERS
 
 
@@ -56,6 +57,30 @@ def write_history(messages: tuple[Message, ...]) -> str:
     except BadInput:
         pass
     return _json([message.model_dump() for message in messages])
+
+
+def write_params(params: dict[str, Any]) -> str:
+    """As `name=value` pairs, unless those would be read back as something else."""
+    pairs = "; ".join(
+        f"{name}={write_value(value, {'type': 'string'})}" for name, value in params.items()
+    )
+    kinds = {name: {"type": "string"} for name, value in params.items() if isinstance(value, str)}
+    try:
+        if (read_params(pairs, [kinds]) or {}) == params:
+            return pairs
+    except BadInput:
+        pass
+    return _json(params)
+
+
+def write_value(value: Any, spec: Schema) -> str:
+    if (
+        isinstance(value, list)
+        and spec.get("type") == "array"
+        and all(isinstance(v, str) and "," not in v for v in value)
+    ):
+        return ", ".join(value)
+    return value if isinstance(value, str) else _json(value)
 
 
 def _json(value: Any) -> str:

@@ -1,0 +1,44 @@
+"""What waits for a person."""
+
+from django.db.models import QuerySet
+
+from skills_app.models import Change, ChangeState, Console, Report, Role, User
+from skills_app.queries.access import can_review
+from skills_app.queries.catalogue import live_release
+from skills_app.queries.evidence import affected_owners, evidence_for, last_finished_run
+from skills_app.queries.proposal import Proposal
+from skills_app.queries.traces import open_reports
+
+
+def begun_changes() -> QuerySet[Change]:
+    """Pressing Edit opens a change. Until something differs, it is nobody's business."""
+    return Change.objects.exclude(
+        state=ChangeState.DRAFT, router=None, drafts=None, case_edits=None
+    )
+
+
+def waiting_for_review(user: User) -> list[Change]:
+    changes = Change.objects.filter(state=ChangeState.REVIEW).select_related("author")
+    if not Console.objects.get().one_person:
+        changes = changes.exclude(contributors=user)
+    return [
+        change
+        for change in changes
+        if can_review(user, affected_owners(Proposal(change), last_finished_run(change)))
+        and not has_approved(user, change)
+    ]
+
+
+def has_approved(user: User, change: Change) -> bool:
+    standing = [approval.review for approval in evidence_for(Proposal(change)).standing]
+    return change.reviews.filter(author=user, pk__in=standing).exists()
+
+
+def reports_for(user: User) -> QuerySet[Report]:
+    reports = open_reports(live_release())
+    mine = [pk for pk, role in user.roles if role == Role.EDITOR]
+    return (
+        reports
+        if user.is_superuser
+        else reports.filter(pk__in=Report.objects.filter(owners__in=mine))
+    )

@@ -1,0 +1,105 @@
+"""The catalogue as people browse it, and how well each skill is tested."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from django.db.models import Count, QuerySet
+
+from skills_app.core import skill as core
+from skills_app.core.skill import NO_SKILL
+from skills_app.core.text import fold
+from skills_app.models import OPEN, Draft, EvalCase, Owner, PermissionLevel, Skill, Version
+from skills_app.queries.catalogue import live_catalogue, skills_by_name
+
+
+class Listing(NamedTuple):
+    row: Skill
+    live: core.Skill | None
+    # Live, or else as drafted, or else as it last was.
+    definition: core.Definition
+    is_changing: bool
+    # By kind.
+    cases: Counter[str]
+
+    @property
+    def is_retired(self) -> bool:
+        return not self.live and not self.is_changing
+
+
+def find_skills(
+    search: str = "",
+    owner: Owner | None = None,
+    level: PermissionLevel | None = None,
+    state: str = "",
+) -> list[Listing]:
+    words = fold(search).split()
+
+    def fits(each: Listing) -> bool:
+        states = {"changing": each.is_changing, "untested": not each.cases}
+        return (
+            each.is_retired == (state == "retired")
+            and states.get(state, True)
+            and owner in (None, each.row.owner)
+            and (level is None or level.key == each.definition.level)
+            and (not words or all(word in _searched(each) for word in words))
+        )
+
+    return sorted(filter(fits, _listings()), key=lambda each: fold(str(each.row)))
+
+
+def find_cases(
+    search: str = "",
+    skill: str = "",
+    kind: str = "",
+    must_pass: bool = False,
+    retired: bool = False,
+) -> QuerySet[EvalCase]:
+    cases = EvalCase.objects.filter(retired=retired).order_by("-id")
+    for word in search.split()[:20]:
+        cases = cases.filter(message__icontains=word)
+    if skill:
+        cases = (
+            cases.filter(skills=None, ask_back=False)
+            if skill == NO_SKILL
+            else cases.filter(skills__name=skill)
+        )
+    return cases.filter(**{k: v for k, v in {"kind": kind, "must_pass": must_pass}.items() if v})
+
+
+def _listings() -> list[Listing]:
+    live, rows = live_catalogue().by_name, skills_by_name()
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    tally = EvalCase.objects.filter(retired=False).values_list("skills__name", "kind").order_by()
+    for name, kind, count in tally.annotate(count=Count("id")):
+        counts[name][kind] = count
+    drafts = Draft.objects.filter(change__state__in=OPEN)
+    changing = set(drafts.values_list("skill__name", flat=True))
+    absent = [row.pk for name, row in rows.items() if name not in live]
+    held = dict(
+        Version.objects.filter(skill__in=absent)
+        .order_by("id")
+        .values_list("skill__name", "definition")
+    )
+    held |= dict(
+        drafts.filter(skill__in=absent)
+        .exclude(definition=None)
+        .values_list("skill__name", "definition")
+    )
+    held |= {name: skill.definition for name, skill in live.items()}
+    return [
+        Listing(rows[name], live.get(name), each, name in changing, counts[name])
+        for name, each in held.items()
+    ]
+
+
+def _searched(each: Listing) -> str:
+    d = each.definition
+    texts = [
+        each.row.name,
+        each.row.title,
+        d.description,
+        d.group,
+        *d.tags,
+        *(e.user for e in d.examples),
+    ]
+    return fold("\n".join(texts))

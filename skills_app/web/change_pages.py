@@ -1,0 +1,92 @@
+"""What all the pages of a change show: where it is, and what it edits."""
+
+from typing import Any, NamedTuple
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from skills_app.core.evaluation.gate import run_checks
+from skills_app.models import ChangeState
+from skills_app.queries import access
+from skills_app.queries.catalogue import snapshot
+from skills_app.queries.evidence import evidence_for, last_finished_run
+from skills_app.queries.proposal import Proposal
+from skills_app.web.diffs import Describer, diff_routers
+from skills_app.web.http import Request, page_of
+
+_EDITS_PER_PAGE = 30
+
+
+class Step(NamedTuple):
+    label: str
+    url: str
+    is_done: bool
+    is_current: bool
+
+
+def change_context(request: Request, proposal: Proposal, current: str) -> dict[str, Any]:
+    change, user = proposal.change, request.user
+    evidence = evidence_for(proposal) if change.is_open else None
+    checks = run_checks(evidence) if evidence else []
+    waiting = {check.stage for check in checks if not check.passed}
+    is_published, is_ready = change.state == ChangeState.PUBLISHED, change.is_open and not waiting
+    if current == "review" and (is_ready or is_published):
+        current = "publish"
+    steps = [
+        Step(
+            label,
+            reverse(page, args=[change.pk]),
+            is_published or (change.is_open and key not in (*waiting, "publish")),
+            key == current,
+        )
+        for key, label, page in (
+            ("edit", _("Edit"), "change"),
+            ("compare", _("Compare"), "compare"),
+            ("review", _("Review"), "review"),
+            ("publish", _("Publish"), "review"),
+        )
+    ]
+    return {
+        "change": change,
+        "proposal": proposal,
+        "evidence": evidence,
+        "checks": checks,
+        "faults": [check for check in checks if check.stage == "edit" and not check.passed],
+        "is_ready": is_ready,
+        "steps": steps,
+        "can_edit": change.is_open and access.can_edit_change(user, change),
+        "can_compare": change.is_open and access.can_compare(user, change),
+        "can_publish": change.is_open and access.can_publish(user, change),
+    }
+
+
+def describe_edits(request: Request, proposal: Proposal) -> dict[str, Any]:
+    """Drafts and relabelled cases share one set of pages, since an import can bring thousands."""
+    change, describer = proposal.change, Describer()
+    page = page_of(request, [*proposal.drafts, *proposal.case_edits], _EDITS_PER_PAGE, "edits")
+    drafts, edits = (
+        [each for each in page if each in among] for among in (proposal.drafts, proposal.case_edits)
+    )
+    # Once published, the change is part of live, so its last run has to say what came before.
+    run = None if change.is_open else last_finished_run(change)
+    router = snapshot(run.arm_a_id).router if run else proposal.live.router
+    return {
+        "edits_page": page,
+        "drafts": [
+            (
+                draft,
+                describer.diff(draft.base.definition if draft.base else None, draft.definition)
+                if draft.definition
+                else [],
+                change.is_open and draft in proposal.moved,
+            )
+            for draft in drafts
+        ],
+        "case_edits": [
+            (edit, describer.diff_cases(edit.before, edit.after) if edit.after else [])
+            for edit in edits
+        ],
+        "router_diffs": diff_routers(router, change.router.applied_to(router))
+        if change.router
+        else [],
+    }

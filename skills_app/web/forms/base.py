@@ -1,0 +1,83 @@
+"""Fields and widgets that several forms share."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from skills_app.core.finding import BadInput
+from skills_app.sentences import say
+
+LONGEST_TEXT = 200_000
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+
+class Text(forms.CharField):
+    """Text of any length, in a box that grows with it."""
+
+    def __init__(self, *, rows: int = 1, placeholder: Any = "", **options: Any) -> None:
+        attrs = {"rows": rows} | ({"placeholder": placeholder} if placeholder else {})
+        defaults = {"required": False, "max_length": LONGEST_TEXT, "widget": forms.Textarea(attrs)}
+        super().__init__(**defaults | options)
+
+    def to_python(self, value: Any) -> str:
+        # Browsers send every line break as CR LF.
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class QuickSelect(forms.Select):
+    """Django renders a template for each option, which takes seconds on a large catalogue."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = format_html_join(
+            "",
+            '<option value="{}"{}>{}</option>',
+            ((key, " selected" * (key == (value or "")), label) for key, label in self.choices),
+        )
+        attributes = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html('<select name="{}"{}>{}</select>', name, attributes, options)
+
+
+class SkillChoice(forms.ChoiceField):
+    widget = QuickSelect
+
+    def __init__(self, *, blank: Any, **options: Any) -> None:
+        super().__init__(**{"required": False} | options)
+        self.blank = blank
+
+    def offer(self, titles: Mapping[str, str], held: str | None = None) -> None:
+        """`held` stays on offer even if no such skill exists, so that saving never drops it."""
+        known = sorted(titles.items(), key=lambda pair: pair[1].lower())
+        self.choices = [
+            ("", self.blank),
+            *known,
+            *([(held, held)] if held and held not in titles else []),
+        ]
+
+
+@contextmanager
+def as_validation_error() -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise forms.ValidationError([say(each.finding) for each in error.problems]) from error
+
+
+def is_same(typed: Any, shown: Any) -> bool:
+    """Whether a field still holds what the form put in it."""
+    if isinstance(typed, str):
+        return typed.splitlines() == str("" if shown is None else shown).strip().splitlines()
+    return bool(
+        typed == shown
+        or (not typed and typed != 0 and shown is None)
+        or (typed is False and not shown)
+    )

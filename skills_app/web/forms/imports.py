@@ -1,0 +1,109 @@
+"""Uploading files, and saying which column is which."""
+
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest, QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from skills_app.formats.cases.read import NEEDED
+from skills_app.formats.files import is_inside
+from skills_app.formats.limits import MOST_BYTES
+from skills_app.formats.tables import Layout, Row
+from skills_app.models import Owner, User
+from skills_app.web.forms.base import Text
+from skills_app.web.forms.skills import owners_edited_by
+
+_COLUMNS = {
+    "": _("Leave out"),
+    "message": _("The customer says"),
+    "expected_skill": _("Should go to"),
+    "expected_params": _("Expected details"),
+    "history": _("Earlier in the conversation"),
+    "must_pass": _("Must pass"),
+    "kind": _("Kind"),
+    "today": _("Date of the conversation"),
+    "note": _("Note"),
+}
+
+
+class UploadForm(forms.Form):
+    """The file inputs are in the template, since Django's field takes one file and no folder."""
+
+    owner = forms.ModelChoiceField(
+        Owner.objects.none(),
+        label=_("Team for new skills that name none"),
+        required=False,
+        empty_label=_("Unassigned"),
+    )
+    pasted = Text(label=_("Or paste rows from a spreadsheet"), rows=3, strip=False, max_length=None)
+
+    def __init__(self, request: HttpRequest, user: User) -> None:
+        super().__init__(request.POST if request.method == "POST" else None)
+        self._uploads = request.FILES
+        owner: Any = self.fields["owner"]
+        owner.queryset = owners_edited_by(user)
+        if not user.is_superuser:
+            owner.empty_label = None
+
+    def clean(self) -> None:
+        self.skills = [(file.name or "", _read(file)) for file in self._uploads.getlist("skills")]
+        # A browser sends only a file's own name, so the page adds the paths within a folder.
+        in_folder, paths = self._uploads.getlist("folder"), self.data.getlist("path")  # type: ignore[attr-defined]
+        if len(paths) != len(in_folder) or not all(map(is_inside, paths)):
+            raise forms.ValidationError(
+                _("The folder did not arrive whole. Zip it, and upload that.")
+            )
+        self.skills += [(path, _read(file)) for path, file in zip(paths, in_folder, strict=True)]
+        files, pasted = self._uploads.getlist("cases"), self.cleaned_data.get("pasted", "")
+        if files and pasted.strip():
+            raise forms.ValidationError(_("Give the test messages as a file or pasted, not both."))
+        self.cases = (files[0].name or "", _read(files[0])) if files else None
+        if pasted.strip():
+            self.cases = (str(_("Pasted rows")), pasted.encode())
+        if not self.skills and not self.cases:
+            raise forms.ValidationError(_("Choose a file, or paste some rows."))
+
+
+class ColumnsForm(forms.Form):
+    header = forms.TypedChoiceField(label=_("The headings are in"), coerce=int)
+
+    def __init__(self, data: QueryDict | None, rows: list[Row]) -> None:
+        widths = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
+        super().__init__(
+            data, initial={"header": next((at for at, w in enumerate(widths) if w > 1), 0)}
+        )
+        places = [(at, _("Row %d") % row.number) for at, row in enumerate(rows)]
+        self.fields["header"].choices = [(-1, _("No row: all are test messages")), *places]  # type: ignore[attr-defined]
+        self.width = min(max(len(row.cells) for row in rows), 30)
+        for at in range(self.width):
+            label = _("Column %d") % (at + 1)
+            widget = forms.Select({"aria-label": label})
+            self.fields[f"column_{at}"] = forms.ChoiceField(
+                label=label, choices=_COLUMNS, required=False, widget=widget
+            )
+        self.preview = [(row.number, [row.cell(at) for at in range(self.width)]) for row in rows]
+
+    @property
+    def columns(self) -> list[forms.BoundField]:
+        return [self[f"column_{at}"] for at in range(self.width)]
+
+    def clean(self) -> None:
+        chosen = [
+            (name, at)
+            for at in range(self.width)
+            if (name := self.cleaned_data.get(f"column_{at}"))
+        ]
+        if len(dict(chosen)) < len(chosen):
+            raise forms.ValidationError(_("Two columns have the same meaning. Leave one out."))
+        if not dict(chosen).keys() >= set(NEEDED):
+            raise forms.ValidationError(
+                _("Choose a column for “The customer says” and one for “Should go to”.")
+            )
+        self.layout = Layout(self.cleaned_data.get("header", -1), dict(chosen))
+
+
+def _read(file: UploadedFile) -> bytes:
+    """One byte past the limit is enough for the reader to refuse it."""
+    return bytes(file.read(MOST_BYTES + 1))

@@ -1,0 +1,159 @@
+"""One parameter as a form row. Keywords that it has no field for pass through untouched."""
+
+import re
+from copy import deepcopy
+from itertools import groupby
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from skills_app.core.skill import UNIT, USER_MUST_SAY, Schema
+from skills_app.formats.cases.cells import read_value
+from skills_app.formats.cases.write import write_value
+from skills_app.web.forms.base import Text, as_validation_error
+from skills_app.web.forms.rows import Row
+from skills_app.web.values import KIND_NAMES, KINDS, item_spec, kind_of, listed
+
+_KEYWORDS = {
+    "description": "description",
+    "unit": UNIT,
+    "must_say": USER_MUST_SAY,
+    "minimum": "minimum",
+    "maximum": "maximum",
+}
+_FITS = {"integer": int, "number": int | float, "boolean": bool}
+_ITEM_KINDS = [(kind, name) for kind, name in KIND_NAMES.items() if kind != "list"]
+
+
+class ParameterRow(Row):
+    template_name = "forms/parameter.html"
+    main = "name"
+
+    name = forms.CharField(label=_("Name"), required=False, max_length=200)
+    kind = forms.ChoiceField(label=_("Kind"), choices=KIND_NAMES)
+    description = Text(label=_("What it is"))
+    required = forms.BooleanField(label=_("Required"), required=False)
+    must_say = forms.BooleanField(label=_("The customer must say this"), required=False)
+    options = Text(label=_("Allowed values, one per line"))
+    examples = Text(label=_("Example values, one per line"))
+    same_shape = forms.BooleanField(
+        label=_("Must have the same shape as the examples"), required=False
+    )
+    item_kind = forms.ChoiceField(label=_("In a list, each item is"), choices=_ITEM_KINDS)
+    default = Text(label=_("If not given"))
+    unit = forms.CharField(label=_("Unit"), required=False, max_length=50)
+    minimum = forms.FloatField(label=_("At least"), required=False)
+    maximum = forms.FloatField(label=_("At most"), required=False)
+
+    def shown(self, item: Any) -> dict[str, Any]:
+        spec = _spec(item)
+        inner = item_spec(spec)
+        return {field: spec.get(keyword) for field, keyword in _KEYWORDS.items()} | {
+            "name": item.get("name"),
+            "required": item.get("required"),
+            "kind": kind_of(spec) if item else None,
+            "item_kind": kind_of(inner) if inner is not spec else "text",
+            "options": "\n".join(write_value(each, inner) for each in listed(inner, "enum")),
+            "examples": "\n".join(write_value(each, spec) for each in listed(spec, "examples")),
+            "same_shape": "pattern" in spec and spec["pattern"] == _shape(spec),
+            "default": write_value(spec["default"], spec) if "default" in spec else "",
+        }
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        if not self.cleaned_data["name"] and self.cleaned_data["description"]:
+            self.add_error("name", _("Give this detail a name, such as order_id."))
+        elif self.cleaned_data["name"]:
+            self.spec = self._edited_spec()
+
+    def item(self, properties: Schema) -> dict[str, Any]:
+        return {key: self.cleaned_data[key] for key in ("name", "required")} | {"spec": self.spec}
+
+    def _edited_spec(self) -> Any:
+        original, edits, typed = self.cleaned_data["original"], self.edits, self.cleaned_data
+        if original and not edits.keys() - {"name", "required"}:
+            return original.get("spec")
+        spec = deepcopy(_spec(original))
+        is_retyped = bool(edits.keys() & {"kind", "item_kind"})
+        if "kind" in edits:
+            _retype(spec, typed["kind"])
+        if typed["kind"] == "list" and (is_retyped or "items" not in spec):
+            spec["items"] = _retype(
+                dict(inner) if (inner := item_spec(spec)) is not spec else {}, typed["item_kind"]
+            )
+            spec.pop("enum", None)
+        for field in (each for each in _KEYWORDS if each in edits):
+            _put(spec, _KEYWORDS[field], _tidy(edits[field]))
+        for field, holder, keyword in (
+            ("options", item_spec(spec), "enum"),
+            ("examples", spec, "examples"),
+        ):
+            if field in edits or is_retyped:
+                _put(holder, keyword, self._values(field, typed[field].split("\n"), holder))
+        if "default" in edits or is_retyped:
+            spec.pop("default", None)
+            spec |= {
+                "default": value for value in self._values("default", [typed["default"]], spec)
+            }
+        if typed["same_shape"] and not _shape(spec):
+            self.add_error("examples", _("Give an example value to take the shape from."))
+        elif typed["same_shape"] or "same_shape" in edits:
+            _put(spec, "pattern", typed["same_shape"] and _shape(spec))
+        return spec
+
+    def _values(self, field: str, lines: list[str], spec: Schema) -> list[Any]:
+        try:
+            with as_validation_error():
+                values = [read_value(line.strip(), spec) for line in lines if line.strip()]
+        except forms.ValidationError as error:
+            self.add_error(field, error)
+            return []
+        kind = kind_of(spec)
+        if misfits := [each for each in values if not isinstance(each, _FITS.get(kind, object))]:
+            words = {"value": misfits[0], "kind": KIND_NAMES[kind]}
+            self.add_error(field, _("“%(value)s” is not of the kind “%(kind)s”.") % words)
+        return values
+
+
+def _spec(item: dict[str, Any]) -> Schema:
+    spec = item.get("spec")
+    return spec if isinstance(spec, dict) else {}
+
+
+def _retype(spec: Schema, kind: str) -> Schema:
+    if kind in KINDS:
+        for keyword in ("format", "items", "anyOf", "oneOf", "$ref", "properties", "required"):
+            spec.pop(keyword, None)
+        spec |= KINDS[kind]
+    return spec
+
+
+def _put(spec: Schema, keyword: str, value: Any) -> None:
+    if value is None or value is False or value in ("", []):
+        spec.pop(keyword, None)
+    else:
+        spec[keyword] = value
+
+
+def _tidy(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _shape(spec: Schema) -> str:
+    """A pattern for values like the examples: A-1042 gives a capital, a dash and four digits."""
+    shapes = dict.fromkeys(
+        "".join(
+            f"{kind}{{{count}}}" if (count := len(list(run))) > 1 else kind
+            for kind, run in groupby(map(_class, example))
+        )
+        for example in listed(spec, "examples")
+        if isinstance(example, str) and example
+    )
+    return f"^(?:{'|'.join(shapes)})$" if shapes else ""
+
+
+def _class(character: str) -> str:
+    classes = (each for each in ("[0-9]", "[A-Z]", "[a-z]") if re.match(each, character))
+    return next(classes, f"\\{character}" if character in r"\^$.|?*+()[]{}" else character)

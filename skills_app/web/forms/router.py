@@ -1,0 +1,106 @@
+"""The routing settings that a change can set."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from skills_app.actions.drafts import ADMIN_SETTINGS
+from skills_app.core.catalogue import RouterSettings
+from skills_app.core.routing.prompts import OWN_FIELDS
+from skills_app.models import Endpoint
+from skills_app.web.forms.base import Text, is_same
+
+
+class RequestFields(forms.JSONField):
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("Extra request fields"),
+            required=False,
+            help_text=_(
+                'For engineers: JSON that is added to each request, such as {"temperature": 0}.'
+            ),
+            widget=forms.Textarea({"rows": 1, "class": "code"}),
+        )
+
+    def clean(self, value: Any) -> dict[str, Any]:
+        fields = super().clean(value) or {}
+        if not isinstance(fields, dict):
+            raise forms.ValidationError(_("Write a JSON object, in curly brackets."))
+        if own := OWN_FIELDS & fields.keys():
+            raise forms.ValidationError(_("The router sets “%s” itself.") % min(own))
+        return fields
+
+
+def _share(label: Any, help_text: Any) -> forms.FloatField:
+    return forms.FloatField(label=label, help_text=help_text, min_value=0, max_value=1)
+
+
+class RouterForm(forms.Form):
+    endpoint = forms.ChoiceField(label=_("Model server"), required=False)
+    model = forms.CharField(label=_("Model"), required=False, max_length=200)
+    style = forms.ChoiceField(label=_("Style"), choices=Endpoint.Style)
+    request_fields = RequestFields()
+    system_prompt = Text(
+        label=_("Instructions to the model"),
+        rows=3,
+        help_text=_("Leave empty for the standard ones."),
+    )
+    top_k = forms.IntegerField(
+        label=_("Skills shown to the model"),
+        min_value=0,
+        max_value=10_000,
+        help_text=_("0 shows them all."),
+    )
+    examples_shown = forms.IntegerField(
+        label=_("Examples shown for each skill"), min_value=0, max_value=100
+    )
+    group_first = forms.BooleanField(label=_("Pick a group first"), required=False)
+    plain_descriptions = forms.BooleanField(label=_("Use plainer descriptions"), required=False)
+    embedder = forms.CharField(
+        label=_("Embedder"),
+        max_length=500,
+        help_text=_(
+            "What matches by meaning: a fastembed model, folder:PATH, openai:MODEL or none."
+        ),
+    )
+    embedder_endpoint = forms.ChoiceField(label=_("Embedder's server"), required=False)
+    min_score = _share(
+        _("Weakest match to act on"), _("Below this, the built-in router chooses no skill.")
+    )
+    min_confidence = _share(
+        _("Least confidence to act on"), _("Below this, a model counts as unsure.")
+    )
+    strong_score = _share(
+        _("A strong match"), _("An unsure model gives way to a match this strong.")
+    )
+
+    def __init__(self, data: QueryDict | None, settings: RouterSettings, *, is_admin: bool) -> None:
+        super().__init__(data, initial=settings.model_dump())
+        known = Endpoint.objects.values_list("name", flat=True)
+        for name, blank in (
+            ("endpoint", _("None: the built-in router")),
+            ("embedder_endpoint", _("None")),
+        ):
+            names = dict.fromkeys(filter(None, [*known, self.initial[name]]))
+            self.fields[name].choices = [("", blank), *zip(names, names, strict=True)]  # type: ignore[attr-defined]
+        for name in ADMIN_SETTINGS:
+            self.fields[name].disabled = not is_admin
+
+    def clean(self) -> None:
+        typed = self.cleaned_data
+        if not typed.get("endpoint"):
+            typed["model"] = ""
+        elif not typed.get("model"):
+            self.add_error("model", _("Name the model to use on this server."))
+        if typed.get("embedder", "").startswith("openai:") and not typed.get("embedder_endpoint"):
+            self.add_error("embedder_endpoint", _("Choose the server that runs this embedder."))
+
+    @property
+    def edits(self) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in self.cleaned_data.items()
+            if not is_same(value, self.initial[name])
+        }

@@ -1,0 +1,143 @@
+"""An admin's forms."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import BaseUserCreationForm
+from django.core.validators import RegexValidator
+from django.utils.translation import gettext_lazy as _
+
+from skills_app.models import Console, Endpoint, Owner, Role, Scope, User
+from skills_app.models.setup import DEFAULT_SCOPES
+from skills_app.providers.server import is_web_address
+from skills_app.queries.people import people
+from skills_app.web.forms.router import RequestFields
+
+
+class FirstAdminForm(BaseUserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ("name", "username")
+
+
+class PersonForm(forms.ModelForm[User]):
+    editor = forms.ModelMultipleChoiceField(
+        Owner.objects.all(),
+        label=_("Edits skills for"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    reviewer = forms.ModelMultipleChoiceField(
+        Owner.objects.all(),
+        label=_("Reviews changes for"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    class Meta:
+        model = User
+        fields = (
+            "name",
+            "username",
+            "editor",
+            "reviewer",
+            "is_support",
+            "may_reveal",
+            "is_superuser",
+            "is_active",
+        )
+        labels = {
+            "username": _("Sign-in name"),
+            "is_support": _("Support staff: reads and reports conversations"),
+            "may_reveal": _("May reveal personal data in conversations"),
+            "is_superuser": _("Admin: may do everything but approve their own changes"),
+            "is_active": _("Active: can sign in"),
+        }
+        help_texts = {"is_superuser": "", "is_active": "", "username": ""}
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for role in Role.values if self.instance.pk else ():
+            self.initial[role] = [pk for pk, held in self.instance.roles if held == role]
+
+    @property
+    def roles(self) -> list[tuple[int, str]]:
+        return [(owner.pk, role) for role in Role.values for owner in self.cleaned_data[role]]
+
+
+class OwnerForm(forms.ModelForm[Owner]):
+    class Meta:
+        model = Owner
+        fields = ("name",)
+
+
+class EndpointForm(forms.ModelForm[Endpoint]):
+    request_fields = RequestFields()
+    key_variable = forms.CharField(
+        label=_("Environment variable that holds the key"),
+        required=False,
+        max_length=100,
+        help_text=_(
+            "Its name, such as OPENAI_API_KEY. Never the key itself. Empty if none is needed."
+        ),
+        validators=[
+            RegexValidator(
+                r"^[A-Z][A-Z0-9_]*\Z", _("Write a variable's name in capitals, not a key.")
+            )
+        ],
+    )
+
+    class Meta:
+        model = Endpoint
+        fields = (
+            *("name", "base_url", "key_variable", "model", "style"),
+            *("timeout", "retries", "concurrency", "request_fields"),
+        )
+        help_texts = {
+            "name": _("Letters, digits and dashes. Releases refer to the server by it."),
+            "base_url": _("Of any server that speaks OpenAI's API. It usually ends in /v1."),
+        }
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["name"].disabled = bool(self.instance.pk)
+
+    def clean_base_url(self) -> str:
+        address = (
+            str(self.cleaned_data["base_url"]).removesuffix("/").removesuffix("/chat/completions")
+        )
+        if not is_web_address(address) or "@" in address:
+            raise forms.ValidationError(
+                _("Write a web address with no password in it, such as https://example.com/v1.")
+            )
+        return address
+
+
+class KeyForm(forms.Form):
+    name = forms.CharField(label=_("What it is for"), max_length=200)
+    scopes = forms.MultipleChoiceField(
+        label=_("It may"),
+        choices=Scope,
+        initial=DEFAULT_SCOPES,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    user = forms.ModelChoiceField(
+        people(), label=_("The person that it acts as"), required=False, empty_label=_("Nobody")
+    )
+
+
+class RulesForm(forms.ModelForm[Console]):
+    class Meta:
+        model = Console
+        fields = ("one_person", "retention_days")
+        help_texts = {
+            "one_person": _("For a console with one user. Each release records that this was on."),
+            "retention_days": _("Older ones are deleted for good. Leave empty to keep them all."),
+        }
+
+
+class EraseForm(forms.Form):
+    user_id = forms.CharField(
+        label=_("Customer's id"), max_length=200, help_text=_("As the assistant sends it.")
+    )
+    sure = forms.BooleanField(label=_("I understand that this cannot be undone"))

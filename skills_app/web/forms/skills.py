@@ -1,0 +1,79 @@
+"""Creating a skill, naming one, and finding one."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from skills_app.formats.skills.names import machine_name
+from skills_app.models import Owner, PermissionLevel, Role, User
+from skills_app.web.forms.base import Text
+
+
+def owners_edited_by(user: User) -> QuerySet[Owner]:
+    owners = Owner.objects.all()
+    return (
+        owners
+        if user.is_superuser
+        else owners.filter(memberships__user=user, memberships__role=Role.EDITOR)
+    )
+
+
+class DescribeForm(forms.Form):
+    title = forms.CharField(
+        label=_("Title"),
+        max_length=200,
+        help_text=_("What people call it, such as “Track a parcel”."),
+    )
+    owner = forms.ModelChoiceField(Owner.objects.all(), label=_("Team"), empty_label=None)
+
+
+class NewSkillForm(DescribeForm):
+    summary = Text(
+        label=_("What it does"),
+        rows=3,
+        required=True,
+        help_text=_("One or two sentences. The model reads this."),
+    )
+    name = forms.CharField(
+        label=_("Machine name"),
+        required=False,
+        max_length=64,
+        help_text=_(
+            "What engineers and the model call it. It cannot change later. Leave empty to make one from the title."
+        ),
+    )
+
+    def __init__(self, *args: Any, user: User, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["owner"].queryset = owners_edited_by(user)  # type: ignore[attr-defined]
+
+    def clean_name(self) -> str:
+        return str(
+            self.cleaned_data["name"] or machine_name(self.cleaned_data.get("title", "")).lower()
+        )
+
+
+class SkillFilters(forms.Form):
+    search = forms.CharField(label=_("Search skills"), required=False, widget=forms.SearchInput)
+    owner = forms.ModelChoiceField(
+        Owner.objects.all(), label=_("Team"), required=False, empty_label=_("All teams")
+    )
+    level = forms.ModelChoiceField(
+        PermissionLevel.objects.all(),
+        to_field_name="key",
+        label=_("Permission level"),
+        required=False,
+        empty_label=_("All levels"),
+    )
+    state = forms.ChoiceField(
+        label=_("State"),
+        required=False,
+        choices=[
+            ("", _("Live and new")),
+            ("changing", _("Being changed")),
+            ("untested", _("With no test messages")),
+            ("retired", _("Retired")),
+        ],
+    )

@@ -1,0 +1,130 @@
+"""The regression set."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from skills_app.actions import cases
+from skills_app.actions.changes import open_change
+from skills_app.core.case import Case
+from skills_app.core.conversation import Conversation
+from skills_app.formats.cases.write import case_rows
+from skills_app.models import OPEN, Change, EvalCase
+from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.inbox import begun_changes
+from skills_app.queries.skills import find_cases, find_skills
+from skills_app.web.context import Labels
+from skills_app.web.forms.cases import CaseFilters, CaseForm
+from skills_app.web.http import (
+    Request,
+    download_table,
+    filters_of,
+    number,
+    page_of,
+    posted,
+    refusals_shown_on,
+)
+
+
+def case_list(request: Request) -> HttpResponse:
+    form = CaseFilters(request.GET, Labels().titles)
+    context = {
+        "form": form,
+        "page": page_of(request, find_cases(**filters_of(form))),
+        "any": EvalCase.objects.exists(),
+    }
+    return render(request, "cases/list.html", context)
+
+
+def coverage(request: Request) -> HttpResponse:
+    least_first = sorted(find_skills(), key=lambda each: each.cases.total())
+    return render(request, "cases/coverage.html", {"page": page_of(request, least_first)})
+
+
+def download_cases(request: Request, kind: str) -> HttpResponse:
+    found = find_cases(**filters_of(CaseFilters(request.GET, Labels().titles))).order_by("id")
+    return download_table(
+        "test-messages", kind, case_rows(found.values_list("case", flat=True).iterator())
+    )
+
+
+def download_template(request: Request, kind: str) -> HttpResponse:
+    """With a row for a skill of this console, where there is one, to show the spelling."""
+    skills = [skill for skill in live_catalogue().skills if skill.definition.examples][:1]
+    rows = [
+        Case(
+            conversation=Conversation.of(example.user),
+            skills=(skill.name,),
+            params=example.params or None,
+        )
+        for skill in skills
+        for example in skill.definition.examples[:1]
+    ]
+    rows.append(
+        Case(
+            conversation=Conversation.of(_("A message that no skill should answer")),
+            kind="negative",
+        )
+    )
+    return download_table("test-messages-template", kind, case_rows(rows))
+
+
+def new_case(request: Request) -> HttpResponse:
+    cases.require_case_author(request.user)
+    form = CaseForm(posted(request), None, Labels().titles, request.GET.get("skill", ""))
+    change = Change.objects.filter(pk=number(request.GET.get("change"))).first()
+    if form.is_valid():
+        with refusals_shown_on(form):
+            cases.add_case(form.case, actor=request.user)
+            messages.success(request, _("Test message added."))
+            if "again" in request.POST:
+                query = {
+                    "skill": form.cleaned_data["expected"],
+                    "change": change.pk if change else "",
+                }
+                return redirect(f"{reverse('new-case')}?{urlencode(query)}")
+            return redirect(change or "cases")
+    return render(request, "cases/case.html", {"form": form})
+
+
+def case_page(request: Request, pk: int) -> HttpResponse:
+    row = get_object_or_404(EvalCase, pk=pk)
+    form = CaseForm(posted(request), row.case, Labels().titles)
+    if form.is_bound:
+        cases.require_case_author(request.user)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            if cases.needs_review(row.case, form.case):
+                return _propose(request, row, form.case)
+            cases.amend_case(row, form.case, actor=request.user)
+            messages.success(request, _("Saved."))
+            return redirect("cases")
+    context = {
+        "form": form,
+        "row": row,
+        "twins": EvalCase.objects.filter(key=row.key, retired=False).exclude(pk=pk),
+        "pending": Change.objects.filter(state__in=OPEN, case_edits__target=row),
+        "my_changes": begun_changes().filter(state__in=OPEN, contributors=request.user),
+    }
+    return render(request, "cases/case.html", context)
+
+
+@require_POST
+def retire_case(request: Request, pk: int) -> HttpResponse:
+    return _propose(request, get_object_or_404(EvalCase, pk=pk), None)
+
+
+@transaction.atomic
+def _propose(request: Request, row: EvalCase, case: Case | None) -> HttpResponse:
+    change = Change.objects.filter(pk=number(request.POST.get("change"))).first()
+    change = change or open_change(_("Update test messages"), actor=request.user)
+    cases.propose_case_edit(change, row, case, actor=request.user)
+    messages.info(
+        request, _("This could hide a failure, so it takes effect when this change is published.")
+    )
+    return redirect(change)

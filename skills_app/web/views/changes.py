@@ -1,0 +1,106 @@
+"""The list of changes, and a change's first step: what it edits."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from skills_app.actions import cases, changes, drafts
+from skills_app.actions.rules import require_change_editor
+from skills_app.core.merge import clashes
+from skills_app.core.skill import Definition
+from skills_app.models import OPEN, CaseEdit, Change, Draft, Skill
+from skills_app.queries.catalogue import live_version
+from skills_app.queries.inbox import begun_changes
+from skills_app.queries.proposal import Proposal
+from skills_app.web.change_pages import change_context, describe_edits
+from skills_app.web.diffs import Describer
+from skills_app.web.forms.router import RouterForm
+from skills_app.web.http import Request, number, page_of, posted, refusals_shown_on
+
+
+def change_list(request: Request) -> HttpResponse:
+    closed = bool(request.GET.get("closed"))
+    rows = begun_changes().select_related("author")
+    rows = rows.exclude(state__in=OPEN) if closed else rows.filter(state__in=OPEN)
+    return render(request, "changes/list.html", {"page": page_of(request, rows), "closed": closed})
+
+
+def change_page(request: Request, pk: int) -> HttpResponse:
+    proposal = Proposal(get_object_or_404(Change, pk=pk))
+    if (name := request.GET.get("add")) in proposal.skills:
+        return redirect("editor", pk, name)
+    drafted = {draft.skill.name for draft in proposal.drafts}
+    others = [proposal.skills[name] for name in proposal.live.by_name.keys() - drafted]
+    context = change_context(request, proposal, "edit") | describe_edits(request, proposal)
+    return render(
+        request,
+        "changes/change.html",
+        context | {"others": sorted(others, key=lambda s: str(s).lower())},
+    )
+
+
+def edit_router(request: Request, pk: int) -> HttpResponse:
+    proposal = Proposal(get_object_or_404(Change, pk=pk))
+    require_change_editor(proposal.change, request.user)
+    form = RouterForm(
+        posted(request), proposal.candidate.router, is_admin=request.user.is_superuser
+    )
+    if form.is_valid():
+        with refusals_shown_on(form):
+            drafts.set_router(proposal.change, form.edits, actor=request.user)
+            return redirect(proposal.change)
+    return render(
+        request, "changes/router.html", change_context(request, proposal, "edit") | {"form": form}
+    )
+
+
+def merge_draft(request: Request, pk: int, name: str) -> HttpResponse:
+    draft = get_object_or_404(Draft, change=pk, skill__name=name)
+    change, skill, live = draft.change, draft.skill, live_version(draft.skill)
+    require_change_editor(change, request.user)
+    if request.method == "POST":
+        give_way = [key for key, side in request.POST.items() if side == "theirs"]
+        onto = number(request.POST.get("onto"))
+        drafts.merge_draft(change, skill, onto=onto, give_way=give_way, actor=request.user)
+        messages.success(request, _("Merged. Check the result, then compare again."))
+        return redirect(change)
+    base, describer = draft.base.definition if draft.base else Definition(), Describer()
+    theirs = describer.diff(base, live.definition) if live else []
+    mine = describer.diff(base, draft.definition) if draft.definition else []
+    keys = clashes(base, draft.definition, live.definition) if draft.definition and live else []
+    context: dict[str, Any] = {
+        "skill": skill,
+        "live": live,
+        "clashes": [
+            (key, *([d for d in side if d.key == key] for side in (mine, theirs))) for key in keys
+        ],
+        "taken": [diff for diff in theirs if diff.key not in keys],
+    }
+    return render(
+        request, "changes/merge.html", change_context(request, Proposal(change), "edit") | context
+    )
+
+
+@require_POST
+def drop_draft(request: Request, pk: int, name: str) -> HttpResponse:
+    change = get_object_or_404(Change, pk=pk)
+    drafts.drop_draft(change, get_object_or_404(Skill, name=name), actor=request.user)
+    return redirect(change)
+
+
+@require_POST
+def drop_case_edit(request: Request, pk: int, case: int) -> HttpResponse:
+    edit = get_object_or_404(CaseEdit, change=pk, target=case)
+    cases.drop_case_edit(edit.change, edit.target, actor=request.user)
+    return redirect(edit.change)
+
+
+@require_POST
+def discard(request: Request, pk: int) -> HttpResponse:
+    changes.discard(get_object_or_404(Change, pk=pk), actor=request.user)
+    messages.info(request, _("Discarded. You can still read it among the closed changes."))
+    return redirect("changes")

@@ -1,0 +1,124 @@
+"""Editing one skill within a change."""
+
+from typing import Any
+
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from skills_app.actions.drafts import EditConflict, save_draft, working_definition
+from skills_app.actions.rules import require_change_editor
+from skills_app.actions.traces import try_conversation
+from skills_app.core.conversation import Conversation
+from skills_app.core.diff import diff_words
+from skills_app.core.lint.errors import skill_errors
+from skills_app.core.skill import Definition, Wording
+from skills_app.core.skill import Skill as CoreSkill
+from skills_app.models import Change, Skill
+from skills_app.queries.catalogue import live_release, live_version
+from skills_app.queries.proposal import Proposal
+from skills_app.web.change_pages import change_context
+from skills_app.web.diffs import Describer
+from skills_app.web.forms.definition import DefinitionForm, SchemaForm
+from skills_app.web.forms.traces import MessageForm
+from skills_app.web.http import Request, posted, refusals_shown_on
+from skills_app.web.views.runs import begin_comparison
+
+
+def editor(request: Request, pk: int, name: str) -> HttpResponse:
+    change, skill = _editable(request, pk, name)
+    if not change.is_open and request.method != "POST":
+        return redirect(change)
+    saved, describer = working_definition(change, skill), Describer()
+    others = {key: title for key, title in describer.titles.items() if key != name}
+    form = DefinitionForm(posted(request), saved, others)
+    context: dict[str, Any] = {"skill": skill, "form": form}
+    if form.is_valid():
+        saved = form.definition
+        with refusals_shown_on(form):
+            loaded = request.POST.get("overwrite") or form.cleaned_data["loaded"]
+            try:
+                save_draft(change, skill, saved, loaded=loaded, actor=request.user)
+            except EditConflict as conflict:
+                context |= {
+                    "theirs": conflict.saved,
+                    "overwrites": describer.diff(conflict.saved, saved),
+                }
+                raise
+    context |= _preview(skill, saved, describer)
+    if request.headers.get("Accept") == "application/json":
+        return _autosaved(request, form, context)
+    if form.is_bound and not form.errors:
+        then = request.POST.get("then")
+        if then == "compare":
+            return begin_comparison(request, change)
+        return (
+            redirect("schema" if then == "schema" else "editor", pk, name)
+            if then != "change"
+            else redirect(change)
+        )
+    return render(
+        request, "editor/editor.html", change_context(request, Proposal(change), "edit") | context
+    )
+
+
+def edit_schema(request: Request, pk: int, name: str) -> HttpResponse:
+    change, skill = _editable(request, pk, name)
+    saved = working_definition(change, skill)
+    form = SchemaForm(posted(request), saved)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            definition = saved.replace(parameters=form.cleaned_data["schema"])
+            save_draft(
+                change, skill, definition, loaded=form.cleaned_data["loaded"], actor=request.user
+            )
+            return redirect("editor", pk, name)
+    return render(
+        request, "form_page.html", {"form": form, "title": skill, "back": change.get_absolute_url()}
+    )
+
+
+@require_POST
+def try_message(request: Request, pk: int) -> HttpResponse:
+    change, form = get_object_or_404(Change, pk=pk), MessageForm(request.POST)
+    tries = []
+    if form.is_valid():
+        conversation = Conversation.of(form.cleaned_data["message"], timezone.localdate())
+        arms = [None, change] if live_release() else [change]
+        tries = [try_conversation(conversation, change=arm, actor=request.user) for arm in arms]
+    return render(request, "editor/tried.html", {"form": form, "tries": tries})
+
+
+def _editable(request: Request, pk: int, name: str) -> tuple[Change, Skill]:
+    change = get_object_or_404(Change, pk=pk)
+    require_change_editor(change, request.user)
+    return change, get_object_or_404(Skill, name=name)
+
+
+def _preview(skill: Skill, definition: Definition, describer: Describer) -> dict[str, Any]:
+    live = live_version(skill)
+    before = live.definition if live else None
+    return {
+        "live": live,
+        "definition": definition,
+        "description": diff_words(before.description if before else "", definition.description),
+        "diffs": [
+            d
+            for d in describer.diff(before, definition)
+            if d.key not in Wording.model_fields and not d.technical
+        ],
+        "errors": list(skill_errors(CoreSkill(name=skill.name, definition=definition))),
+    }
+
+
+def _autosaved(request: Request, form: DefinitionForm, context: dict[str, Any]) -> HttpResponse:
+    return JsonResponse(
+        {
+            "loaded": None if form.errors or not form.is_bound else form.definition.digest,
+            "problems": list(form.problems()),
+            "notice": render_to_string("editor/notice.html", context, request),
+            "preview": render_to_string("editor/preview.html", context, request),
+        }
+    )

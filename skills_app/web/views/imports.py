@@ -1,0 +1,112 @@
+"""Upload, preview, confirm."""
+
+from collections import Counter
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from skills_app.actions.cases import require_case_author
+from skills_app.actions.imports import Imported, import_files, settle_embedder
+from skills_app.actions.uploads import choose_columns, read_upload, stage_upload
+from skills_app.core.catalogue import RouterEdit
+from skills_app.core.finding import BadInput
+from skills_app.formats.cases.read import ColumnsUnknown
+from skills_app.models import Upload
+from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.imports import ImportPlan, plan_import, waiting_change
+from skills_app.web.diffs import Describer, diff_routers
+from skills_app.web.forms.imports import ColumnsForm, UploadForm
+from skills_app.web.http import Request, page_of, posted, refusals_shown_on
+
+_SHOWN = 100
+_CASES_SHOWN = 10
+
+
+def upload(request: Request) -> HttpResponse:
+    require_case_author(request.user)
+    form = UploadForm(request, request.user)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            owner = form.cleaned_data["owner"]
+            return redirect(stage_upload(form.skills, form.cases, owner=owner, actor=request.user))
+    return render(request, "imports/upload.html", {"form": form})
+
+
+def preview(request: Request, pk: int) -> HttpResponse:
+    require_case_author(request.user)
+    staged = get_object_or_404(Upload, pk=pk, author=request.user)
+    try:
+        files, cases = read_upload(staged)
+    except ColumnsUnknown as unknown:
+        return _ask_for_columns(request, staged, unknown)
+    except BadInput as error:
+        return _show(request, ImportPlan(is_first=False, refused=list(error.problems)))
+    if files and not files.refused and request.user.is_superuser:
+        settle_embedder(files)
+    owner = staged.owner.name if staged.owner else ""
+    if request.method == "POST":
+        previewed = request.POST.get("digest", "")
+        done = import_files(
+            files, cases, title=_("Import"), owner=owner, previewed=previewed, actor=request.user
+        )
+        return _after(request, done)
+    return _show(request, plan_import(files, cases, owner=owner, actor=request.user))
+
+
+def _ask_for_columns(request: Request, staged: Upload, unknown: ColumnsUnknown) -> HttpResponse:
+    form = ColumnsForm(posted(request), unknown.rows)
+    if form.is_valid():
+        choose_columns(staged, form.layout)
+        return redirect(staged)
+    return render(request, "imports/columns.html", {"form": form})
+
+
+def _show(request: Request, plan: ImportPlan) -> HttpResponse:
+    describer = Describer()
+    page = page_of(
+        request,
+        sorted(plan.skills, key=lambda step: (step.status == "same", step.status == "new")),
+        25,
+    )
+    context = {
+        "plan": plan,
+        "counts": dict(Counter(step.status for step in plan.skills)),
+        "page": page,
+        "steps": [
+            (
+                step,
+                describer.diff(step.live.definition, step.skill.definition)
+                if step.live and step.status == "changed"
+                else [],
+            )
+            for step in page
+        ],
+        "router_diffs": plan.router
+        and diff_routers(
+            live_catalogue().router,
+            RouterEdit(values=plan.router).applied_to(live_catalogue().router),
+        ),
+        "new_cases": plan.new_cases[:_CASES_SHOWN],
+        "changed_cases": [
+            (case, describer.diff_cases(row.case, case))
+            for row, case in plan.changed_cases[:_SHOWN]
+        ],
+        "refused": plan.refused[:_SHOWN],
+        "notes": plan.notes[:_SHOWN],
+        "waiting": waiting_change(plan),
+    }
+    return render(request, "imports/preview.html", context)
+
+
+def _after(request: Request, done: Imported) -> HttpResponse:
+    if count := len(done.plan.new_cases):
+        messages.success(
+            request, ngettext("%d test message added.", "%d test messages added.", count) % count
+        )
+    if done.release:
+        messages.success(request, _("Imported. Release %d is live.") % done.release.number)
+        return redirect("skills")
+    return redirect(done.change or "cases")

@@ -1,0 +1,95 @@
+"""Releases: their differences, their files, and going back to one."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from skills_app.actions.publish import require_roll_back, roll_back
+from skills_app.models import Deployment, Release
+from skills_app.queries.catalogue import catalogue_of, differences, live_release, releases
+from skills_app.queries.exports import export_release
+from skills_app.web.diffs import Describer, diff_routers
+from skills_app.web.forms.review import RollBackForm
+from skills_app.web.http import Request, download, number, page_of, posted, refusals_shown_on
+
+_FORMATS = {
+    "yaml": gettext_lazy("YAML, as one file"),
+    "yaml-folders": gettext_lazy("YAML, as a folder for each skill"),
+    "skill-md": gettext_lazy("SKILL.md folders"),
+    "openai": gettext_lazy("OpenAI tools"),
+    "anthropic": gettext_lazy("Anthropic tools"),
+    "mcp": gettext_lazy("MCP tools"),
+}
+
+
+def release_list(request: Request) -> HttpResponse:
+    context = {
+        "page": page_of(request, releases().select_related("author")),
+        "live": live_release(),
+        "rollbacks": Deployment.objects.filter(is_rollback=True).select_related("actor")[:10],
+    }
+    return render(request, "releases/list.html", context)
+
+
+def release_page(request: Request, pk: int) -> HttpResponse:
+    release = get_object_or_404(releases(), number=pk)
+    # What was live when it was published, which after a rollback is not the number before.
+    before = Deployment.objects.filter(pk__lt=min(release.deployments.values_list("pk", flat=True)))
+    other = number(request.GET.get("against")) or before.values_list("release", flat=True).first()
+    against = releases().filter(number=other).first()
+    context = {
+        "release": release,
+        "live": live_release(),
+        "against": against,
+        "others": releases().exclude(number=pk).values_list("number", flat=True),
+        "changes": release.changes.select_related("author"),
+        "skill_count": len(catalogue_of(release).skills),
+    }
+    return render(
+        request, "releases/release.html", context | _differences(request, against, release)
+    )
+
+
+def export_page(request: Request, pk: int) -> HttpResponse:
+    release = get_object_or_404(releases(), number=pk)
+    formats = [(key, label, export_release(release, key).notes) for key, label in _FORMATS.items()]
+    return render(request, "releases/export.html", {"release": release, "formats": formats})
+
+
+def download_release(request: Request, pk: int, form: str) -> HttpResponse:
+    if form not in _FORMATS:
+        raise Http404
+    exported = export_release(get_object_or_404(releases(), number=pk), form)
+    name = f"release-{pk}" + ("" if form == "yaml" else f"-{form}")
+    return download(f"{name}.{exported.suffix}", exported.content_type, exported.as_one_file())
+
+
+def roll_back_page(request: Request, pk: int) -> HttpResponse:
+    require_roll_back(request.user)
+    release, live = get_object_or_404(releases(), number=pk), live_release()
+    if live is None or live == release:
+        return redirect(release)
+    form = RollBackForm(posted(request))
+    if form.is_valid():
+        with refusals_shown_on(form):
+            roll_back(release, actor=request.user, **form.cleaned_data)
+            messages.success(request, _("Release %d is live again.") % pk)
+            return redirect("releases")
+    context = {"form": form, "release": release, "live": live}
+    return render(
+        request, "releases/roll_back.html", context | _differences(request, live, release)
+    )
+
+
+def _differences(request: Request, old: Release | None, new: Release) -> dict[str, Any]:
+    before, after, describer = catalogue_of(old), catalogue_of(new), Describer()
+    page = page_of(request, differences(before, after), 25)
+    return {
+        "page": page,
+        "skill_diffs": [describer.diff_skills(each) for each in page],
+        "router_diffs": diff_routers(before.router, after.router),
+    }

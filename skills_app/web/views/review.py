@@ -1,0 +1,75 @@
+"""A change's last steps, on one page: review and publish."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from skills_app.actions import publish, review
+from skills_app.actions.changes import ask_for_review
+from skills_app.actions.rules import require_change_editor
+from skills_app.models import Change
+from skills_app.queries.evidence import last_finished_run
+from skills_app.queries.inbox import has_approved
+from skills_app.queries.proposal import Proposal
+from skills_app.web.change_pages import change_context, describe_edits
+from skills_app.web.comparison import describe_run
+from skills_app.web.forms.review import RequestForm, VerdictForm
+from skills_app.web.http import Request, number, posted, refusals_shown_on
+
+
+def request_review(request: Request, pk: int) -> HttpResponse:
+    change = get_object_or_404(Change, pk=pk)
+    require_change_editor(change, request.user)
+    form = RequestForm(posted(request), initial={"title": change.title, "note": change.note})
+    if form.is_valid():
+        with refusals_shown_on(form):
+            ask_for_review(change, actor=request.user, **form.cleaned_data)
+            messages.success(request, _("It is now in the reviewers' inbox."))
+            return redirect("review", pk)
+    return render(
+        request,
+        "changes/request.html",
+        change_context(request, Proposal(change), "review") | {"form": form},
+    )
+
+
+def review_page(request: Request, pk: int) -> HttpResponse:
+    change, form = get_object_or_404(Change, pk=pk), VerdictForm(posted(request))
+    ticked = {number(each) or 0 for each in request.POST.getlist("accepted")}
+    if form.is_valid():
+        with refusals_shown_on(form):
+            review.give_verdict(change, accepted=ticked, actor=request.user, **form.cleaned_data)
+            return redirect("review", pk)
+    proposal, run = Proposal(change), last_finished_run(change)
+    context = change_context(request, proposal, "review") | describe_edits(request, proposal)
+    evidence = context["evidence"]
+    if run and run.summary:
+        context |= describe_run(request, run, run.summary)
+    if run and evidence and evidence.current_run:
+        context["to_accept"] = run.results.filter(movement="broken", must_pass=False).exclude(
+            case__in=evidence.accepted
+        )
+    context |= {
+        "form": form,
+        "ticked": ticked,
+        "run": run,
+        "stale": proposal.fingerprint.moved_since(run.fingerprint) if run and evidence else [],
+        "newest_run": change.runs.first(),
+        "reviews": change.reviews.select_related("author"),
+        "standing": [approval.review for approval in evidence.standing] if evidence else None,
+        "why_not": review.why_cannot_review(proposal, request.user),
+        "has_approved": evidence and has_approved(request.user, change),
+        "is_blocked": any(
+            not check.passed and check.stage != "review" for check in context["checks"]
+        ),
+    }
+    return render(request, "changes/review.html", context)
+
+
+@require_POST
+def publish_change(request: Request, pk: int) -> HttpResponse:
+    release = publish.publish(get_object_or_404(Change, pk=pk), actor=request.user)
+    messages.success(request, _("Published. Release %d is live.") % release.number)
+    return redirect(release)

@@ -1,0 +1,105 @@
+"""A change's second step: comparing it with live."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from skills_app.actions.routers import estimate
+from skills_app.actions.runs import cancel_run, require_comparer, start_run
+from skills_app.core.finding import ProviderError
+from skills_app.core.trace import Exchange
+from skills_app.formats.cases.write import result_rows
+from skills_app.models import Change, EvalResult, EvalRun
+from skills_app.queries.catalogue import snapshot
+from skills_app.queries.proposal import Proposal
+from skills_app.web.change_pages import change_context
+from skills_app.web.comparison import describe_run
+from skills_app.web.http import Request, download_table
+from skills_app.web.viewer import explain
+
+
+def begin_comparison(request: Request, change: Change) -> HttpResponse:
+    """The built-in router costs nothing, so it starts at once. A model's calls are counted first."""
+    require_comparer(change, request.user)
+    proposal = Proposal(change)
+    if proposal.live.router.model or proposal.candidate.router.model:
+        return redirect("estimate", change.pk)
+    start_run(change, actor=request.user)
+    return redirect("compare", change.pk)
+
+
+def compare(request: Request, pk: int) -> HttpResponse:
+    change = get_object_or_404(Change, pk=pk)
+    if request.method == "POST":
+        return begin_comparison(request, change)
+    return _run_page(request, change, change.runs.first())
+
+
+def run_page(request: Request, pk: int) -> HttpResponse:
+    run = get_object_or_404(EvalRun, pk=pk)
+    return _run_page(request, run.change, run)
+
+
+def estimate_page(request: Request, pk: int) -> HttpResponse:
+    change = get_object_or_404(Change, pk=pk)
+    require_comparer(change, request.user)
+    if request.method == "POST":
+        start_run(change, actor=request.user)
+        return redirect("compare", pk)
+    proposal = Proposal(change)
+    if not request.htmx:
+        return render(request, "runs/estimate.html", change_context(request, proposal, "compare"))
+    try:
+        context: dict[str, Any] = {
+            "estimate": estimate(proposal.live, proposal.candidate, list(proposal.cases().values()))
+        }
+    except ProviderError as error:
+        context = {"failure": error.finding}
+    return render(request, "runs/estimated.html", context)
+
+
+def progress(request: Request, pk: int) -> HttpResponse:
+    run = get_object_or_404(EvalRun, pk=pk)
+    if not run.is_under_way:
+        return HttpResponseClientRefresh()
+    return render(request, "runs/progress.html", {"run": run})
+
+
+@require_POST
+def cancel(request: Request, pk: int) -> HttpResponse:
+    run = get_object_or_404(EvalRun, pk=pk)
+    cancel_run(run, actor=request.user)
+    return redirect("compare", run.change_id)
+
+
+def download_results(request: Request, pk: int, kind: str) -> HttpResponse:
+    run = get_object_or_404(EvalRun, pk=pk)
+    results = run.results.order_by("case").values_list("result", flat=True)
+    return download_table(f"comparison-{run.pk}", kind, result_rows(results.iterator()))
+
+
+def result_page(request: Request, pk: int, case: int) -> HttpResponse:
+    row = get_object_or_404(EvalResult, run=pk, case=case)
+    is_live, run, result = request.GET.get("arm") == "live", row.run, row.result
+    arm, key = (result.a, run.arm_a_id) if is_live else (result.b, run.arm_b_id)
+    exchange = Exchange(conversation=result.case.conversation, decision=arm.decision)
+    context = explain(exchange, snapshot(key), () if arm.passed else result.case.skills)
+    return render(
+        request,
+        "runs/result.html",
+        context | {"row": row, "run": run, "arm": arm, "is_live": is_live},
+    )
+
+
+def _run_page(request: Request, change: Change, run: EvalRun | None) -> HttpResponse:
+    proposal = Proposal(change)
+    context = change_context(request, proposal, "compare") | {"run": run}
+    if run and run.summary:
+        context |= describe_run(request, run, run.summary)
+        context["stale"] = (
+            proposal.fingerprint.moved_since(run.fingerprint) if change.is_open else []
+        )
+    return render(request, "runs/run.html", context)

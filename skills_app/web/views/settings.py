@@ -1,0 +1,104 @@
+"""Settings: routing, model servers, keys and rules."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from skills_app.actions import setup
+from skills_app.actions.changes import open_change
+from skills_app.actions.connection import routing_with, try_connection
+from skills_app.actions.drafts import set_router
+from skills_app.actions.privacy import erase_user
+from skills_app.actions.rules import require_admin
+from skills_app.models import ApiKey, Console, Endpoint, ModelReply
+from skills_app.queries.catalogue import live_catalogue
+from skills_app.web.diffs import router_fields
+from skills_app.web.forms.settings import EndpointForm, EraseForm, KeyForm, RulesForm
+from skills_app.web.http import Request, posted, refusals_shown_on
+
+
+def routing(request: Request) -> HttpResponse:
+    if request.method == "POST":
+        return redirect("router", open_change(_("Routing settings"), actor=request.user).pk)
+    fields = [field for field in router_fields(live_catalogue().router) if field.text]
+    return render(request, "settings/routing.html", {"fields": fields})
+
+
+def endpoint_list(request: Request) -> HttpResponse:
+    require_admin(request.user)
+    context = {
+        "endpoints": Endpoint.objects.all(),
+        "router": live_catalogue().router,
+        "replies": ModelReply.objects.count(),
+    }
+    return render(request, "settings/endpoints.html", context)
+
+
+def endpoint_page(request: Request, pk: int | None = None) -> HttpResponse:
+    require_admin(request.user)
+    form = EndpointForm(
+        posted(request), instance=get_object_or_404(Endpoint, pk=pk) if pk else None
+    )
+    tried = None
+    if form.is_valid():
+        if "test" not in request.POST:
+            setup.save_endpoint(form.instance, actor=request.user)
+            return redirect("endpoints")
+        tried = try_connection(form.instance, actor=request.user)
+    return render(request, "settings/endpoint.html", {"form": form, "tried": tried})
+
+
+@require_POST
+def use_endpoint(request: Request, pk: int) -> HttpResponse:
+    require_admin(request.user)
+    endpoint = get_object_or_404(Endpoint, pk=pk)
+    change = open_change(_("Route with %s") % endpoint.model, actor=request.user)
+    set_router(change, routing_with(endpoint), actor=request.user)
+    messages.info(request, _("A new model is compared and reviewed like any other change."))
+    return redirect(change)
+
+
+@require_POST
+def drop_replies(request: Request) -> HttpResponse:
+    messages.success(
+        request, _("Saved replies forgotten: %d.") % setup.drop_replies(actor=request.user)
+    )
+    return redirect("endpoints")
+
+
+@never_cache
+def key_list(request: Request) -> HttpResponse:
+    require_admin(request.user)
+    form, secret = KeyForm(posted(request)), ""
+    if form.is_valid():
+        with refusals_shown_on(form):
+            secret, form = setup.create_key(actor=request.user, **form.cleaned_data), KeyForm()
+    context = {"form": form, "secret": secret, "keys": ApiKey.objects.select_related("user")}
+    return render(request, "settings/keys.html", context)
+
+
+@require_POST
+def revoke_key(request: Request, pk: int) -> HttpResponse:
+    setup.revoke_key(get_object_or_404(ApiKey, pk=pk), actor=request.user)
+    return redirect("keys")
+
+
+def rules(request: Request) -> HttpResponse:
+    require_admin(request.user)
+    is_erasing = "user_id" in request.POST
+    form = RulesForm(None if is_erasing else posted(request), instance=Console.objects.get())
+    erase = EraseForm(request.POST if is_erasing else None)
+    if form.is_valid():
+        setup.set_rules(actor=request.user, **form.cleaned_data)
+        messages.success(request, _("Saved."))
+        return redirect("rules")
+    if erase.is_valid():
+        messages.success(
+            request,
+            _("Traces erased: %d.") % erase_user(erase.cleaned_data["user_id"], actor=request.user),
+        )
+        return redirect("rules")
+    return render(request, "settings/rules.html", {"form": form, "erase": erase})

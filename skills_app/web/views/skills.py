@@ -1,0 +1,150 @@
+"""The catalogue, and a skill's own page."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from skills_app.actions import drafts
+from skills_app.actions.changes import change_for, open_change, require_editor
+from skills_app.actions.skills import create_skill, describe_skill, require_editor_of
+from skills_app.core.skill import Definition, Wording
+from skills_app.models import OPEN, Change, PermissionLevel, Skill, Version
+from skills_app.queries.access import edits_for
+from skills_app.queries.catalogue import live_release, live_version
+from skills_app.queries.exports import version_yaml
+from skills_app.queries.skills import find_skills
+from skills_app.queries.traces import open_reports
+from skills_app.web.diffs import Describer
+from skills_app.web.forms.skills import DescribeForm, NewSkillForm, SkillFilters
+from skills_app.web.http import (
+    Request,
+    download,
+    filters_of,
+    number,
+    page_of,
+    posted,
+    refusals_shown_on,
+)
+
+
+def skill_list(request: Request) -> HttpResponse:
+    form = SkillFilters(request.GET)
+    page = page_of(request, find_skills(**filters_of(form)))
+    levels = PermissionLevel.objects.in_bulk(field_name="key")
+    rows = [(each, levels[each.definition.level]) for each in page]
+    context = {"form": form, "page": page, "rows": rows, "live": live_release()}
+    return render(request, "skills/list.html", context)
+
+
+def skill_page(request: Request, name: str) -> HttpResponse:
+    skill = get_object_or_404(Skill, name=name)
+    live, versions = live_version(skill), list(skill.versions.select_related("author", "change"))
+    asked = next((each for each in versions if each.number == request.GET.get("version")), None)
+    shown = asked or live or next(iter(versions), None)
+    fields = Describer().fields(shown.definition) if shown else []
+    context = {
+        "skill": skill,
+        "live": live,
+        "shown": shown,
+        "history": list(zip(versions, [*versions[1:], None], strict=False)),
+        "fields": [f for f in fields if f.text and f.key not in Wording.model_fields],
+        "changes": Change.objects.filter(state__in=OPEN, drafts__skill=skill),
+        "case_count": skill.cases.filter(retired=False).count(),
+        "reports": [
+            (each, None) for each in open_reports(live_release()).filter(case__skills=skill)[:5]
+        ],
+        "is_theirs": edits_for(request.user, skill.owner),
+    }
+    return render(request, "skills/skill.html", context)
+
+
+def skill_diff(request: Request, name: str) -> HttpResponse:
+    skill = get_object_or_404(Skill, name=name)
+    versions = {version.number: version for version in skill.versions.all()}
+    old, new = (versions.get(request.GET.get(side, "")) for side in ("old", "new"))
+    if old is None or new is None:
+        raise Http404
+    diffs = Describer().diff(old.definition, new.definition)
+    context = {
+        "skill": skill,
+        "versions": versions.values(),
+        "old": old,
+        "new": new,
+        "diffs": diffs,
+    }
+    return render(request, "skills/diff.html", context)
+
+
+def download_version(request: Request, pk: int) -> HttpResponse:
+    version = get_object_or_404(Version, pk=pk)
+    return download(
+        f"{version.skill.name}-{version.number}.yaml", "application/yaml", version_yaml(version)
+    )
+
+
+def new_skill(request: Request) -> HttpResponse:
+    require_editor(request.user)
+    source = Version.objects.filter(pk=number(request.GET.get("copy"))).first()
+    definition, initial = Definition(), {}
+    if source:
+        definition = source.definition
+        initial = {
+            "title": _("Copy of %s") % source.skill,
+            "owner": source.skill.owner,
+            "summary": definition.wording.summary,
+        }
+    form = NewSkillForm(posted(request), initial=initial, user=request.user)
+    if form.is_valid():
+        typed = form.cleaned_data
+        wording = definition.wording.replace(summary=typed.pop("summary"))
+        with refusals_shown_on(form), transaction.atomic():
+            change = Change.objects.filter(pk=number(request.GET.get("change"))).first()
+            change = change or open_change(typed["title"], actor=request.user)
+            skill = create_skill(
+                change, definition=definition.replace(wording=wording), actor=request.user, **typed
+            )
+            return redirect("editor", change.pk, skill.name)
+    return render(request, "skills/new.html", {"form": form, "source": source})
+
+
+def rename_skill(request: Request, name: str) -> HttpResponse:
+    skill = get_object_or_404(Skill, name=name)
+    require_editor_of(skill.owner, request.user)
+    form = DescribeForm(posted(request), initial={"title": str(skill), "owner": skill.owner})
+    if form.is_valid():
+        describe_skill(skill, actor=request.user, **form.cleaned_data)
+        return redirect(skill)
+    context = {
+        "form": form,
+        "title": _("Title and team of %s") % skill.name,
+        "back": skill.get_absolute_url(),
+    }
+    return render(request, "form_page.html", context)
+
+
+@require_POST
+def edit_skill(request: Request, name: str) -> HttpResponse:
+    skill = get_object_or_404(Skill, name=name)
+    return redirect("editor", change_for(skill, actor=request.user).pk, skill.name)
+
+
+@require_POST
+def retire_skill(request: Request, name: str) -> HttpResponse:
+    skill = get_object_or_404(Skill, name=name)
+    change = open_change(_("Retire %s") % skill, actor=request.user)
+    drafts.retire(change, skill, actor=request.user)
+    messages.info(
+        request, _("It stays live until this change is compared, approved and published.")
+    )
+    return redirect(change)
+
+
+@require_POST
+def restore_version(request: Request, pk: int) -> HttpResponse:
+    version = get_object_or_404(Version, pk=pk)
+    change = open_change(_("Restore %s") % version, actor=request.user)
+    drafts.restore(change, version, actor=request.user)
+    return redirect(change)

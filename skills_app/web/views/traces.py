@@ -1,0 +1,168 @@
+"""Finding a conversation, seeing why it went as it did, and acting on that."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from skills_app.actions import reports
+from skills_app.actions.privacy import erase_user, note_reveal
+from skills_app.actions.traces import try_conversation
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.masking import mask
+from skills_app.core.trace import masked
+from skills_app.formats.traces import trace_rows
+from skills_app.models import OPEN, Change, Report, Trace
+from skills_app.queries.access import can_reveal
+from skills_app.queries.catalogue import live_catalogue, live_release, snapshot
+from skills_app.queries.inbox import begun_changes
+from skills_app.queries.traces import find_traces, fixed_in, other_turns
+from skills_app.web.context import Labels
+from skills_app.web.forms.traces import ReportForm, TraceFilters
+from skills_app.web.http import (
+    Request,
+    download_table,
+    filters_of,
+    number,
+    page_of,
+    posted,
+    refusals_shown_on,
+)
+from skills_app.web.viewer import explain
+
+MOST_DOWNLOADED = 10_000
+_TURNS_SHOWN = 50
+
+
+def trace_list(request: Request) -> HttpResponse:
+    form, traces = _filtered(request)
+    page = page_of(request, traces)
+    reported = set(
+        Report.objects.filter(trace__in=[each.pk for each in page]).values_list("trace", flat=True)
+    )
+    context = {
+        "form": form,
+        "page": page,
+        "reported": reported,
+        "any": Trace.objects.exists(),
+        "most": MOST_DOWNLOADED,
+    }
+    return render(request, "traces/list.html", context)
+
+
+def download_traces(request: Request, kind: str) -> HttpResponse:
+    _form, traces = _filtered(request)
+    rows = (
+        (each.key, timezone.localtime(each.time), mask(each.user_id), masked(each.exchange))
+        for each in traces[:MOST_DOWNLOADED].iterator()
+    )
+    return download_table("conversations", kind, trace_rows(rows))
+
+
+@never_cache
+def trace_page(request: Request, pk: int) -> HttpResponse:
+    """Posting to it reveals personal data, for that one view of the page."""
+    trace = _trace(request, pk)
+    if is_revealed := request.method == "POST":
+        note_reveal(trace, actor=request.user)
+    hidden = masked(trace.exchange)
+    report = Report.objects.filter(trace=trace).select_related("case").first()
+    then = snapshot(trace.snapshot_id) if trace.snapshot_id else Catalogue()
+    context = explain(
+        trace.exchange if is_revealed else hidden, then, report.case.case.skills if report else ()
+    )
+    context |= {
+        "trace": trace,
+        "user_id": trace.user_id if is_revealed else mask(trace.user_id),
+        "is_revealed": is_revealed,
+        "has_masked": hidden != trace.exchange or mask(trace.user_id) != trace.user_id,
+        "can_reveal": can_reveal(request.user),
+        "is_assumed": trace.exchange.from_runtime
+        and not trace.release_number
+        and not trace.exchange.tools,
+        "report": report,
+        "fixed_in": report and fixed_in(report, live_release()),
+        "can_dismiss": report and reports.can_dismiss(request.user, report),
+        "other_turns": other_turns(trace)[:_TURNS_SHOWN],
+        "drafts": begun_changes().filter(state__in=OPEN)[:20],
+    }
+    return render(request, "traces/trace.html", context)
+
+
+def report_trace(request: Request, pk: int) -> HttpResponse:
+    trace, labels = _trace(request, pk), Labels()
+    form = ReportForm(
+        posted(request), {name: labels.skill(name) for name in live_catalogue().by_name}
+    )
+    if form.is_valid():
+        with refusals_shown_on(form):
+            reports.report_trace(trace, actor=request.user, **form.cleaned_data)
+            messages.success(
+                request, _("Reported. It is now a test message, and in the owner's inbox.")
+            )
+            return redirect(trace)
+    return render(request, "traces/report.html", {"form": form, "trace": trace})
+
+
+@require_POST
+def make_test(request: Request, pk: int) -> HttpResponse:
+    row = reports.make_test(_trace(request, pk), actor=request.user)
+    messages.success(
+        request, _("It is now a test message. Personal data was swapped for stand-ins.")
+    )
+    return redirect(row)
+
+
+@require_POST
+def run_again(request: Request, pk: int) -> HttpResponse:
+    trace = _trace(request, pk)
+    change = Change.objects.filter(pk=number(request.POST.get("change"))).first()
+    return redirect(
+        try_conversation(
+            trace.exchange.conversation, change=change, rerun_of=trace, actor=request.user
+        )
+    )
+
+
+@require_POST
+def erase_customer(request: Request, pk: int) -> HttpResponse:
+    count = erase_user(_trace(request, pk).user_id, actor=request.user)
+    messages.success(request, _("Traces erased: %d.") % count)
+    return redirect("traces")
+
+
+def report_list(request: Request) -> HttpResponse:
+    reports.require_reporter(request.user)
+    page, live = page_of(request, Report.objects.select_related("case", "author")), live_release()
+    return render(
+        request,
+        "traces/reports.html",
+        {"page": page, "reports": [(each, fixed_in(each, live)) for each in page]},
+    )
+
+
+@require_POST
+def dismiss_report(request: Request, pk: int) -> HttpResponse:
+    report = get_object_or_404(Report, pk=pk)
+    reports.dismiss_report(report, reason=request.POST.get("reason", ""), actor=request.user)
+    return redirect(report.trace or "reports")
+
+
+def _trace(request: Request, pk: int) -> Trace:
+    reports.require_reporter(request.user)
+    return get_object_or_404(Trace, pk=pk)
+
+
+def _filtered(request: Request) -> tuple[TraceFilters, Any]:
+    reports.require_reporter(request.user)
+    form = TraceFilters(request.GET, Labels().titles)
+    filters = filters_of(form)
+    # Named by one of their traces, since a customer's id may itself be personal data.
+    if like := Trace.objects.filter(pk=number(request.GET.get("same_customer"))).first():
+        filters["user_id"] = like.user_id
+    return form, find_traces(**filters)
