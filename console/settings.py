@@ -127,7 +127,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "skills_app.api.wire.AnyAccept",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "skills_app.api.wire.describe_error",
+    "EXCEPTION_HANDLER": "skills_app.api.errors.describe_error",
 }
 SPECTACULAR_SETTINGS = {"TITLE": "Skill Console", "VERSION": "1"}
 

@@ -164,7 +164,7 @@ def stand_ins(text: str) -> str:
     """The text with each swapped for a made-up one: the same one, however it is spaced."""
     swapped = list(text)
     for kind, places in _find(text):
-        original = "".join(text[at] for at in places).translate(_PLAIN).translate(_SPOKEN)
+        original = _spelt(text, places)
         number = int.from_bytes(hashlib.sha256(original.encode()).digest()) % _STAND_INS
         if kind:
             for at, character in zip(places, kind.make_up(original, number), strict=True):
@@ -172,6 +172,15 @@ def stand_ins(text: str) -> str:
         else:
             blanks = [""] * (len(places) - 1)
             swapped[places[0] : places[-1] + 1] = [f"user{number:03}@example.com", *blanks]
+    return "".join(swapped)
+
+
+def as_tokens(text: str, token: Callable[[str], str]) -> str:
+    """The text with each swapped for a word that `token` makes of it, however it is spaced."""
+    swapped = list(text)
+    for _, places in _find(text):
+        word = f" {token(_spelt(text, places))} "
+        swapped[places[0] : places[-1] + 1] = [word, *[""] * (places[-1] - places[0])]
     return "".join(swapped)
 
 
@@ -201,6 +210,10 @@ def _find(text: str) -> Iterator[tuple[_Kind | None, list[int]]]:
             if is_free and kind.holds("".join(plain[at] for at in places)):
                 taken[match.start() : match.end()] = b"\1" * len(match[0])
                 yield kind, places
+
+
+def _spelt(text: str, places: list[int]) -> str:
+    return "".join(text[at] for at in places).translate(_PLAIN).translate(_SPOKEN)
 
 
 def _written_like(original: str, character: str) -> str:

@@ -3,9 +3,10 @@
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
-from skills_app.core.masking import stand_ins
+from skills_app.core.masking import as_tokens
 from skills_app.core.skill import NO_SKILL
 from skills_app.core.text import fold
 from skills_app.core.trace import Exchange
@@ -24,8 +25,14 @@ class TraceSource(models.TextChoices):
 
 
 def searchable(text: str) -> str:
-    """Personal data is swapped, so a whole number finds its traces but cannot be guessed by parts."""
-    return " ".join(fold(stand_ins(text)).replace("\0", " ").split())
+    """With personal data as digests: a whole number finds its traces, but no part of it does."""
+    return " ".join(fold(as_tokens(text, _token)).replace("\0", " ").split())
+
+
+def _token(personal: str) -> str:
+    # Private-use characters, so that no search for ordinary words or digits can match a digest.
+    secret = salted_hmac("trace search", personal, algorithm="sha256").digest()
+    return "".join(chr(0xE000 + byte) for byte in secret[:8])
 
 
 class Trace(models.Model):

@@ -1,0 +1,38 @@
+"""The one shape that errors have."""
+
+from typing import Any
+
+from django.core import exceptions as django
+from rest_framework.exceptions import APIException, PermissionDenied
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from skills_app.actions.rules import Refused
+from skills_app.core.finding import BadInput
+from skills_app.sentences import say_problem
+
+
+def describe_error(error: Exception, context: Any) -> Response | None:
+    if isinstance(error, BadInput):
+        code = error.problems[0].finding.code
+        message = " ".join(map(say_problem, error.problems[:10]))
+        return error_response(413 if code == "file_too_big" else 400, code, message)
+    if isinstance(error, Refused):
+        return error_response(409, error.code, str(error))
+    if isinstance(error, django.PermissionDenied):
+        error = PermissionDenied(str(error))
+    if response := exception_handler(error, context):
+        detail = response.data.get("detail") if isinstance(response.data, dict) else None
+        code = error.default_code if isinstance(error, APIException) else "not_found"
+        response.data = {"error": {"code": code, "message": str(detail or _flat(response.data))}}
+    return response
+
+
+def error_response(status: int, code: str, message: str) -> Response:
+    return Response({"error": {"code": code, "message": message}}, status)
+
+
+def _flat(detail: Any) -> str:
+    if isinstance(detail, dict):
+        return " ".join(f"{field}: {_flat(each)}" for field, each in detail.items())
+    return " ".join(map(_flat, detail)) if isinstance(detail, list) else str(detail)
