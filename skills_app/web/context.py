@@ -1,10 +1,11 @@
 """What every page can use."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from skills_app.core.case import ASK_BACK, Case
@@ -38,10 +39,42 @@ class Labels:
         return _(" and ").join(self.skill(call.skill) for call in decision.calls) or _("No skill")
 
 
+class Section(NamedTuple):
+    label: str
+    url: str
+    is_current: bool
+
+
+def _sections(path: str, user: User) -> list[Section]:
+    reads_traces = access.can_report(user)
+    # Each with the first parts of the paths that belong to it.
+    sections = [
+        (_("Home"), "home", [""], True),
+        (_("Skills"), "skills", ["skills", "new-skill", "import"], True),
+        (_("Changes"), "changes", ["changes", "runs"], True),
+        (_("Test messages"), "cases", ["cases"], True),
+        (_("Conversations"), "traces", ["traces", "reports"], reads_traces),
+        (_("Playground"), "playground", ["playground"], reads_traces),
+        (_("Releases"), "releases", ["releases"], True),
+        (
+            _("Settings"),
+            "settings",
+            ["settings"],
+            access.is_admin(user) or access.can_propose(user),
+        ),
+    ]
+    return [
+        Section(label, reverse(page), path.split("/")[1] in parts)
+        for label, page, parts, is_shown in sections
+        if is_shown
+    ]
+
+
 def for_every_page(request: HttpRequest) -> dict[str, Any]:
     context = {"labels": Labels(), "is_demo": settings.DEMO}
     user = getattr(request, "user", None)
     if isinstance(user, User):
+        context["sections"] = _sections(request.path_info, user)
         context["may"] = {
             "administer": access.is_admin(user),
             "propose": access.can_propose(user),

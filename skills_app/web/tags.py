@@ -2,10 +2,14 @@
 
 import json
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
+from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.forms import BoundField
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
@@ -64,3 +68,18 @@ def outcome_name(outcome: str) -> str:
 def unlabelled(field: BoundField) -> SafeString:
     """A filter's widget alone, with its label for screen readers and as its placeholder."""
     return field.as_widget(attrs={"aria-label": str(field.label), "placeholder": str(field.label)})
+
+
+@register.filter
+def ago(when: datetime) -> str:
+    if timezone.now() - when < timedelta(days=1):
+        return str(naturaltime(when))
+    return date_format(timezone.localtime(when), "Y-m-d H:i")
+
+
+@register.simple_tag(takes_context=True)
+def page_link(context: template.RequestContext, key: str, number: int) -> str:
+    """Like `querystring`, for a key that is itself a variable."""
+    query = context.request.GET.copy()
+    query[key] = str(number)
+    return f"?{query.urlencode()}"

@@ -1,0 +1,51 @@
+// What every page does: guarded forms, menus, and small helpers named by data attributes.
+
+import { isSignedIn, showTrouble } from "./session.js";
+
+const cleared = new WeakSet();
+
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  const isGuarded = form.method === "post" && document.body.dataset.session;
+  if (event.defaultPrevented || !isGuarded || cleared.delete(form)) return;
+  event.preventDefault();
+  if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
+  form.ariaBusy = "true";
+  await form.settled?.();
+  if (await isSignedIn()) {
+    cleared.add(form);
+    form.requestSubmit(submitter?.isConnected ? submitter : undefined);
+  } else {
+    form.ariaBusy = null;
+  }
+});
+
+addEventListener("pageshow", () => {
+  for (const form of document.forms) form.ariaBusy = null;
+});
+
+document.addEventListener("htmx:confirm", async (event) => {
+  event.preventDefault();
+  await event.target.settled?.();
+  if (await isSignedIn()) event.detail.issueRequest();
+});
+
+for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(failure, () => showTrouble("unreachable"));
+}
+
+document.addEventListener("click", async ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (!menu.contains(target)) menu.open = false;
+  }
+  if (target.matches("[data-tick-all]")) {
+    for (const box of target.closest("[data-ticks]").querySelectorAll("input")) box.checked = true;
+  }
+  if (target.matches("[data-copy]")) {
+    const text = target.dataset.copy;
+    // Browsers offer the clipboard only over HTTPS and on localhost.
+    if (!navigator.clipboard) return prompt(target.textContent, text);
+    await navigator.clipboard.writeText(text);
+    target.textContent = target.dataset.copied;
+  }
+});
