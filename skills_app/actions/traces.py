@@ -23,7 +23,7 @@ from skills_app.queries.catalogue import live_release, snapshot
 from skills_app.queries.proposal import Proposal
 
 
-def record_traces(sent: Sequence[SentTrace]) -> int:
+def record_traces(sent: Sequence[SentTrace], *, source: TraceSource = TraceSource.RUNTIME) -> int:
     """How many were new. All are committed when this returns, and a repeated id is stored once."""
     held = set(
         Trace.objects.filter(key__in=[each.id for each in sent]).values_list("key", flat=True)
@@ -37,7 +37,7 @@ def record_traces(sent: Sequence[SentTrace]) -> int:
         exchange = each.exchange(timezone.localdate(now))
         row = Trace(
             key=each.id,
-            source=TraceSource.RUNTIME,
+            source=source,
             time=each.time or now,
             conversation_id=each.conversation_id or "",
             user_id=each.user_id or "",
@@ -51,10 +51,13 @@ def record_traces(sent: Sequence[SentTrace]) -> int:
     return len(rows)
 
 
-def route_for_runtime(spoken: Spoken) -> Trace:
-    trace = _on_live(TraceSource.ROUTE)
+def route_for_runtime(
+    spoken: Spoken, *, source: TraceSource = TraceSource.ROUTE, time: datetime | None = None
+) -> Trace:
+    trace = _on_live(source)
+    trace.time = time or trace.time
     trace.conversation_id, trace.user_id = spoken.conversation_id or "", spoken.user_id or ""
-    conversation = spoken.conversation(timezone.localdate())
+    conversation = spoken.conversation(timezone.localdate(trace.time))
     turns = Trace.objects.filter(source=trace.source, conversation_id=trace.conversation_id)
     last = turns.filter(user_id=trace.user_id).first() if trace.conversation_id else None
     return _route(trace, conversation, _continued(last, conversation))

@@ -1,0 +1,120 @@
+# Everything here is made up. Phone numbers and addresses come from ranges kept for examples.
+
+# What customers say, a list for several turns. The built-in router decides each.
+routed:
+  - I posted the parcel back to you ten days ago, has it arrived? Order F-7731
+  - Where is the package I sent back last Friday?
+  - ["Where has my parcel got to?", It's G-5520]
+  - [I need the delivery moved to another day, Order H-2087, "Tomorrow afternoon, the driver can ring 07700 900123"]
+  - [Please cancel my order, K-6614]
+  - [I've moved house and need the address changed on B-9012, The new postcode is M4 5JD]
+  - ["Can I get an invoice?", "Order D-3175, and send it to accounts@example.com"]
+  - [I'd like to return order E-4486, "Actually, what's left on my gift card?", GC-204518]
+  - Has order J-1180 shipped yet?
+  - My delivery was meant to come yesterday and didn't
+  - Tracking for L-9034 has said "in transit" since Monday
+  - Who is delivering order C-7008?
+  - Is M-2256 going to get here before the weekend?
+  - The app says delivered but there's nothing on my doorstep, order N-4471
+  - Could you deliver P-3902 on Saturday morning instead?
+  - Nobody will be home on Thursday, can Q-1165 come a day later?
+  - Please send R-8820 to my office, postcode EC2A 4NE
+  - I gave you the wrong postcode for S-5017, it should be BS8 1TH
+  - Cancel T-6093 please, I ordered it twice by mistake
+  - I don't need the order any more, please stop it
+  - Can you email me the receipt for U-2748?
+  - My employer needs a VAT invoice for V-3359
+  - How do I send back a dress I don't like?
+  - Can someone collect the return for W-7426 from my house?
+  - I need a returns label for X-1938
+  - Can I swap the jumper in Y-8841 for a medium?
+  - I'd like to exchange these gloves for the black ones
+  - The jeans are too tight, could I have a size up?
+  - When will the refund for Z-4402 reach my bank?
+  - It's been two weeks and I still haven't had my money back
+  - The lamp in A-6675 arrived smashed, I'd like a replacement
+  - The zip broke the first time I used it
+  - The box was crushed and the mug inside is cracked, order B-7713
+  - Please apply the code WINTER20
+  - My voucher code isn't working at checkout
+  - How much is on gift card GC-771203?
+  - Is there any credit left on my gift card?
+  - My card has expired and I need to add the new one
+  - Replace the card ending 4417 please
+  - Do you have the wool scarf in stock?
+  - When will the blue raincoat be back in stock?
+  - Have you got three of the linen shirts in large?
+  - I forgot my password, my email is customer@example.org
+  - I'm locked out of my account
+  - Please delete my account, it's under shopper@example.net
+  - I want to speak to a real person
+  - Can somebody call me back on 07700 900456?
+  - Thanks, that's all for today
+  - What's the weather like in Manchester?
+  - Are you hiring at the moment?
+
+# What an assistant with a chat model would send. The console works out each value's origin.
+sent:
+  - conversation_id: sample-moved
+    user_id: sample-customer-a
+    messages:
+      - {role: user, content: "Hello, it's about order C-5528"}
+      - {role: assistant, content: "Of course. What can I do for you?"}
+      - {role: user, content: "I've moved, please send it to Leeds instead"}
+    offered: [change_address, reschedule_delivery, track_parcel, cancel_order]
+    calls: [{skill: change_address, arguments: {order_number: C-5528, city: Leeds, postcode: LS1 4AP}}]
+    model: sample-model
+    reason: The customer has moved and wants the order delivered to a new address.
+    confidence: 0.93
+    result: {status: Address changed, delivery: In two days}
+    duration_ms: 840
+    usage: {input_tokens: 912, output_tokens: 48}
+  - conversation_id: sample-cancelled
+    user_id: sample-customer-b
+    messages:
+      - {role: user, content: "Cancel the kettle I ordered yesterday. You can reach me on 07700 900789."}
+    offered: [cancel_order, return_item, talk_to_person]
+    calls: [{skill: cancel_order, arguments: {order_number: K-2024}}]
+    model: sample-model
+    reason: The customer wants to cancel their most recent order.
+    confidence: 0.88
+    result: {error: No such order}
+    duration_ms: 710
+    usage: {input_tokens: 804, output_tokens: 31}
+  - conversation_id: sample-corrected
+    user_id: sample-customer-c
+    messages:
+      - {role: user, content: "Where is order D-8812?"}
+      - {role: assistant, content: Let me look.}
+      - {role: user, content: "Sorry, not D-8812, I meant D-8821"}
+    offered: [track_parcel, refund_status]
+    calls: [{skill: track_parcel, arguments: {order_number: D-8812}}]
+    model: sample-model
+  - conversation_id: sample-chinese
+    user_id: sample-customer-d
+    today: 2026-03-02
+    messages:
+      - {role: user, content: 订单 Ｅ－３３０６ 能改到明天下午送吗？我的电话是一三八零零一三八零零零}
+    offered: [reschedule_delivery, track_parcel, change_address]
+    calls:
+      - skill: reschedule_delivery
+        arguments: {order_number: E-3306, date: "2026-03-03", slot: afternoon, phone: "13800138000"}
+    model: sample-model
+    reason: 顾客想更改送货时间。
+    confidence: 0.95
+  - conversation_id: sample-chinese-refund
+    user_id: sample-customer-d
+    messages:
+      - {role: user, content: 我上周退的货，什么时候退款？}
+    offered: [refund_status, track_parcel, return_item]
+    calls: [{skill: refund_status, arguments: {order_number: A-1042}}]
+    model: sample-model
+  - conversation_id: sample-points
+    user_id: sample-customer-e
+    messages:
+      - {role: user, content: "How many loyalty points do I have?"}
+    offered:
+      - {name: loyalty_points, description: Shows how many loyalty points the customer has.}
+      - gift_card_balance
+    calls: [{skill: loyalty_points}]
+    result: 420 points
