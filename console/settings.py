@@ -146,6 +146,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        "kombu.connection": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

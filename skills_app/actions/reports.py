@@ -4,13 +4,16 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from skills_app.actions.cases import store_cases
+from skills_app.actions.routers import route_once
 from skills_app.actions.rules import Refused, audit, lock_catalogue, require
 from skills_app.core.case import Case
+from skills_app.core.evaluation.scoring import score
 from skills_app.core.masking import stand_in_value, stand_ins
 from skills_app.core.skill import NO_SKILL
 from skills_app.models import Change, EvalCase, Owner, Release, Report, Skill, Trace, User
 from skills_app.models.cases import conversation_key
 from skills_app.queries.access import can_report, edits_for, is_admin
+from skills_app.queries.catalogue import live_release
 from skills_app.queries.evidence import last_finished_run
 
 
@@ -21,10 +24,21 @@ def require_reporter(actor: User) -> None:
     )
 
 
-@transaction.atomic
 def report_trace(trace: Trace, *, skill: str, comment: str = "", actor: User) -> Report:
     """`skill` should have answered, or `NO_SKILL`. Repeating the call returns the same report."""
     require_reporter(actor)
+    report, live = _store_report(trace, skill, comment, actor), live_release()
+    # A complaint about an earlier release may have been put right already. Tried outside the
+    # lock, since it may ask a model.
+    if live and trace.release_number and trace.release_number < live.number:
+        case = report.case.case
+        if score(case, route_once(live.snapshot_id, case.conversation)).passed:
+            report.passes_on.add(live)
+    return report
+
+
+@transaction.atomic
+def _store_report(trace: Trace, skill: str, comment: str, actor: User) -> Report:
     lock_catalogue()
     if report := Report.objects.filter(trace=trace).first():
         return report

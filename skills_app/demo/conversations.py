@@ -1,5 +1,6 @@
 """Three weeks of made-up conversations. Routing and origins come from the real code."""
 
+import json
 from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
@@ -22,12 +23,16 @@ def add_conversations(path: Path) -> None:
     for number, turns in enumerate(samples["routed"], 1):
         _route(turns, f"sample-{number}", now - _SPAN * random.uniform(0.01, 1))
     sent = [
-        SentTrace.model_validate(
-            {"id": f"sent-{number}", "time": now - timedelta(hours=5 * number), "release": 1} | each
-        )
-        for number, each in enumerate(samples["sent"], 1)
+        _sent(sample, f"sent-{number}", now - timedelta(hours=5 * number))
+        for number, sample in enumerate(samples["sent"], 1)
     ]
     record_traces(sent, source=TraceSource.SAMPLE)
+
+
+def _sent(sample: dict[str, Any], key: str, time: datetime) -> SentTrace:
+    tomorrow = (time + timedelta(days=1)).date().isoformat()
+    dated = json.loads(json.dumps(sample).replace("$tomorrow", tomorrow))
+    return SentTrace.model_validate({"id": key, "time": time, "release": 1} | dated)
 
 
 def _route(turns: str | list[str], key: str, time: datetime) -> None:

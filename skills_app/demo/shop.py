@@ -9,12 +9,13 @@ from skills_app.actions.drafts import save_draft, working_definition
 from skills_app.actions.execute import execute_run
 from skills_app.actions.imports import import_files, settle_embedder
 from skills_app.actions.people import save_person
+from skills_app.actions.reports import report_trace
 from skills_app.actions.runs import start_run
 from skills_app.core.finding import Problem
 from skills_app.demo.conversations import add_conversations
 from skills_app.formats.cases.read import inspect_cases
 from skills_app.formats.skills.read import read_skills
-from skills_app.models import Owner, Role, Skill, User
+from skills_app.models import Owner, Role, Skill, Trace, User
 from skills_app.queries.imports import labelling_skills
 from skills_app.queries.people import command_line
 
@@ -31,6 +32,7 @@ def open_shop() -> list[Problem]:
         _add_people()
         _propose_a_change(User.objects.get(username="editor"))
         add_conversations(DATA / "conversations.yaml")
+        _report_a_misroute(User.objects.get(username="support"))
     return done.plan.notes
 
 
@@ -62,3 +64,10 @@ def _propose_a_change(editor: User) -> None:
     execute_run(start_run(change, actor=editor).pk)
     note = "Customers rarely say “exchange”. They say that something is too tight or too long."
     ask_for_review(change, title=title, note=note, actor=editor)
+
+
+def _report_a_misroute(support: User) -> None:
+    trace = Trace.objects.get(conversation_id="sample-2")
+    if trace.skill != "refund_status":
+        comment = "They were asking about a return, not a delivery."
+        report_trace(trace, skill="refund_status", comment=comment, actor=support)

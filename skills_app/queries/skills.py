@@ -22,6 +22,10 @@ class Listing(NamedTuple):
     cases: Counter[str]
 
     @property
+    def case_count(self) -> int:
+        return self.cases.total()
+
+    @property
     def is_retired(self) -> bool:
         return not self.live and not self.is_changing
 

@@ -15,7 +15,7 @@ from skills_app.models import EvalCase, PermissionLevel
 from skills_app.queries.catalogue import SkillDifference
 from skills_app.web.context import Labels
 from skills_app.web.forms.router import RouterForm
-from skills_app.web.values import parameter_facts, show_value
+from skills_app.web.values import ERRORS, parameter_facts, show_value
 
 
 class Field(NamedTuple):
@@ -94,7 +94,13 @@ class Describer(Labels):
             Field("plain_description", _("Plainer description"), d.plain_description),
             Field("instructions", _("Instructions"), d.instructions),
             Field("returns", _("What it returns"), d.returns),
-            Field("error_replies", _("Replies to errors"), _named(d.error_replies)),
+            Field(
+                "error_replies",
+                _("Replies to errors"),
+                _named(
+                    {str(ERRORS.get(code, code)): text for code, text in d.error_replies.items()}
+                ),
+            ),
             Field("steps", _("Steps"), _lines(steps)),
             Field("attachments", _("Attached files"), _lines(files)),
             Field("parameters", _("Details, as a schema"), _json(d.parameters), technical=True),

@@ -18,6 +18,14 @@ KINDS: dict[str, Schema] = {
     "email": {"type": "string", "format": "email"},
     "list": {"type": "array"},
 }
+ERRORS = {
+    "S1001": _("A detail is missing"),
+    "S1002": _("A detail is not valid"),
+    "S2001": _("A service that it needs failed"),
+    "S2002": _("It took too long"),
+    "S3001": _("Nothing was found"),
+    "S4001": _("The customer is not allowed to"),
+}
 KIND_NAMES = {
     "text": gettext_lazy("Text"),
     "integer": gettext_lazy("Whole number"),

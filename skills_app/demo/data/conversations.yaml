@@ -54,6 +54,7 @@ routed:
   - Are you hiring at the moment?
 
 # What an assistant with a chat model would send. The console works out each value's origin.
+# $tomorrow stands for the day after the conversation.
 sent:
   - conversation_id: sample-moved
     user_id: sample-customer-a
@@ -92,13 +93,12 @@ sent:
     model: sample-model
   - conversation_id: sample-chinese
     user_id: sample-customer-d
-    today: 2026-03-02
     messages:
       - {role: user, content: 订单 Ｅ－３３０６ 能改到明天下午送吗？我的电话是一三八零零一三八零零零}
     offered: [reschedule_delivery, track_parcel, change_address]
     calls:
       - skill: reschedule_delivery
-        arguments: {order_number: E-3306, date: "2026-03-03", slot: afternoon, phone: "13800138000"}
+        arguments: {order_number: E-3306, date: $tomorrow, slot: afternoon, phone: "13800138000"}
     model: sample-model
     reason: 顾客想更改送货时间。
     confidence: 0.95

@@ -32,8 +32,8 @@ skills:
       - user: Which courier has it, and what is the tracking number?
     returns: The carrier, the last scan and the expected day.
     error_replies:
-      not_found: I can't find that order. Could you check the number in your confirmation email?
-      carrier_unavailable: The carrier isn't answering just now. Please try again in a few minutes.
+      S3001: I can't find that order. Could you check the number in your confirmation email?
+      S2001: The carrier isn't answering just now. Please try again in a few minutes.
 
   - name: change_address
     title: Change address
@@ -72,7 +72,7 @@ skills:
       - user: Can you deliver it to my office instead?
     returns: The address that the order will now go to.
     error_replies:
-      already_dispatched: That order has left the warehouse, so I can't change its address.
+      S4001: That order has left the warehouse, so I can't change its address.
 
   - name: reschedule_delivery
     title: Reschedule a delivery
@@ -136,7 +136,7 @@ skills:
       - user: I changed my mind, please don't ship it
     returns: The amount that will no longer be charged.
     error_replies:
-      already_dispatched: That order is on its way. You can return it for free once it arrives.
+      S4001: That order is on its way. You can return it for free once it arrives.
 
   - name: send_invoice
     title: Send an invoice
@@ -305,7 +305,7 @@ skills:
       - {user: Add the voucher code SAVE15 to my order, params: {code: SAVE15}}
     returns: The saving and the new total.
     error_replies:
-      expired: That code has expired, I'm afraid.
+      S1002: That code has expired, I'm afraid.
 
   - name: gift_card_balance
     title: Check a gift card

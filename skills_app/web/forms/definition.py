@@ -17,15 +17,8 @@ from skills_app.models import PermissionLevel
 from skills_app.web.forms import rows
 from skills_app.web.forms.base import Text, as_validation_error, is_same
 from skills_app.web.forms.parameter import ParameterRow
+from skills_app.web.values import ERRORS
 
-ERRORS = {
-    "S1001": _("A detail is missing"),
-    "S1002": _("A detail is not valid"),
-    "S2001": _("A service that it needs failed"),
-    "S2002": _("It took too long"),
-    "S3001": _("Nothing was found"),
-    "S4001": _("The customer is not allowed to"),
-}
 _ROWS: dict[str, type[rows.Row]] = {
     "use_when": rows.UseWhenRow,
     "not_for": rows.NotForRow,

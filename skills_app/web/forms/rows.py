@@ -93,7 +93,7 @@ class NotForRow(Row):
 class ExampleRow(RowWithValues):
     main, values = "user", "params"
     user = Text(label=_("Example message"), placeholder=_("Something that a customer says"))
-    params = Text(label=_("Its details"), placeholder=_("Its details, as name=value"))
+    params = Text(label=_("Its details"), placeholder=_("name=value"))
 
 
 class CounterExampleRow(Row):
@@ -112,7 +112,7 @@ class ExclusiveRow(Row):
 class StepRow(RowWithValues):
     main, values = "skill", "arguments"
     skill = SkillChoice(label=_("Step"), blank=_("Choose a skill…"))
-    arguments = Text(label=_("Its details"), placeholder=_("Its details, as name=value"))
+    arguments = Text(label=_("Its details"), placeholder=_("name=value"))
 
 
 class Rows:

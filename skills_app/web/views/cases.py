@@ -42,7 +42,7 @@ def case_list(request: Request) -> HttpResponse:
 
 
 def coverage(request: Request) -> HttpResponse:
-    least_first = sorted(find_skills(), key=lambda each: each.cases.total())
+    least_first = sorted(find_skills(), key=lambda each: each.case_count)
     return render(request, "cases/coverage.html", {"page": page_of(request, least_first)})
 
 
