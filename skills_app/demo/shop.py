@@ -30,9 +30,9 @@ def open_shop() -> list[Problem]:
     with transaction.atomic():
         done = import_files(files, cases, title="The shop's first skills", actor=command_line())
         _add_people()
-        _propose_a_change(User.objects.get(username="editor"))
         add_conversations(DATA / "conversations.yaml")
         _report_a_misroute(User.objects.get(username="support"))
+        _propose_a_change(User.objects.get(username="editor"))
     return done.plan.notes
 
 

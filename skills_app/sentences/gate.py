@@ -6,7 +6,7 @@ SENTENCES: Sentences = {
     "gate_empty": _("Nothing differs from live yet. Edit a skill first."),
     "gate_moved": _("Someone published this skill after the draft was begun. Merge the two."),
     "gate_well_formed": _("Nothing in it would break an assistant."),
-    "gate_untested": _("No test message expects this skill, apart from its own examples. Add one."),
+    "gate_untested": _("No test message expects this skill, apart from its own examples."),
     "gate_tested": _("Every changed skill has test messages."),
     "gate_no_run": _("It has not been compared with live yet."),
     "stale_live": _("A different release went live after the comparison. Compare again."),

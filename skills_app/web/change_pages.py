@@ -52,6 +52,9 @@ def change_context(request: Request, proposal: Proposal, current: str) -> dict[s
         "evidence": evidence,
         "checks": checks,
         "faults": [check for check in checks if check.stage == "edit" and not check.passed],
+        "untested": [
+            d.skill for d in proposal.drafts if evidence and str(d.skill) in evidence.untested
+        ],
         "is_ready": is_ready,
         "steps": steps,
         "can_edit": change.is_open and access.can_edit_change(user, change),

@@ -24,6 +24,9 @@ class RequestFields(forms.JSONField):
             widget=forms.Textarea({"rows": 1, "class": "code"}),
         )
 
+    def prepare_value(self, value: Any) -> Any:
+        return super().prepare_value(value) if value else ""
+
     def clean(self, value: Any) -> dict[str, Any]:
         fields = super().clean(value) or {}
         if not isinstance(fields, dict):

@@ -1,0 +1,52 @@
+"""The steps that several scenarios share."""
+
+import yaml
+
+from skills_app.models import Release
+from tests.web.visitor import do_queued_runs
+
+LIVE = "Shows where a parcel or a delivery is."
+FIXING = "Shows where a parcel or a delivery is, and if the courier has scanned it."
+GREEDY = "Shows where a parcel or a delivery is. The refund is late and missing."
+
+
+def edit(editor, skill="track_parcel"):
+    editor.open(f"/skills/{skill}")
+    return editor.press("Edit" if "Edit" in editor.buttons else "Propose an edit")
+
+
+def compare(editor, summary, skill="track_parcel", **typed):
+    edit(editor, skill).press("Compare with live", summary=summary, **typed)
+    do_queued_runs()
+    return editor.reload()
+
+
+def ask_for_review(editor):
+    """From a finished comparison. Returns the address of the review page."""
+    return editor.follow("Ask for review").press("Send to the reviewers", note="Clearer.").url
+
+
+def propose(editor, summary=FIXING, skill="track_parcel", **typed):
+    return ask_for_review(compare(editor, summary, skill, **typed))
+
+
+def approve(reviewer, url):
+    reviewer.open(url)
+    return reviewer.press("Approve", accepted=reviewer.values("[name=accepted]"))
+
+
+def publish(editor, reviewer, summary=FIXING, skill="track_parcel", **typed):
+    return approve(reviewer, propose(editor, summary, skill, **typed)).press("Publish")
+
+
+def finish(editor, reviewer):
+    """From a change's first page to its release."""
+    editor.press("Compare with live")
+    do_queued_runs()
+    return approve(reviewer, ask_for_review(editor.reload())).press("Publish")
+
+
+def newest_skills():
+    return {
+        each["name"]: each for each in yaml.safe_load(bytes(Release.objects.first().yaml))["skills"]
+    }

@@ -1,0 +1,138 @@
+"""Who may reach each page. A page that is missing from the table fails the test."""
+
+import pytest
+from django.db import transaction
+from django.urls import reverse
+
+from skills_app.actions.setup import create_key
+from skills_app.actions.uploads import stage_upload
+from skills_app.models import (
+    ApiKey,
+    Change,
+    Endpoint,
+    EvalCase,
+    EvalRun,
+    Owner,
+    Report,
+    Trace,
+    Version,
+)
+from skills_app.web.urls import urlpatterns
+from tests.web.conftest import person
+from tests.web.steps import propose, publish
+from tests.web.test_traces import report, sent
+from tests.web.visitor import Visitor
+
+ADMIN = {"admin"}
+TEAM = {"owner", *ADMIN}
+EDITORS = {"neighbour", *TEAM}
+COMPARERS = {"reviewer", *TEAM}
+AUTHORS = {"reviewer", *EDITORS}
+STAFF = {"support", *AUTHORS}
+EVERYONE = {"no role", *STAFF}
+PUBLIC = {"sign-in", "demo-sign-in", "first-admin", "set-password", "sign-out"}
+
+GET = {
+    "home session password skills skill skill-diff download-version changes change compare": EVERYONE,
+    "review run download-results progress result cases download-cases case-template": EVERYONE,
+    "coverage case releases release export download-release settings": EVERYONE,
+    "traces download-traces trace report reports playground": STAFF,
+    "new-case import": AUTHORS,
+    "new-skill": EDITORS,
+    "estimate": COMPARERS,
+    "rename-skill router editor schema merge request-review": TEAM,
+    "roll-back": {"reviewer", *ADMIN},
+    "endpoints new-endpoint endpoint keys rules people new-person person new-owner owner": ADMIN,
+    "import-preview": {"owner"},
+}
+POST = {
+    "try make-test run-again": STAFF,
+    "case": AUTHORS,
+    "edit-skill retire-skill restore-version retire-case settings": EDITORS,
+    "compare cancel-run publish": COMPARERS,
+    "discard drop-draft drop-case-edit dismiss-report": TEAM,
+    "trace erase-customer drop-replies use-endpoint revoke-key password-link": ADMIN,
+}
+
+
+@pytest.fixture
+def address(owner, reviewer, support, admin):
+    """Gives a page's address, in a console that has one of everything."""
+    publish(owner, reviewer)
+    propose(owner, "Shows where a parcel is.")
+    change, case = Change.objects.first(), EvalCase.objects.first()
+    owner.open(f"/cases/{case.pk}").press("Retire", change=change.pk)
+    report(support, sent("Hello", user_id="u1"), "none")
+    create_key("Key", ["releases"], actor=admin.user)
+    rows = {
+        "versions": Version.objects.first(),
+        "changes": change,
+        "runs": EvalRun.objects.first(),
+        "cases": case,
+        "import": stage_upload(
+            [], ("c.csv", b"message,skill\nHi,none"), owner=None, actor=owner.user
+        ),
+        "traces": Trace.objects.get(),
+        "reports": Report.objects.get(),
+        "settings/models": Endpoint.objects.create(
+            name="e", base_url="http://127.0.0.1", model="m"
+        ),
+        "settings/keys": ApiKey.objects.get(),
+        "settings/people": owner.user,
+        "settings/teams": Owner.objects.first(),
+    }
+    fixed = {
+        "name": "track_parcel",
+        "kind": "csv",
+        "form": "yaml",
+        "case": case.pk,
+        "token": "t",
+        "uidb64": "u",
+    }
+
+    def of(name):
+        [pattern] = [each.pattern for each in urlpatterns if each.name == name]
+        row = rows.get(str(pattern).partition("/<")[0])
+        values = fixed | {"pk": row.pk if row else 1}
+        url = reverse(name, kwargs={key: values[key] for key in pattern.converters})
+        return f"{url}?old=1.0.0&new=1.0.1"
+
+    return of
+
+
+def test_the_table_lists_every_page():
+    listed = {name for names in (*GET, *POST) for name in names.split()}
+    assert listed | PUBLIC == {each.name for each in urlpatterns}
+
+
+def test_each_page_lets_in_exactly_whom_it_should(
+    address, owner, neighbour, reviewer, support, admin
+):
+    cast = [owner, neighbour, reviewer, support, admin, person("no role")]
+
+    def is_let_in(visitor, method, url):
+        with transaction.atomic():
+            visitor.post(url, message="Hello") if method is POST else visitor.open(url)
+            transaction.set_rollback(True)
+        assert visitor.status in (200, 403, 404), url
+        return visitor.status == 200
+
+    wrong = {
+        name: let_in
+        for method in (GET, POST)
+        for names, allowed in method.items()
+        for name in names.split()
+        if (let_in := {v.user.username for v in cast if is_let_in(v, method, address(name))})
+        != allowed
+    }
+    assert wrong == {}
+
+
+def test_every_page_sends_a_stranger_to_sign_in(address):
+    for name in {each.name for each in urlpatterns} - PUBLIC:
+        assert Visitor().open(address(name)).url.startswith("/sign-in?next="), name
+
+
+def test_a_deactivated_person_is_out_at_once(owner, admin):
+    admin.open(f"/settings/people/{owner.user.pk}").press("Save", is_active=[])
+    assert owner.open("/skills").url.startswith("/sign-in")

@@ -1,0 +1,63 @@
+import io
+
+import openpyxl
+
+from skills_app.models import EvalCase
+from tests.web.steps import GREEDY, compare, finish
+
+
+def open_case(visitor, message):
+    return visitor.open("/cases").follow(message)
+
+
+def test_a_case_is_added_with_details_and_earlier_turns(owner):
+    owner.open("/cases/new?skill=track_parcel").press(
+        "Save", message="It is B-0012", params="order=B-0012", history="customer: Where is it?"
+    )
+    case = EvalCase.objects.last().case
+    assert (case.skills, case.params) == (("track_parcel",), {"order": "B-0012"})
+    assert len(case.conversation.messages) == 2
+
+
+def test_the_same_case_is_not_added_twice(owner):
+    owner.open("/cases/new").press("Save", message="Where is my parcel?", expected="track_parcel")
+    assert "exists already" in owner.text
+
+
+def test_relabelling_waits_for_a_published_change(owner, reviewer):
+    open_case(owner, "Good morning").press("Save", expected="track_parcel")
+    assert EvalCase.objects.get(message="Good morning").case.skills == ()
+    finish(owner, reviewer)
+    assert EvalCase.objects.get(message="Good morning").case.skills == ("track_parcel",)
+
+
+def test_retiring_waits_for_a_published_change(owner, reviewer):
+    open_case(owner, "Has the courier").press("Retire")
+    assert not EvalCase.objects.filter(retired=True).exists()
+    finish(owner, reviewer)
+    assert owner.open("/cases?retired=on").all("td a") == ["Has the courier scanned it?"]
+
+
+def test_a_note_is_saved_at_once(owner):
+    open_case(owner, "Good morning").press("Save", note="Small talk")
+    assert EvalCase.objects.get(message="Good morning").case.note == "Small talk"
+
+
+def test_filters_and_coverage(support):
+    assert support.open("/cases?skill=none").all("td a") == ["Good morning"]
+    assert support.open("/cases?search=地址").all("td a") == ["我要修改收货地址"]
+    assert support.open("/cases/coverage").all("tbody tr")[-1] == "Track a parcel Logistics 30 3"
+
+
+def test_downloads_never_hold_a_formula(owner):
+    owner.open("/cases/new").press("Save", message="=1+1", expected="none")
+    for download in (
+        owner.open("/cases").follow("Excel").response,
+        compare(owner, GREEDY).follow("Excel").response,
+    ):
+        cells = [
+            cell
+            for row in openpyxl.load_workbook(io.BytesIO(download.content)).active
+            for cell in row
+        ]
+        assert [cell.data_type for cell in cells if cell.value == "=1+1"] == ["s"]

@@ -1,0 +1,114 @@
+import json
+
+import pytest
+
+from skills_app.models import Draft
+from tests.web.steps import FIXING, LIVE, edit, finish, newest_skills, publish
+
+SAVE = "Edit another skill too"
+
+
+def drafted():
+    return Draft.objects.get(change__state="draft").definition
+
+
+def autosave(editor, **typed):
+    data = editor.fields(editor.page.find(id="definition")) | typed
+    return editor.client.post(editor.url, data, headers={"Accept": "application/json"}).json()
+
+
+def new_parameter(**fields):
+    row = {"name": "", "kind": "text", "item_kind": "text"} | fields
+    return {"parameters": ["parameters-0", "parameters-1", "new"]} | {
+        f"new-{name}": value for name, value in row.items()
+    }
+
+
+def test_saving_an_untouched_form_changes_nothing(owner):
+    edit(owner).press("Compare with live")
+    assert "Nothing differs from live" in owner.text
+    assert not Draft.objects.filter(change__state="draft").exists()
+
+
+def test_what_the_form_cannot_edit_survives_an_edit(owner, reviewer):
+    before = newest_skills()["track_parcel"]
+    publish(owner, reviewer, **{"parameters-1-description": "Narrows it."})
+    after = newest_skills()["track_parcel"]
+
+    before["parameters"]["properties"]["filters"]["description"] = "Narrows it."
+    assert after["parameters"] == before["parameters"]
+    assert "0042" in json.dumps(after)
+
+
+def test_autosave_shows_a_diff_that_isolates_a_chinese_word(owner):
+    answer = autosave(edit(owner, "change_address"), summary="修改配送地址。Changes the address.")
+    assert "修改<del>收货</del><ins>配送</ins>地址" in answer["preview"]
+    assert answer["loaded"] == drafted().digest
+
+
+def test_two_saves_at_once_give_a_conflict_and_keep_the_text(owner):
+    other = edit(owner).another_tab()
+    other.press(SAVE, summary="Theirs.")
+
+    owner.press(SAVE, summary="Mine.")
+
+    assert "saved from somewhere else" in owner.text
+    assert owner.all("[name=summary]") == ["Mine."]
+    assert drafted().description == "Theirs."
+    owner.press("Save mine over theirs")
+    assert drafted().description == "Mine."
+
+
+def test_a_parameter_is_built_from_fields(owner):
+    row = new_parameter(
+        name="code", examples="00123", same_shape="on", required="on", must_say="on"
+    )
+    edit(owner).press(SAVE, **row)
+    assert drafted().properties["code"] == {
+        "type": "string",
+        "x-user-must-say": True,
+        "examples": ["00123"],
+        "pattern": "^(?:[0-9]{5})$",
+    }
+    assert list(drafted().required) == ["order", "code"]
+
+
+@pytest.mark.parametrize(
+    ("row", "field", "said"),
+    [
+        ({"name": "order"}, "new-name", "Another detail has this name"),
+        ({"description": "Nameless"}, "new-name", "Give this detail a name"),
+        ({"name": "n", "kind": "integer", "default": "many"}, "new-default", "not of the kind"),
+    ],
+)
+def test_a_bad_parameter_is_named_and_not_saved(owner, row, field, said):
+    answer = autosave(edit(owner), **new_parameter(**row))
+    assert said in dict(answer["problems"])[field]
+    assert answer["loaded"] is None
+
+
+def test_a_list_with_no_item_type_is_caught_before_publishing(owner):
+    edit(owner).press("For engineers: edit the details as JSON Schema")
+    owner.press("Save", schema='{"type": "object", "properties": {"ids": {"type": "array"}}}')
+    assert "ids" in owner.all("#preview .notice")[0]
+
+
+def test_markup_and_template_syntax_stay_text(owner, reviewer):
+    text = f"{LIVE} <script>alert(1)</script> {{{{order id}}}} {{% x %}} =1+1"
+    publish(owner, reviewer, text)
+    for url in ("/skills", "/skills/track_parcel", "/releases/2", "/changes/2/review"):
+        assert "<script>alert(1)</script> {{order id}}" in reviewer.open(url).text
+        assert not reviewer.page.select("main script")
+    assert newest_skills()["track_parcel"]["description"] == text
+
+
+def test_one_change_spans_several_skills(owner, reviewer):
+    edit(owner).press(SAVE, summary=FIXING).press("Edit it in this change", add="change_address")
+    finish(owner.press(SAVE, summary="修改收货地址。"), reviewer)
+    assert reviewer.all("section.card h2") == ["Change address", "Track a parcel"]
+
+
+def test_trying_a_message_shows_live_beside_the_draft(owner):
+    autosave(edit(owner), summary=FIXING)
+    owner.post(owner.page.find(id="try")["hx-post"], message="Has the courier scanned it?")
+    assert owner.all("dd b") == ["No skill", "Track a parcel"]

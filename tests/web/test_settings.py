@@ -1,0 +1,127 @@
+from skills_app.models import ApiKey, Endpoint, User
+from skills_app.web.views.accounts import first_admin_token
+from tests.model_server import ModelServer, Response, choose
+from tests.web.steps import FIXING, approve, ask_for_review, edit
+from tests.web.visitor import Visitor, do_queued_runs
+
+PASSWORD = "a long enough phrase"
+WORDS = {
+    "parcel": "track_parcel",
+    "deliver": "track_parcel",
+    "refund": "refund_status",
+    "地址": "change_address",
+    "account": "close_account",
+}
+
+
+def by_keyword(request):
+    fits = (
+        skill for word, skill in WORDS.items() if word in request.message and skill in request.shown
+    )
+    return choose(request, next(fits, None))
+
+
+def add_server(admin, server, button="Save"):
+    admin.open("/settings/models").follow("Add a server")
+    return admin.press(button, name="local", base_url=server.url, model="tiny", retries=0)
+
+
+def run_estimated(visitor):
+    estimate = visitor.another_tab().open(visitor.url, **{"HX-Request": "true"}).text
+    visitor.press("Start comparing")
+    do_queued_runs()
+    visitor.reload()
+    return estimate
+
+
+def test_the_first_admin_link_works_once(db):
+    link, visitor = f"/first-admin/{first_admin_token()}", Visitor()
+    assert "Nobody has an account yet" in visitor.open("/").text
+    assert visitor.open("/first-admin/guess").status == 404
+    visitor.open(link).press(
+        "Create and sign in", username="first", password1=PASSWORD, password2=PASSWORD
+    )
+    assert "Nothing is published yet" in visitor.text
+    assert Visitor().open(link).status == 404
+
+
+def test_one_click_sign_in_exists_only_in_the_demo(admin):
+    visitor = Visitor().open("/")
+    assert visitor.buttons == ["Sign in"]
+    assert visitor.post("/sign-in/demo", username="admin").status == 404
+
+
+def test_a_new_person_chooses_a_password_by_link(admin):
+    admin.open("/settings/people").follow("Add a person").press(
+        "Save", username="new", is_support="on"
+    )
+    [link] = admin.all("#secret")
+    Visitor().open(link).press("Save password", new_password1=PASSWORD, new_password2=PASSWORD)
+
+    assert "has been used" in Visitor().open(link).text
+    assert (
+        Visitor().open("/traces").press("Sign in", username="new", password=PASSWORD).url
+        == "/traces"
+    )
+
+
+def test_the_last_admin_cannot_step_down(admin):
+    admin.open(f"/settings/people/{admin.user.pk}").press("Save", is_superuser=[])
+    assert "only admin" in admin.text
+    assert User.objects.get(username="admin").is_superuser
+
+
+def test_a_key_is_shown_once_and_can_be_revoked(admin):
+    [secret] = admin.open("/settings/keys").press("Create a key", name="Shop").all("#secret")
+
+    def fetch():
+        return admin.client.get(
+            "/api/v1/releases/live.yaml", headers={"Authorization": f"Bearer {secret}"}
+        )
+
+    assert fetch().status_code == 200
+    assert secret not in admin.reload().text and secret not in str(ApiKey.objects.values()[0])
+    admin.press("Revoke")
+    assert fetch().status_code == 401
+
+
+def test_testing_a_connection_saves_nothing(admin):
+    with ModelServer(lambda request: choose(request, request.shown[0])) as server:
+        assert "It works" in add_server(admin, server, "Test connection").text
+    with ModelServer(
+        lambda request: Response({"error": {"message": "No such key"}}, 401)
+    ) as server:
+        assert add_server(admin, server, "Test connection").all(".notice.bad")
+    assert not Endpoint.objects.exists()
+
+
+def test_a_chat_model_goes_live_by_review_and_its_replies_are_reused(
+    committed_db, admin, owner, reviewer
+):
+    with ModelServer(by_keyword) as server:
+        add_server(admin, server).press("Use for routing").press("Compare with live")
+        assert "It needs 8 new model calls" in run_estimated(admin)
+        assert "the built-in router for live and tiny for this change" in admin.text
+        approve(reviewer, ask_for_review(admin)).press("Publish")
+        server.requests.clear()
+
+        edit(owner).press("Compare with live", summary=FIXING)
+
+        assert "It needs 8 new model calls. 8 answers are reused." in run_estimated(owner)
+        assert all(FIXING in request.text for request in server.requests)
+        assert "new model calls: 8, reused: 8" in owner.text
+
+
+def test_a_run_whose_model_fails_cannot_be_approved(committed_db, admin, reviewer):
+    with ModelServer(lambda request: Response({"error": {"message": "Down"}}, 500)) as server:
+        run_estimated(add_server(admin, server).press("Use for routing").press("Compare with live"))
+    assert "got no answer" in admin.text or "could not finish" in admin.text
+    assert "Compare again" in admin.buttons
+    admin.open("ask").press("Send to the reviewers")
+    assert "Approve" not in reviewer.open(admin.url).buttons
+
+
+def test_only_an_admin_chooses_where_messages_are_sent(owner):
+    owner.open("/settings").press("Propose a change")
+    owner.press("Save in this change", top_k=3, embedder="folder:elsewhere")
+    assert owner.all("ins") == ["3"]

@@ -1,0 +1,194 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from skills_app.actions.traces import record_traces, route_for_runtime
+from skills_app.formats.traces import SentTrace, Spoken
+from skills_app.models import AuditEvent, EvalCase, Trace
+from skills_app.tasks import sweep
+from tests.web.conftest import person
+from tests.web.steps import FIXING, LIVE, compare, edit, publish
+
+PHONE = "13800138000"
+
+
+def sent(text, skill="track_parcel", arguments=None, **fields):
+    key = f"t{Trace.objects.count()}"
+    calls = [{"skill": skill, "arguments": arguments or {}}] if skill else []
+    trace = {"id": key, "messages": [{"role": "user", "content": text}], "calls": calls}
+    record_traces([SentTrace.model_validate(trace | fields)])
+    return Trace.objects.get(key=key).get_absolute_url()
+
+
+def routed(text):
+    return route_for_runtime(
+        Spoken(messages=[{"role": "user", "content": text}])
+    ).get_absolute_url()
+
+
+def report(support, url, skill):
+    return support.open(url).follow("Wrong? Report").press("Send the report", skill=skill)
+
+
+def test_a_value_from_the_skills_example_is_shown_as_guessed(support):
+    support.open(sent("Where is it, in Leeds?", arguments={"order": "A-1042", "city": "Leeds"}))
+    assert "guessed 1 detail" in support.all("h1")[0]
+    assert support.all("[data-detail]") == [
+        "order A-1042 ⚠ Guessed: it is the skill's own example",
+        "city Leeds ✓ The customer said it",
+    ]
+    assert support.all("mark") == ["Leeds"]
+
+
+def test_an_older_trace_shows_the_wording_of_its_time(owner, reviewer, support):
+    url = routed("Where is my parcel B-2210?")
+    publish(owner, reviewer)
+    assert support.open(url).all("blockquote")[0] == LIVE
+    assert "Track a parcel 1.0.0 Differs from live" in support.text
+
+
+def test_what_a_runtime_did_not_send_is_not_made_up(support):
+    support.open(sent("Points?", "loyalty_points"))
+    assert "Not recorded: the assistant did not send its list of skills" in support.text
+    assert "Runner-up Not recorded" in support.text
+    assert "loyalty_points" in support.all("h1")[0]
+
+
+def test_the_models_reason_is_labelled_as_its_own(support):
+    support.open(sent("Where?", reason="It asks where.", confidence=0.8, result={"at": "Depot"}))
+    assert "The model's own account It asks where. It put its confidence at 80" in support.text
+    assert "at: Depot" in support.text
+
+
+@pytest.mark.parametrize(
+    ("offered", "said"),
+    [
+        (["track_parcel"], "was never shown to the model"),
+        (["track_parcel", "refund_status"], "was shown but not chosen"),
+        (None, "Whether the model was shown it was not recorded"),
+    ],
+)
+def test_a_report_says_which_fault_it_was(support, offered, said):
+    assert said in report(support, sent("My money?", offered=offered), "refund_status").text
+
+
+def test_a_report_reaches_the_owner_and_follows_the_live_release(owner, reviewer, support):
+    report(support, routed("Was it scanned by the courier?"), "track_parcel")
+    assert "Not fixed yet" in support.text
+    assert "Was it scanned by the courier?" in owner.open("/").text
+
+    publish(owner, reviewer)
+    assert "Fixed in release 2" in support.reload().text
+    assert "Reported about" not in owner.open("/").text
+
+    reviewer.follow("Roll back to release 1").press("Roll back now", reason="Trouble.")
+    assert "Not fixed yet" in support.reload().text
+
+
+def test_a_report_of_something_already_put_right_says_so(owner, reviewer, support):
+    url = routed("Was it scanned by the courier?")
+    publish(owner, reviewer)
+    assert "Fixed in release 2" in report(support, url, "track_parcel").text
+
+
+def test_an_owner_can_close_a_report_with_a_reason(owner, support):
+    url = report(support, sent("Hello"), "none").url
+    owner.open(url).press("Close the report", reason="Harmless.")
+    assert "Closed without a fix Harmless." in support.reload().text
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("search=cancel+my+charge", ["Please cancel my charge!"]),
+        ("search=地址", ["我想改地址"]),
+        ("search=%25", []),
+        ("skill=none", ["Please cancel my charge!"]),
+        ("outcome=none", ["Please cancel my charge!"]),
+        ("guessed=on", ["我想改地址"]),
+        ("user_id=u1", ["我想改地址"]),
+        ("conversation_id=c2", ["Please cancel my charge!"]),
+        ("release=1", ["我想改地址"]),
+        ("until=2020-01-02", ["Please cancel my charge!"]),
+        ("reported=on", []),
+    ],
+)
+def test_the_list_is_searched_and_filtered(support, query, found):
+    sent("我想改地址", "change_address", {"city": "上海"}, user_id="u1", release=1)
+    sent("Please cancel my charge!", None, conversation_id="c2", time="2020-01-02T10:00:00Z")
+    assert support.open(f"/traces?{query}").all("td a") == found
+
+
+def test_personal_data_is_masked_on_every_page_and_download(support):
+    url = sent(
+        f"Call {PHONE}",
+        arguments={"phone": PHONE},
+        user_id="someone@example.com",
+        reason=f"Has {PHONE}",
+        result=PHONE,
+    )
+    for page in (url, f"{url}/report", "/traces", "/traces.csv"):
+        content = support.open(page).response.content.decode()
+        assert "Call" in content and PHONE not in content and "someone@" not in content
+    assert len(support.open(f"/traces?search={PHONE}").all("td a")) == 1
+
+
+def test_revealing_is_a_permission_and_is_audited(support):
+    url = sent(f"Call {PHONE}")
+    assert support.open(url).post(url).status == 403
+    trusted = person("trusted", is_support=True, may_reveal=True)
+    assert PHONE in trusted.open(url).press("Reveal personal data").text
+    assert AuditEvent.objects.first().actor_name == "trusted"
+    assert PHONE not in trusted.reload().text
+
+
+def test_making_a_test_swaps_personal_data_for_stand_ins(support):
+    support.open(sent(f"Call {PHONE}", arguments={"phone": PHONE})).press("Right? Make a test")
+    case = EvalCase.objects.last().case
+    stand_in = case.params["phone"]
+    assert case.message == f"Call {stand_in}"
+    assert stand_in != PHONE and len(stand_in) == len(PHONE)
+
+
+def test_erasing_a_customer_takes_copies_too_and_leaves_others(admin):
+    url = sent("Where is my parcel?", user_id="u1")
+    sent("Someone else", user_id="u2")
+    admin.open(url).press("On live")
+    admin.open(url).press("Erase them")
+    assert list(Trace.objects.values_list("user_id", flat=True)) == ["u2"]
+
+
+def test_traces_expire_after_the_retention_period(admin):
+    sent("Old", time=timezone.now() - timedelta(days=31))
+    sent("New", time=timezone.now() - timedelta(days=29))
+    admin.open("/settings/rules").press("Save", retention_days=30)
+    sweep()
+    assert admin.open("/traces").all("td a") == ["New"]
+
+
+def test_running_again_with_a_draft(owner, support):
+    url = routed("Has the courier scanned it?")
+    compare(owner, FIXING)
+    support.open(url).press("With the change “Track a parcel”")
+    assert "chose “Track a parcel”" in support.text
+    assert "chose no skill" in support.follow("See the original").text
+
+
+def test_the_playground_carries_values_over_and_leaks_none(support):
+    support.open("/playground")
+    for message in (
+        "Where is my parcel?",
+        "B-2210",
+        "Sorry, it is B-2211",
+        "When will the refund reach the bank?",
+    ):
+        support.press("Send", message=message)
+    assert support.all(".replies .card b") == [*["Track a parcel"] * 3, "Check a refund"]
+    assert support.all(".replies .small.text") == ["order: B-2210", "order: B-2211"]
+
+
+def test_the_playground_shows_a_draft_beside_live(owner):
+    edit(owner).press("Edit another skill too", summary=FIXING).follow("Try it in the playground")
+    owner.press("Send", message="Has the courier scanned it?")
+    assert owner.all(".replies .card b") == ["No skill", "Track a parcel"]
