@@ -33,7 +33,7 @@ def port_number(text: str) -> int:
 
 def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
     """`announce` is given the address once requests can be made. Port 0 takes a free one."""
-    from waitress import create_server
+    from waitress.server import create_server
 
     is_everywhere = host in ("0.0.0.0", "::")
     if not is_everywhere:

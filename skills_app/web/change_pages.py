@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from skills_app.core.evaluation.gate import run_checks
-from skills_app.models import ChangeState
+from skills_app.models import CaseEdit, ChangeState, Draft
 from skills_app.queries import access
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.evidence import evidence_for, last_finished_run
@@ -67,9 +67,8 @@ def describe_edits(request: Request, proposal: Proposal) -> dict[str, Any]:
     """Drafts and relabelled cases share one set of pages, since an import can bring thousands."""
     change, describer = proposal.change, Describer()
     page = page_of(request, [*proposal.drafts, *proposal.case_edits], _EDITS_PER_PAGE, "edits")
-    drafts, edits = (
-        [each for each in page if each in among] for among in (proposal.drafts, proposal.case_edits)
-    )
+    drafts = [each for each in page if isinstance(each, Draft)]
+    edits = [each for each in page if isinstance(each, CaseEdit)]
     # Once published, the change is part of live, so its last run has to say what came before.
     run = None if change.is_open else last_finished_run(change)
     router = snapshot(run.arm_a_id).router if run else proposal.live.router

@@ -43,12 +43,12 @@ def filters_of(form: BaseForm) -> dict[str, Any]:
 def page_of(
     request: HttpRequest, rows: Sequence[T] | QuerySet[Any, T], size: int = 50, key: str = "page"
 ) -> Page[T]:
-    return Paginator(rows, size).get_page(request.GET.get(key))  # type: ignore[arg-type]
+    return Paginator(rows, size).get_page(request.GET.get(key))
 
 
-def number(text: str | None) -> int | None:
-    """An id from a query string or a hidden field."""
-    return int(text) if text and text.isdecimal() and len(text) < 19 else None
+def number(text: str | None) -> int:
+    """An id from a query string or a hidden field. Anything else is 0, which no row has."""
+    return int(text) if text and text.isdecimal() and len(text) < 19 else 0
 
 
 def download(name: str, content_type: str, content: bytes) -> HttpResponse:

@@ -87,22 +87,19 @@ def _headline(decision: Decision, labels: Labels) -> str:
             "error": _("The assistant could not decide."),
         }.get(decision.outcome, _("The assistant chose no skill."))
     sources = [source for call in decision.calls for source in call.sources.values()]
-    words = {
-        "skill": labels.chosen(decision),
-        "count": sum(s.origin == "inferred" or s.placeholder for s in sources),
-    }
-    if words["count"]:
+    count = sum(source.origin == "inferred" or source.placeholder for source in sources)
+    if count:
         sentence = ngettext(
             "The assistant chose “%(skill)s” and guessed %(count)d detail.",
             "The assistant chose “%(skill)s” and guessed %(count)d details.",
-            int(words["count"]),
+            count,
         )
     else:
         sentence = {
             "ask": _("The assistant chose “%(skill)s” and asked for a detail."),
             "confirm": _("The assistant chose “%(skill)s” and asked the customer to confirm."),
         }.get(decision.outcome, _("The assistant chose “%(skill)s”."))
-    return sentence % words
+    return sentence % {"skill": labels.chosen(decision), "count": count}
 
 
 def _diagnoses(exchange: Exchange, expected: Sequence[str], labels: Labels) -> Iterator[str]:

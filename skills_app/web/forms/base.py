@@ -26,7 +26,11 @@ class Text(forms.CharField):
 
     def __init__(self, *, rows: int = 1, placeholder: Any = "", **options: Any) -> None:
         attrs = {"rows": rows} | ({"placeholder": placeholder} if placeholder else {})
-        defaults = {"required": False, "max_length": LONGEST_TEXT, "widget": forms.Textarea(attrs)}
+        defaults: dict[str, Any] = {
+            "required": False,
+            "max_length": LONGEST_TEXT,
+            "widget": forms.Textarea(attrs),
+        }
         super().__init__(**defaults | options)
 
     def to_python(self, value: Any) -> str:
@@ -50,8 +54,8 @@ class QuickSelect(forms.Select):
 class SkillChoice(forms.ChoiceField):
     widget = QuickSelect
 
-    def __init__(self, *, blank: Any, **options: Any) -> None:
-        super().__init__(**{"required": False} | options)
+    def __init__(self, *, blank: Any, required: bool = False, **options: Any) -> None:
+        super().__init__(required=required, **options)
         self.blank = blank
 
     def offer(self, titles: Mapping[str, str], held: str | None = None) -> None:

@@ -71,10 +71,9 @@ class CaseForm(forms.Form):
             self.fields[name] = SkillChoice(
                 label=_("Another skill"), blank=_("None"), help_text=about
             )
+        offered = {**titles, **{key: str(label) for key, label in _SPECIAL.items()}}
         for name in ("expected", *self._also):
-            self.fields[name].offer(
-                {**titles, **{key: str(label) for key, label in _SPECIAL.items()}}
-            )  # type: ignore[attr-defined]
+            self.fields[name].offer(offered)  # type: ignore[attr-defined]
 
     @property
     def also(self) -> list[forms.BoundField]:

@@ -67,9 +67,8 @@ class DefinitionForm(forms.Form):
         initial = held | {name: joint.join(held[name]) for name, joint in _LISTS.items()}
         initial |= {f"reply_{code}": text for code, text in saved.error_replies.items()}
         super().__init__(data, initial=initial | {"loaded": saved.digest})
-        self.fields["level"].choices = [
-            (each.key, str(each)) for each in PermissionLevel.objects.all()
-        ]  # type: ignore[attr-defined]
+        levels = [(each.key, str(each)) for each in PermissionLevel.objects.all()]
+        self.fields["level"].choices = levels  # type: ignore[attr-defined]
         paths = dict.fromkeys(
             [*(each.path for each in saved.attachments), *(data.getlist("dropped") if data else ())]
         )

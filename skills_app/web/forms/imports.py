@@ -104,6 +104,6 @@ class ColumnsForm(forms.Form):
         self.layout = Layout(self.cleaned_data.get("header", -1), dict(chosen))
 
 
-def _read(file: UploadedFile) -> bytes:
+def _read(file: "UploadedFile[Any]") -> bytes:
     """One byte past the limit is enough for the reader to refuse it."""
     return bytes(file.read(MOST_BYTES + 1))

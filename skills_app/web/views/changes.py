@@ -64,7 +64,7 @@ def merge_draft(request: Request, pk: int, name: str) -> HttpResponse:
     require_change_editor(change, request.user)
     if request.method == "POST":
         give_way = [key for key, side in request.POST.items() if side == "theirs"]
-        onto = number(request.POST.get("onto"))
+        onto = number(request.POST.get("onto")) or None
         drafts.merge_draft(change, skill, onto=onto, give_way=give_way, actor=request.user)
         messages.success(request, _("Merged. Check the result, then compare again."))
         return redirect(change)

@@ -40,7 +40,7 @@ def release_page(request: Request, pk: int) -> HttpResponse:
     # What was live when it was published, which after a rollback is not the number before.
     before = Deployment.objects.filter(pk__lt=min(release.deployments.values_list("pk", flat=True)))
     other = number(request.GET.get("against")) or before.values_list("release", flat=True).first()
-    against = releases().filter(number=other).first()
+    against = releases().filter(number=other or 0).first()
     context = {
         "release": release,
         "live": live_release(),

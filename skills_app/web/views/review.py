@@ -37,7 +37,7 @@ def request_review(request: Request, pk: int) -> HttpResponse:
 
 def review_page(request: Request, pk: int) -> HttpResponse:
     change, form = get_object_or_404(Change, pk=pk), VerdictForm(posted(request))
-    ticked = {number(each) or 0 for each in request.POST.getlist("accepted")}
+    ticked = {number(each) for each in request.POST.getlist("accepted")}
     if form.is_valid():
         with refusals_shown_on(form):
             review.give_verdict(change, accepted=ticked, actor=request.user, **form.cleaned_data)

@@ -1,0 +1,60 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.served import served
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="session")
+def first_started(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    with served(home, "demo"):
+        pass
+    return home
+
+
+@pytest.fixture
+def demo(first_started, tmp_path):
+    """A demo that nobody has touched."""
+    home = shutil.copytree(first_started, tmp_path / "home", symlinks=True)
+    with served(home, "demo") as process:
+        process.home = home / "demo"
+        yield process
+
+
+@pytest.fixture
+def open_page():
+    """Each page is another person's browser. A script error or a server error fails the test."""
+    faults = []
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("Chromium is not installed")
+
+        def open_page(url, width=1280):
+            page = browser.new_page(base_url=url, viewport={"width": width, "height": 800})
+            page.on("pageerror", faults.append)
+            page.on("response", lambda reply: reply.status >= 500 and faults.append(reply.url))
+            page.goto(url)
+            return page
+
+        yield open_page
+    assert faults == []
+
+
+@pytest.fixture
+def sign_in(demo, open_page):
+    def sign_in(role, **options):
+        page = open_page(demo.url, **options)
+        page.locator(f"button[value={role}]").click()
+        page.get_by_role("heading", name="Home").wait_for()
+        return page
+
+    return sign_in

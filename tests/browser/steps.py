@@ -1,0 +1,35 @@
+from playwright.sync_api import expect
+
+REWORDED = "Shows where an order is, until it is delivered."
+
+
+def press(page, label):
+    page.get_by_role("button", name=label, exact=True).or_(
+        page.get_by_role("link", name=label, exact=True)
+    ).first.click()
+
+
+def open_editor(page):
+    page.goto("/skills/track_parcel")
+    press(page, "Edit")
+    return page.get_by_label("What it does")
+
+
+def compare_and_ask(page):
+    press(page, "Compare with live")
+    expect(page.locator(".verdict")).to_contain_text("Fixes")
+    press(page, "Ask for review")
+    page.get_by_label("What changed, and why?").fill("Returns belong to another skill.")
+    press(page, "Send to the reviewers")
+    expect(page.get_by_text("in the reviewers' inbox")).to_be_visible()
+
+
+def approve_and_publish(page):
+    page.goto("/")
+    press(page, "Track a parcel")
+    page.get_by_role("button", name="Approve").wait_for()
+    for box in page.locator("[name=accepted]").all():
+        box.check()
+    press(page, "Approve")
+    page.get_by_role("button", name="Publish").dblclick()
+    expect(page.get_by_role("heading", name="Release 2 Live")).to_be_visible()
