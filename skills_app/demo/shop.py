@@ -58,7 +58,10 @@ def _propose_a_change(editor: User) -> None:
     skill, title = Skill.objects.get(name="exchange_item"), "Send wrong sizes to exchanges"
     change = open_change(title, actor=editor)
     live = working_definition(change, skill)
-    line = "Clothes or shoes are too tight, too long or too big, and the customer needs a size up or down"
+    line = (
+        "Clothes or shoes are too tight, too long or too big, "
+        "and the customer needs a size up or down"
+    )
     wording = live.wording.replace(use_when=(*live.wording.use_when, line))
     save_draft(change, skill, live.replace(wording=wording), loaded=live.digest, actor=editor)
     execute_run(start_run(change, actor=editor).pk)

@@ -12,10 +12,6 @@ from skills_app.models.traces import Report, Trace, TraceSource
 from skills_app.models.uploads import Upload
 
 __all__ = [
-    "Report",
-    "Trace",
-    "TraceSource",
-    "Upload",
     "OPEN",
     "UNDER_WAY",
     "ApiKey",
@@ -36,12 +32,16 @@ __all__ = [
     "PermissionLevel",
     "Release",
     "ReleaseEntry",
+    "Report",
     "Review",
     "Role",
     "RunState",
     "Scope",
     "Skill",
     "Snapshot",
+    "Trace",
+    "TraceSource",
+    "Upload",
     "User",
     "Verdict",
     "Version",

@@ -84,11 +84,8 @@ def _listings() -> list[Listing]:
         .order_by("id")
         .values_list("skill__name", "definition")
     )
-    held |= dict(
-        drafts.filter(skill__in=absent)
-        .exclude(definition=None)
-        .values_list("skill__name", "definition")
-    )
+    drafted = drafts.filter(skill__in=absent).values_list("skill__name", "definition")
+    held |= {name: definition for name, definition in drafted if definition}
     held |= {name: skill.definition for name, skill in live.items()}
     return [
         Listing(rows[name], live.get(name), each, name in changing, counts[name])

@@ -117,8 +117,8 @@ def _diagnoses(exchange: Exchange, expected: Sequence[str], labels: Labels) -> I
             )
         else:
             sentence = _(
-                "“%s” was never shown to the model, so it could not be chosen. To fix that, give it "
-                "“use when” lines or examples in words like the customer's."
+                "“%s” was never shown to the model, so it could not be chosen. To fix that, "
+                "give it “use when” lines or examples in words like the customer's."
             )
         yield sentence % labels.skill(name)
 

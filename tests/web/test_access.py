@@ -42,7 +42,8 @@ GET = {
     "estimate": COMPARERS,
     "rename-skill router editor schema merge request-review": TEAM,
     "roll-back": {"reviewer", *ADMIN},
-    "endpoints new-endpoint endpoint keys rules people new-person person new-owner owner": ADMIN,
+    "endpoints new-endpoint endpoint keys rules": ADMIN,
+    "people new-person person new-owner owner": ADMIN,
     "import-preview": {"owner"},
 }
 POST = {

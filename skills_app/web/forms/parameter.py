@@ -94,9 +94,8 @@ class ParameterRow(Row):
                 _put(holder, keyword, self._values(field, typed[field].split("\n"), holder))
         if "default" in edits or is_retyped:
             spec.pop("default", None)
-            spec |= {
-                "default": value for value in self._values("default", [typed["default"]], spec)
-            }
+            for value in self._values("default", [typed["default"]], spec):
+                spec["default"] = value
         if typed["same_shape"] and not _shape(spec):
             self.add_error("examples", _("Give an example value to take the shape from."))
         elif typed["same_shape"] or "same_shape" in edits:

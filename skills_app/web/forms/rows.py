@@ -116,7 +116,7 @@ class StepRow(RowWithValues):
 
 
 class Rows:
-    """Each row posts its prefix under the list's name, so the page can add and remove them freely."""
+    """Each row posts its prefix under the list's name, so the page can add and remove rows."""
 
     def __init__(
         self,

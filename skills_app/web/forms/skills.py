@@ -41,7 +41,8 @@ class NewSkillForm(DescribeForm):
         required=False,
         max_length=64,
         help_text=_(
-            "What engineers and the model call it. It cannot change later. Leave empty to make one from the title."
+            "What engineers and the model call it. It cannot change later. "
+            "Leave empty to make one from the title."
         ),
     )
 

@@ -22,7 +22,7 @@ from skills_app.web.viewer import explain
 
 
 def begin_comparison(request: Request, change: Change) -> HttpResponse:
-    """The built-in router costs nothing, so it starts at once. A model's calls are counted first."""
+    """The built-in router costs nothing, so it starts at once. A model's calls are counted."""
     require_comparer(change, request.user)
     proposal = Proposal(change)
     if proposal.live.router.model or proposal.candidate.router.model:
