@@ -1,5 +1,6 @@
 """Bringing in skills and cases from files, all or nothing."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from django.db import transaction
@@ -40,12 +41,12 @@ class Imported(NamedTuple):
 
 def settle_embedder(files: SkillFiles) -> None:
     """Before a first import. A release whose embedder cannot load could never be compared with."""
-    if files.router or live_release():
+    if live_release() or (files.router and "embedder" in files.router.model_fields_set):
         return
     try:
         check_embedder(DEFAULT_EMBEDDER)
     except ProviderError:
-        files.router = RouterSettings(embedder=NO_EMBEDDER)
+        files.router = (files.router or RouterSettings()).replace(embedder=NO_EMBEDDER)
         files.notes.append(Problem(finding=Finding.of("import_offline", name=DEFAULT_EMBEDDER)))
 
 
@@ -57,12 +58,15 @@ def import_files(
     title: str,
     owner: str = "",
     previewed: str = "",
+    show: Callable[[ImportPlan], None] | None = None,
     actor: User,
 ) -> Imported:
-    """`previewed` is the digest of the plan that the actor saw, if they saw one."""
+    """`previewed` is the digest of a plan that the actor saw. `show` gets it before any write."""
     require_case_author(actor)
     lock_catalogue()
     plan = plan_import(files, cases, owner=owner, actor=actor)
+    if show:
+        show(plan)
     if plan.refused:
         raise BadInput(*plan.refused)
     if previewed and previewed != plan.digest:
@@ -77,7 +81,7 @@ def import_files(
     is_repeat = bool(change) or not plan.needs_change
     if not is_repeat:
         change = _open(plan, rows, title, actor)
-    if plan.new_cases or not is_repeat:
+    if plan.new_cases or plan.shelves or not is_repeat:
         counts = {"skills": len(plan.drafts), "cases": len(plan.new_cases), "title": title}
         audit(actor, "import", change or lock_catalogue(), after=counts)
     release = enact(Proposal(change), actor) if change and plan.is_first and plan.drafts else None

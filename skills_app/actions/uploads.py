@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from skills_app.actions.cases import require_case_author
 from skills_app.actions.changes import require_editor
 from skills_app.core.finding import at
+from skills_app.formats.archives import zipped
 from skills_app.formats.cases.read import CaseFile, inspect_cases
-from skills_app.formats.files import checked_size, from_uploads, zipped
+from skills_app.formats.files import checked_size, from_uploads
 from skills_app.formats.skills.read import SkillFiles, inspect_skills
 from skills_app.formats.tables import Layout
 from skills_app.models import Owner, Upload, User

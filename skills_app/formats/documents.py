@@ -1,13 +1,14 @@
 """YAML and JSON, read within limits and without guessing at what an unquoted word means."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
 
 from skills_app.core.finding import BadInput, at, bad_input
-from skills_app.formats.limits import DEEPEST, MOST_ALIASED
+from skills_app.formats.limits import DEEPEST, MOST_ALIASED, MOST_VALUES
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _CORE_TAG = "tag:yaml.org,2002:"
@@ -60,7 +61,7 @@ def read_json(text: str) -> Any:
 
 def read_json_lines(text: str) -> list[tuple[int, Any]]:
     found = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         try:
             found += [(number, read_json(line))] if line.strip() else []
         except BadInput as error:
@@ -71,11 +72,15 @@ def read_json_lines(text: str) -> list[tuple[int, Any]]:
 def read_yaml(text: str) -> list[Any]:
     builder = _Builder()
     try:
-        for event in yaml.parse(text, Loader=yaml.CSafeLoader):
+        for count, event in enumerate(yaml.parse(text, Loader=yaml.CSafeLoader)):
+            if count > MOST_VALUES:
+                raise bad_input("too_many_values", most=MOST_VALUES)
             builder.take(event)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         with at(line=mark and mark.line + 1):
+            if mark and text[mark.index : mark.index + 1] == "\t":
+                raise bad_input("yaml_tab") from error
             detail = getattr(error, "problem", None) or getattr(error, "reason", "")
             raise bad_input("yaml_invalid", detail=detail) from error
     return [document for document in builder.documents if document is not None]
@@ -100,7 +105,7 @@ def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-@dataclass
+@dataclass(slots=True)
 class _Node:
     value: Any
     anchor: str | None
@@ -123,7 +128,7 @@ class _Builder:
     def take(self, event: Any) -> None:
         self._line = event.start_mark.line + 1
         if (tag := getattr(event, "tag", None)) and tag.removeprefix(_CORE_TAG) not in _DATA_TAGS:
-            self._refuse("yaml_tag", tag=tag)
+            self._refuse("yaml_tag", tag=tag[:100])
         if isinstance(event, yaml.ScalarEvent):
             self._add(_Node(self._scalar(event), event.anchor, len(event.value) + 1))
         elif isinstance(event, yaml.CollectionStartEvent):

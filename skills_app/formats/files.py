@@ -1,28 +1,22 @@
 """The files of an import, from a disk, a zip or an upload. Nothing outside them is ever read."""
 
-import io
 import os
 import posixpath
 import re
-import stat
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from skills_app.core.finding import at, bad_input
-from skills_app.formats.limits import MEGABYTE, MOST_BYTES, MOST_FILES, MOST_UNPACKED
+from skills_app.formats.archives import check_bulk, unzip
+from skills_app.formats.limits import DEEPEST, MEGABYTE, MOST_BYTES
+from skills_app.formats.text import decode as decode
 
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
 _LITTER = re.compile(
-    r"(^|/)(\.git|\.venv|__MACOSX|__pycache__|node_modules|\.DS_Store|\._[^/]*)(/|$)"
+    r"(^|/)(\.git|\.venv|__MACOSX|__pycache__|node_modules|\.DS_Store|\._[^/]*|~\$[^/]*"
+    r"|Thumbs\.db|desktop\.ini)(/|$)"
 )
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError, OSError)
-_UTF8_NAMES = 0x800
 
 
 @dataclass(frozen=True)
@@ -35,18 +29,15 @@ class Files:
     folder: str = ""
 
 
-def decode(data: bytes) -> str:
-    """Text in any encoding that editors and Excel write."""
-    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, enable_fallback=False).best()
-    if found is None or "\0" in (text := str(found)):
-        raise bad_input("file_not_text")
-    return text.lstrip("\ufeff")
-
-
 def is_inside(path: str) -> bool:
     """Whether a relative path stays in its folder on every system."""
     parts = re.split(r"[/\\]", path)
     return all(parts) and ".." not in parts and not re.search(r"^[A-Za-z]:|\0", path)
+
+
+def is_litter(path: str) -> bool:
+    """What editors, tools and operating systems leave in a folder."""
+    return _LITTER.search(path) is not None
 
 
 def read_file(path: Path) -> bytes:
@@ -70,7 +61,7 @@ def from_disk(path: Path) -> Files:
             return Files(sorted(_walk(path)), partial(_read_under, path), path.resolve().name)
     data = read_file(path)
     if is_zip(path.name):
-        return from_uploads([(path.name, data)])
+        return replace(from_uploads([(path.name, data)]), folder=path.stem)
     beside = partial(_read_under, path.parent)
     return Files(
         [path.name],
@@ -81,79 +72,66 @@ def from_disk(path: Path) -> Files:
 
 def from_uploads(uploads: Iterable[tuple[str, bytes]]) -> Files:
     held: dict[str, bytes] = {}
+    size = 0
     for name, data in uploads:
         with at(name):
-            for path, content in _unzip(data) if is_zip(name) else [(name, checked_size(data))]:
+            checked_size(data)
+            for path, content in _unpacked(data) if is_zip(name) else [(name, data)]:
                 if path in held:
                     raise bad_input("file_twice", path=path)
-                held[path] = content
+                if not is_litter(path):
+                    held[path], size = content, size + len(content)
+                    check_bulk(len(held), size)
     return Files(sorted(held), held.get)
-
-
-def open_zip(data: bytes) -> zipfile.ZipFile:
-    """Reading stops at each member's declared size, so the declared sizes can be trusted."""
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(checked_size(data)))
-    except (*_ZIP_ERRORS, ValueError) as error:
-        raise bad_input("zip_damaged") from error
-    members = archive.infolist()
-    _check_bulk(len(members), sum(member.file_size for member in members))
-    return archive
-
-
-def zipped(files: dict[str, bytes]) -> bytes:
-    """The same files always give the same bytes."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for path, data in files.items():
-            member = zipfile.ZipInfo(path)
-            member.external_attr = (stat.S_IFREG | 0o644) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def is_zip(name: str) -> bool:
     return name.lower().endswith((".zip", ".skill"))
 
 
-def _unzip(data: bytes) -> Iterator[tuple[str, bytes]]:
-    archive = open_zip(data)
-    for member in archive.infolist():
-        # Windows and macOS write names in the local encoding without saying so.
-        is_unmarked = not (member.flag_bits & _UTF8_NAMES or member.filename.isascii())
-        name = decode(member.filename.encode("cp437")) if is_unmarked else member.filename
-        name = name.replace("\\", "/")
-        if name.endswith("/") or _LITTER.search(name):
-            continue
-        if not is_inside(name) or stat.S_ISLNK(member.external_attr >> 16):
-            raise bad_input("file_outside", path=name)
-        try:
-            yield posixpath.normpath(name), archive.read(member)
-        except _ZIP_ERRORS as error:
-            raise bad_input("zip_damaged") from error
+def _unpacked(data: bytes) -> Iterator[tuple[str, bytes]]:
+    for path, content, is_link in unzip(data):
+        if not is_inside(path):
+            raise bad_input("file_outside", path=path)
+        if path.count("/") > DEEPEST:
+            raise bad_input("too_deep", most=DEEPEST)
+        if not is_link:
+            yield path, content
+        # What a link points at within the zip is read where it stands.
+        elif not is_litter(path) and not is_inside(_target(path, content)):
+            raise bad_input("file_outside", path=path)
+
+
+def _target(link: str, content: bytes) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(link), decode(content)))
 
 
 def _walk(root: Path) -> Iterator[str]:
     count = size = 0
-    for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if not _LITTER.search(name)]
-        for path in (Path(folder, name) for name in (*names, *folders)):
+    for folder, folders, names in os.walk(root, onerror=_refuse_folder):
+        folders[:] = [name for name in folders if not is_litter(name)]
+        for path in (Path(folder, name) for name in (*names, *folders) if not is_litter(name)):
             relative = path.relative_to(root).as_posix()
-            if path.is_symlink() and not path.resolve().is_relative_to(root.resolve()):
+            if path.is_symlink() and not _is_under(root, path):
                 raise bad_input("file_outside", path=relative)
-            if path.is_file() and not _LITTER.search(relative):
+            if path.is_file():
                 count, size = count + 1, size + path.stat().st_size
-                _check_bulk(count, size)
+                check_bulk(count, size)
                 yield relative
+
+
+def _refuse_folder(error: OSError) -> None:
+    with at(str(error.filename)):
+        raise bad_input("file_unreadable", detail=str(error.strerror)) from error
 
 
 def _read_under(root: Path, name: str) -> bytes | None:
     path = root / name
-    if not path.resolve().is_relative_to(root.resolve()):
+    if not _is_under(root, path):
         raise bad_input("file_outside", path=name)
     return read_file(path) if os.path.isfile(path) else None  # noqa: PTH113 (never raises)
 
 
-def _check_bulk(count: int, size: int) -> None:
-    if count > MOST_FILES or size > MOST_UNPACKED:
-        raise bad_input("file_unpacks_too_big", files=MOST_FILES, most=MOST_UNPACKED // MEGABYTE)
+def _is_under(root: Path, path: Path) -> bool:
+    """`Path.resolve` would raise on a link that leads back to itself."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))

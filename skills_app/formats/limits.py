@@ -8,7 +8,13 @@ MOST_FILES = 50_000
 MOST_SKILLS = 10_000
 MOST_ROWS = 200_000
 MOST_COLUMNS = 200
+# In a workbook, counting the empty ones that stand before a used one.
+MOST_CELLS = 5_000_000
+# Keys, values, lists and mappings in one YAML file.
+MOST_VALUES = 5_000_000
 DEEPEST = 64
 # What YAML aliases may add to a document, in characters.
 MOST_ALIASED = 10_000_000
 LONGEST_MESSAGE = 20_000
+# Reading a table stops here, since so many mistakes have a common cause.
+MOST_REFUSED = 1_000

@@ -9,7 +9,9 @@ from skills_app.core.text import fold
 from skills_app.formats.documents import Plain
 
 _YES = {"true", "yes", "y", "on", "1", "x", "✓", "✔", "√", "是", "真", "对", "必须", "必填"}
+_YES |= {"required", "enabled", "启用", "✅"}
 _NO = {"false", "no", "n", "off", "0", "", "-", "否", "假", "不", "不是"}
+_NO |= {"optional", "disabled", "可选", "选填", "停用", "✗", "❌"}
 _NUMBER = re.compile(r"[-+]?(?:\d{1,400}\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,400}")
 

@@ -5,17 +5,18 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from datetime import datetime, time
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
 from skills_app.core.finding import BadInput, at, bad_input
 from skills_app.core.text import gist
 from skills_app.formats.documents import read_json, read_json_lines
-from skills_app.formats.files import checked_size, decode, open_zip
+from skills_app.formats.files import checked_size
 from skills_app.formats.limits import MOST_BYTES, MOST_COLUMNS, MOST_ROWS
 from skills_app.formats.tables_out import unguard
+from skills_app.formats.text import decode, unfenced
+from skills_app.formats.workbooks import read_workbook
 
 # For each field, the headers that name it, likeliest first.
 Headers = Mapping[str, str]
@@ -24,6 +25,9 @@ _SEPARATORS = ",\t;|，"
 # Titles and notes may stand above the header.
 _HEADER_WITHIN = 30
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]\s*$")
+_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)")
+_JSON = re.compile(r'\s*+\[?\s*+\{\s*"')
+_JSON_WRAPPED = re.compile(r'\s*\{\s*"(?:cases|tests|data|rows)"\s*:\s*\[')
 csv.field_size_limit(MOST_BYTES)
 
 
@@ -40,6 +44,16 @@ class Table(NamedTuple):
     sheet: str
     # Without blank ones.
     rows: list[Row]
+    # Only in separated text can a stray comma push cells into the wrong columns.
+    is_separated: bool = False
+
+    def check(self, row: Row, header: list[str], read: Iterable[int]) -> None:
+        """Refuses a row whose cells, in the columns that are `read`, are not what was meant."""
+        if self.is_separated and header and any(map(str.strip, row.cells[len(header) :])):
+            raise bad_input("row_too_wide")
+        for cell in map(row.cell, read):
+            if cell.startswith("#") and _ERROR.fullmatch(cell):
+                raise bad_input("cell_error", value=cell)
 
 
 class Layout(NamedTuple):
@@ -50,25 +64,27 @@ class Layout(NamedTuple):
 
 def read_tables(name: str, data: bytes, headers: Headers) -> list[Table]:
     """`headers` only helps to tell which character separates the columns."""
-    if data.startswith(b"PK\x03\x04"):
-        return _workbook(data)
+    if checked_size(data).startswith(b"PK\x03\x04"):
+        sheets = read_workbook(data)
+        return [Table(title if len(sheets) > 1 else "", _kept(rows)) for title, rows in sheets]
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise bad_input("workbook_old")
-    text = decode(checked_size(data))
-    if name.lower().endswith((".json", ".jsonl", ".ndjson")) or re.match(r'\s*\[?\s*\{\s*"', text):
+    text = unfenced(decode(data))
+    if name.lower().endswith((".json", ".jsonl", ".ndjson")) or _JSON.match(text):
         return [Table("", _kept(_records(text)))]
-    return [Table("", _kept(_separated(text, headers)))]
+    return [Table("", _separated(text, headers), is_separated=True)]
 
 
 def find_layout(rows: list[Row], headers: Headers, needed: tuple[str, ...]) -> Layout | None:
     names = {field: [gist(name) for name in each.split(",")] for field, each in headers.items()}
+    known = {name for each in names.values() for name in each}
     for place, row in enumerate(rows[:_HEADER_WITHIN]):
-        cells = [gist(_ASIDE.sub("", cell[:100])) for cell in row.cells]
-        found = {
-            field: next(name for name in known if name in cells)
-            for field, known in names.items()
-            if any(name in cells for name in known)
-        }
+        cells = [_heading(cell, known) for cell in row.cells]
+        found: dict[str, str] = {}
+        for field, spellings in names.items():
+            free = (name for name in spellings if name in cells and name not in found.values())
+            if name := next(free, None):
+                found[field] = name
         if all(field in found for field in needed):
             for name in found.values():
                 if cells.count(name) > 1:
@@ -78,28 +94,49 @@ def find_layout(rows: list[Row], headers: Headers, needed: tuple[str, ...]) -> L
     return None
 
 
-def _kept(rows: Iterator[Row]) -> list[Row]:
-    kept = list(islice((r for r in rows if any(cell.strip() for cell in r.cells)), MOST_ROWS + 2))
-    if len(kept) > MOST_ROWS + 1:
-        raise bad_input("too_many_rows", most=MOST_ROWS)
+def cell_text(value: Any) -> str:
+    """A JSON value as a cell would hold it."""
+    if isinstance(value, dict | list | bool):
+        return json.dumps(value, ensure_ascii=False)
+    return "" if value is None else str(value)
+
+
+def _heading(cell: str, known: set[str]) -> str:
+    """“Message (required)” is the message."""
+    whole = gist(cell[:100])
+    return whole if whole in known else gist(_ASIDE.sub("", cell[:100]))
+
+
+def _kept(rows: Iterable[tuple[int, list[str]]]) -> list[Row]:
+    kept: list[Row] = []
+    for number, cells in rows:
+        if not any(map(str.strip, cells)):
+            continue
+        if any(map(str.strip, cells[MOST_COLUMNS:])):
+            with at(row=number):
+                raise bad_input("too_many_columns", most=MOST_COLUMNS)
+        # One more, for the header.
+        if len(kept) > MOST_ROWS:
+            raise bad_input("too_many_rows", most=MOST_ROWS)
+        kept.append(Row(number, cells[:MOST_COLUMNS]))
     return kept
 
 
-def _separated(text: str, headers: Headers) -> Iterator[Row]:
-    declared = re.match(r'"?sep=(.)"?[^\S\r\n]*(?=[\r\n])', text)
+def _separated(text: str, headers: Headers) -> list[Row]:
+    declared = re.match(r'"?sep=([^"\r\n])"?[^\S\r\n]*(?=[\r\n])', text)
     text = text[declared.end() :] if declared else text
     separator = declared[1] if declared else _separator(text[:200_000], headers)
     try:
-        return iter(_split(text, separator, csv.QUOTE_MINIMAL))
-    except BadInput:
-        if separator != "\t":
+        rows = _kept(_split(text, separator, csv.QUOTE_MINIMAL))
+    except BadInput as error:
+        if separator != "\t" or error.problems[0].finding.code != "csv_quotes":
             raise
         # Copying from a spreadsheet leaves a cell's own quotation marks as they are.
-        return iter(_split(text, separator, csv.QUOTE_NONE))
+        rows = _kept(_split(text, separator, csv.QUOTE_NONE))
+    return [Row(row.number, list(map(_as_typed, row.cells))) for row in rows]
 
 
-def _split(text: str, separator: str, quoting: Any) -> list[Row]:
-    rows: list[Row] = []
+def _split(text: str, separator: str, quoting: Any) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(
         io.StringIO(text, newline=""),
         delimiter=separator,
@@ -110,12 +147,18 @@ def _split(text: str, separator: str, quoting: Any) -> list[Row]:
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            if any(cells) and len(rows) < 2 * MOST_ROWS:
-                rows.append(Row(number, [unguard(re.sub(r"\r+\n", "\n", c)) for c in cells]))
+            if any(cells):
+                yield number, cells
     except csv.Error as error:
         with at(row=number + 1):
             raise bad_input("csv_quotes") from error
-    return rows
+
+
+def _as_typed(cell: str) -> str:
+    # Other programs keep leading zeros from Excel by writing ="00123".
+    if cell.startswith('="') and cell.endswith('"') and cell.count('"') == 2:
+        return cell[2:-1]
+    return unguard(re.sub(r"(?<!\r)\r+\n", "\n", cell) if "\r" in cell else cell)
 
 
 def _separator(text: str, headers: Headers) -> str:
@@ -132,9 +175,13 @@ def _separator(text: str, headers: Headers) -> str:
     return max(_SEPARATORS, key=merit)
 
 
-def _records(text: str) -> Iterator[Row]:
-    is_list = text.lstrip().startswith("[")
-    records = list(enumerate(read_json(text), 1)) if is_list else read_json_lines(text)
+def _records(text: str) -> Iterator[tuple[int, list[str]]]:
+    if _JSON_WRAPPED.match(text):
+        records = list(enumerate(next(iter(read_json(text).values())), 1))
+    elif text.lstrip().startswith("["):
+        records = list(enumerate(read_json(text), 1))
+    else:
+        records = read_json_lines(text)
     for number, record in records:
         if not isinstance(record, dict):
             with at(row=number):
@@ -142,46 +189,6 @@ def _records(text: str) -> Iterator[Row]:
     keys = list(dict.fromkeys(key for _, record in records for key in record))
     if len(keys) > MOST_COLUMNS:
         raise bad_input("too_many_columns", most=MOST_COLUMNS)
-    yield Row(0, keys)
+    yield 0, keys
     for number, record in records:
-        yield Row(number, [cell_text(record.get(key)) for key in keys])
-
-
-def _workbook(data: bytes) -> list[Table]:
-    from openpyxl import load_workbook
-
-    open_zip(data)
-    try:
-        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        return [Table(s.title if len(sheets) > 1 else "", _kept(_sheet_rows(s))) for s in sheets]
-    except BadInput:
-        raise
-    # A damaged workbook fails in zip, XML or openpyxl's own code, with no common base.
-    except Exception as error:
-        raise bad_input("workbook_damaged") from error
-
-
-def _sheet_rows(sheet: Any) -> Iterator[Row]:
-    from openpyxl.utils.escape import unescape
-
-    # Some programs write a size that is too small, and others the whole grid's.
-    sheet.reset_dimensions()
-    for number, cells in enumerate(islice(sheet.iter_rows(), 1 << 20), 1):
-        texts = [unescape(_shown(cell)) for cell in cells[:MOST_COLUMNS]]
-        yield Row(number, texts)
-
-
-def _shown(cell: Any) -> str:
-    """As the spreadsheet shows it: the number 123 with the format 00000 is 00123."""
-    if type(cell.value) is int and re.fullmatch("0+", cell.number_format or ""):
-        return str(cell.value).zfill(len(cell.number_format))
-    return cell_text(cell.value)
-
-
-def cell_text(value: Any) -> str:
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    if isinstance(value, dict | list | bool):
-        return json.dumps(value, ensure_ascii=False)
-    return "" if value is None else str(value)
+        yield number, [cell_text(record.get(key)) for key in keys]

@@ -1,17 +1,20 @@
 """What an import would do: new, changed, the same, or refused. Nothing is written."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from skills_app.core import skill as core
 from skills_app.core.case import Case
+from skills_app.core.catalogue import RouterSettings
 from skills_app.core.finding import Finding, Place, Problem
 from skills_app.core.lint.errors import skill_errors
 from skills_app.core.record import digest
 from skills_app.core.tools import model_schema
 from skills_app.formats.cases.read import CaseFile
 from skills_app.formats.skills.entry import Entry
+from skills_app.formats.skills.hints import hints_of, level_from_hints
 from skills_app.formats.skills.read import SkillFiles
 from skills_app.models import OPEN, Change, EvalCase, Owner, Skill, User
 from skills_app.models.cases import conversation_key
@@ -45,6 +48,10 @@ class ImportPlan:
     @property
     def drafts(self) -> list[SkillStep]:
         return [step for step in self.skills if step.status in ("new", "changed", "retired")]
+
+    @property
+    def shelves(self) -> bool:
+        return any(step.status == "shelved" for step in self.skills)
 
     @property
     def needs_change(self) -> bool:
@@ -128,18 +135,28 @@ def _plan_skills(plan: ImportPlan, files: SkillFiles, default_owner: str, actor:
             )
         else:
             plan.skills.append(step)
+            plan.notes += map(place.problem, _labels_kept(entry.skill, row) if row else ())
             for error in skill_errors(skill) if step.status in ("new", "changed") else ():
                 plan.notes.append(
                     place.problem(Finding.of("import_fault", name=skill.name, fault=say(error)))
                 )
-    if files.router and files.router != live.router:
+    if wanted := _router_values(files.router, live.router) if files.router else {}:
         if is_admin(actor):
-            wanted = files.router.model_dump().items()
-            plan.router = {
-                name: value for name, value in wanted if value != getattr(live.router, name)
-            }
+            plan.router = wanted
         else:
             plan.notes.append(Problem(finding=Finding.of("import_router")))
+
+
+def _router_values(given: RouterSettings, live: RouterSettings) -> dict[str, Any]:
+    values = given.model_dump(exclude_unset=True)
+    return {name: value for name, value in values.items() if value != getattr(live, name)}
+
+
+def _labels_kept(skill: core.Skill, row: Skill) -> Iterator[Finding]:
+    """An import is reviewed by the skill's Owner, so it cannot choose another."""
+    for given, held in ((skill.title, row.title), (skill.owner, row.owner.name)):
+        if given and given.lower() != held.lower():
+            yield Finding.of("import_label_kept", name=row.name, value=given)
 
 
 def _step(
@@ -165,13 +182,15 @@ def laid_over(entry: Entry, live: core.Definition) -> core.Definition:
     given = {name: getattr(entry.skill.definition, name) for name in entry.given}
     if entry.given != core.Definition.model_fields.keys():
         if entry.skill.definition.description == live.description.strip():
-            del given["wording"]
+            given.pop("wording", None)
         if given.get("parameters") == model_schema(live):
             del given["parameters"]
         # The console's own hints, coming back, say nothing new.
         extra = dict(given.get("extra", {}))
-        if "annotations" not in live.extra and given.get("level") == live.level:
-            extra.pop("annotations", None)
+        if extra.get("annotations") == hints_of(live):
+            del extra["annotations"]
+            if entry.skill.definition.level == level_from_hints(hints_of(live)):
+                given.pop("level", None)
         given["extra"] = live.extra | extra
     return live.replace(**given)
 
@@ -182,26 +201,25 @@ def _plan_cases(plan: ImportPlan, file: CaseFile) -> None:
     stored = defaultdict(list)
     for row in EvalCase.objects.filter(retired=False).iterator():
         stored[row.key].append(row)
-    for key, rows in _without_repeats(file, plan.notes).items():
-        digests = {case.digest for case in rows}
-        unmatched = [row for row in stored[key] if row.digest not in digests]
-        held = {row.digest for row in stored[key]}
-        for case in rows:
-            # A column that the file lacks, or leaves empty, is not a reason to clear anything.
-            merged = (
-                _over(case, unmatched[0].case) if unmatched and case.digest not in held else None
-            )
-            if case.digest in held or (merged and merged.digest in held):
-                plan.same_cases += 1
-            elif merged:
-                plan.changed_cases.append((unmatched.pop(0), merged))
-            else:
+    for key, cases in _without_repeats(file, plan.notes).items():
+        # A stored case with the same label is its match. Any other left over is relabelled.
+        by_digest = {row.digest: row for row in stored[key]}
+        by_label = {row.case.expected: row for row in stored[key]}
+        labels = {case.expected for case in cases}
+        spare = [row for row in stored[key] if row.case.expected not in labels]
+        for case in cases:
+            match = by_digest.get(case.digest) if by_digest else None
+            match = match or by_label.get(case.expected) or (spare.pop(0) if spare else None)
+            if match is None:
                 plan.new_cases.append(case)
-    order = {id(case): place for place, (_, case) in enumerate(file.cases)}
-    plan.new_cases.sort(key=lambda case: order[id(case)])
+            elif (merged := _over(case, match.case)) == match.case:
+                plan.same_cases += 1
+            else:
+                plan.changed_cases.append((match, merged))
 
 
 def _over(case: Case, stored: Case) -> Case:
+    """A column that the file lacks, or leaves empty, is not a reason to clear anything."""
     is_relabelled = case.expected != stored.expected
     return case.replace(
         conversation=stored.conversation,
@@ -216,15 +234,27 @@ def _over(case: Case, stored: Case) -> Case:
 
 def _without_repeats(file: CaseFile, notes: list[Problem]) -> dict[str, list[Case]]:
     """The file's cases by conversation. More than one is left only where labels contradict."""
-    seen: defaultdict[str, list[tuple[Place, Case]]] = defaultdict(list)
+    seen: defaultdict[str, dict[str, tuple[Place, Case]]] = defaultdict(dict)
     for place, case in file.cases:
-        earlier = seen[conversation_key(case.conversation)]
-        if twin := next((at for at, other in earlier if other.expected == case.expected), None):
-            notes.append(place.problem(Finding.of("case_repeated", row=twin.row or 0)))
+        labelled = seen[conversation_key(case.conversation)]
+        if case.expected in labelled:
+            at, first = labelled[case.expected]
+            differ = None not in (case.params, first.params) and case.params != first.params
+            code = "case_params_differ" if differ else "case_repeated"
+            notes.append(place.problem(Finding.of(code, row=at.row or 0)))
+            labelled[case.expected] = at, _with_repeat(first, case)
             continue
-        if earlier:
-            at, other = earlier[0]
+        if labelled:
+            at, other = next(iter(labelled.values()))
             labels = {"other": other.expected, "label": case.expected}
             notes.append(place.problem(Finding.of("case_contradicts", row=at.row or 0, **labels)))
-        earlier.append((place, case))
-    return {key: [case for _, case in rows] for key, rows in seen.items()}
+        labelled[case.expected] = place, case
+    return {key: [case for _, case in each.values()] for key, each in seen.items()}
+
+
+def _with_repeat(first: Case, repeat: Case) -> Case:
+    return first.replace(
+        params=repeat.params if first.params is None else first.params,
+        must_pass=first.must_pass or repeat.must_pass,
+        note=first.note or repeat.note,
+    )

@@ -15,6 +15,8 @@ _FILES: Sentences = {
     "file_twice": _("There are two files called %(path)s. Zip their folders and upload that."),
     "file_outside": _("%(path)s points outside the folder, so it is not read. Copy it in."),
     "zip_damaged": _("This zip is damaged or has a password. Make it again without one."),
+    "zip_method": _("This zip is packed by an unusual method. Make it again with Deflate."),
+    "workbook_entities": _("This workbook defines XML entities. Save it again from a spreadsheet."),
     "workbook_damaged": _("This is not a workbook that can be read. Save it again as .xlsx."),
     "workbook_old": _(
         "This workbook is in the old .xls format, or has a password. Save it as a plain .xlsx."
@@ -24,6 +26,8 @@ _FILES: Sentences = {
     "yaml_invalid": _(
         "This is not valid YAML: %(detail)s. Text with a colon needs quotation marks."
     ),
+    "yaml_tab": _("YAML cannot be indented with tabs. Use spaces."),
+    "too_many_values": _("The file holds more than %(most)d values. Split it."),
     "yaml_tag": _("The YAML tag %(tag)s is not plain data, so it is not read."),
     "yaml_key_not_text": _("A key here is not text. Put quotation marks around text with { or [."),
     "yaml_alias_unknown": _("The alias *%(name)s names nothing that is complete above it."),
@@ -35,12 +39,19 @@ _FILES: Sentences = {
     "field_not_flag": _("“%(field)s” should be yes or no, but is “%(value)s”."),
     "field_not_mapping": _("“%(field)s” should be a set of names with values."),
     "field_invalid": _("“%(field)s” cannot be used: %(detail)s."),
+    "field_has_nul": _("“%(field)s” holds a NUL character. Remove it."),
     "field_unknown": _("There is no field “%(field)s”. Check the spelling."),
 }
 _TABLES: Sentences = {
     "table_empty": _("There are no rows to read."),
     "too_many_rows": _("There are more than %(most)d rows. Split the file."),
     "too_many_columns": _("There are more than %(most)d columns."),
+    "too_many_cells": _(
+        "The workbook spans more than %(most)d cells. Delete unused rows and columns, or split it."
+    ),
+    "too_many_refused": _("Reading stopped here, after %(most)d refused rows."),
+    "cell_error": _("A formula here failed with %(value)s. Correct it, or type the value."),
+    "column_missing": _("There is no column called “%(name)s”."),
     "csv_quotes": _("A quotation mark here is not closed, or has text right after it."),
     "record_not_object": _("Each line should be a JSON object, with a key for each column."),
     "column_twice": _("Two columns are called “%(name)s”. Rename one."),
@@ -49,7 +60,7 @@ _TABLES: Sentences = {
         "Rename them, or say which is which with --column."
     ),
     "columns_skipped": _("These columns are not read: %(names)s."),
-    "sheet_skipped": _("This sheet has no header for test messages, so it is not read."),
+    "sheet_skipped": _("This sheet has no header that is recognised, so it is not read."),
     "row_too_wide": _(
         "This row has more cells than the header. A cell with a comma needs quotation marks."
     ),
@@ -64,6 +75,8 @@ _CASES: Sentences = {
     "skill_misspelt": _("There is no skill called “%(name)s”. Did you mean “%(near)s”?"),
     "skill_ambiguous": _("“%(name)s” could be any of %(names)s. Write the exact name."),
     "params_unreadable": _("The details “%(value)s” cannot be read. Write them as name=value."),
+    "param_unknown": _("The expected skill has no detail called “%(name)s”. It has: %(known)s."),
+    "param_not_number": _("“%(name)s” takes a number such as 1200.5, but “%(value)s” is text."),
     "history_unreadable": _(
         "The earlier messages cannot be read. Begin each with “customer:” or “assistant:”."
     ),
@@ -71,6 +84,9 @@ _CASES: Sentences = {
     "date_unreadable": _("“%(value)s” is not a date. Write it as 2026-01-31."),
     "date_ambiguous": _("“%(value)s” could be either of two days. Write it as 2026-01-31."),
     "case_repeated": _("This repeats row %(row)d, and is counted once."),
+    "case_params_differ": _(
+        "Row %(row)d expects other details for the same message. Only that row is kept."
+    ),
     "case_contradicts": _(
         "Row %(row)d expects “%(other)s” for the same message, and this one “%(label)s”. "
         "Both are kept, and one will always fail: correct or retire it."
@@ -88,6 +104,8 @@ _SKILLS: Sentences = {
     "skill_unnamed": _("This skill has no name."),
     "skill_undescribed": _("“%(name)s” has no description."),
     "name_clash": _("“%(name)s” and “%(other)s” would both be called %(machine)s. Rename one."),
+    "name_twice": _("There is already a skill called “%(name)s”, at %(place)s. Keep one."),
+    "skill_copy": _("“%(name)s” is a copy of %(file)s, and is read once."),
     "level_unknown": _("There is no permission level “%(level)s”. Use read, write or sensitive."),
     "parameters_unreadable": _("The parameters should be a JSON Schema, a list or a map."),
     "parameter_unnamed": _("One of the parameters has no name."),
@@ -97,12 +115,22 @@ _SKILLS: Sentences = {
         "%(path)s is not among the files. Import the whole folder, or a zip of it."
     ),
     "references_too_big": _("The files that these skills refer to add up to too much."),
-    "name_changed": _("Models cannot use “%(name)s” as a name. It is the title of %(machine)s."),
+    "name_changed": _("Models cannot use “%(name)s” as a name. Its machine name is %(machine)s."),
     "description_wins": _(
         "The description of “%(name)s” is not what its wording spells, so the description is used. "
         "To use the wording, delete the description."
     ),
     "description_from_name": _("“%(name)s” has no description, so its name stands in for one."),
+    "description_from_body": _("There is no description, so the first paragraph stands in."),
+    "key_set_aside": _("“%(key)s” is not in a shape that is used here. It is kept as x-%(key)s."),
+    "priority_unread": _(
+        "The priority of “%(name)s” is “%(value)s”, which is kept but has no effect. "
+        "Write a whole number, or high, medium or low."
+    ),
+    "level_unhinted": _(
+        "“%(name)s” has no hints, and MCP takes such a tool to be destructive. "
+        "As a new skill, it is “sensitive”."
+    ),
     "level_from_hints": _("The hints of “%(name)s” suggest the permission level “%(level)s”."),
     "skill_switched_off": _("“%(name)s” is switched off, so no model is shown it."),
     "tool_built_in": _(
@@ -112,6 +140,10 @@ _SKILLS: Sentences = {
     "keys_skipped": _("These belong to no skill, and are not kept: %(keys)s."),
     "files_skipped": _("No skills were read from: %(names)s."),
     "import_fault": _("“%(name)s” needs mending before it can be published again. %(fault)s"),
+    "import_label_kept": _(
+        "“%(name)s” keeps its title and team, although the file says “%(value)s”. "
+        "Change them on the skill's page."
+    ),
     "import_not_owner": _(
         "“%(name)s” would belong to %(owner)s, and you are not one of its editors."
     ),
@@ -128,6 +160,15 @@ _EXPORTS: Sentences = {
     "export_in_metadata": _(
         "SKILL.md has no fields for parameters, examples or versions. They are kept under "
         "“metadata”, where agents ignore them. The routing settings are left out."
+    ),
+    "export_keys_hidden": _(
+        "SKILL.md's specification has no place for these keys of “%(name)s”, so they are kept "
+        "under “metadata” and agents will not act on them: %(keys)s."
+    ),
+    "export_fault": _("Model servers may refuse “%(name)s”. %(fault)s"),
+    "export_leftovers": _(
+        "These skills were in the folder already and are not part of this export: %(names)s. "
+        "Delete them, or they will be read along with it."
     ),
     "export_clash": _(
         "“%(name)s” clashes with “%(other)s” in SKILL.md, so its folder is %(folder)s."

@@ -1,21 +1,24 @@
 """What each cell of a case's row means. The pages' forms take the same spellings."""
 
 import re
-from collections.abc import Iterable, Mapping
-from datetime import date
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from datetime import date, datetime
 from functools import cached_property
 from typing import Any, get_args
 
-from skills_app.core.case import Kind
+from skills_app.core.case import ASK_BACK, Kind
 from skills_app.core.conversation import Message, Role
 from skills_app.core.finding import bad_input
-from skills_app.core.skill import Schema
+from skills_app.core.skill import NO_SKILL, Schema
 from skills_app.core.text import gist
 from skills_app.formats.documents import Plain, read_json
 from skills_app.formats.scalars import as_list, as_text, settle
+from skills_app.formats.skills.names import machine_name
 
 _NO_SKILL = {"none", "noskill", "null", "na", "-", "无", "没有", "不调用", "无技能", "不触发"}
 _ASK_BACK = {"askback", "ask", "clarify", "追问", "反问", "澄清"}
+_BETWEEN_LABELS = re.compile(r"[|｜,，;；、+\n]| or ")
 _KINDS: dict[Kind, str] = {
     "typical": "typical positive normal 典型 正例 正常",
     "negative": "negative 负例 反例",
@@ -29,8 +32,11 @@ _ROLES: dict[Role, str] = {
     "tool": "tool 工具",
 }
 _ROLE_NAMES = {name: role for role, names in _ROLES.items() for name in names.split()}
-_SPEAKER = re.compile(rf"^\s*({'|'.join(_ROLE_NAMES)})\s*[:：] ?", re.IGNORECASE | re.MULTILINE)
-_NAMED = re.compile(r"(?:^|[;；,，&\n])\s*([^\W\d][\w.-]*)\s*[=＝]")
+_SPEAKER = re.compile(rf"^[^\S\n]*({'|'.join(_ROLE_NAMES)})\s*[:：] ?", re.I | re.MULTILINE)
+_NAMED = re.compile(r"(^|[;；,，&\s])([^\W\d][\w.-]*+)[ \t]*[=＝][ \t]*")
+_QUOTED = re.compile(r""""[^"]*"|'[^']*'|“[^”]*”""")
+_NOT_CHECKED = ("-", "—", "/", "n/a")
+_MONTH_NAMED = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:[ T].*)?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?: .*)?")
 
@@ -41,6 +47,7 @@ class SkillNames:
     def __init__(self, titles: Mapping[str, str]) -> None:
         self._titles = titles
         self._suggestions: dict[str, str] = {}
+        self._titled = set(titles.values())
 
     @cached_property
     def _spellings(self) -> dict[str, set[str]]:
@@ -53,7 +60,11 @@ class SkillNames:
     def find(self, written: str) -> str | None:
         if written in self._titles:
             return written
-        names = sorted(self._spellings.get(gist(written), ()))
+        # “order|status” is two skills, even where a third is called order_status.
+        if _BETWEEN_LABELS.search(written) and written not in self._titled:
+            return None
+        found = self._spellings.get(gist(written))
+        names = sorted(found or self._spellings.get(gist(machine_name(written))) or ())
         if len(names) > 1:
             raise bad_input("skill_ambiguous", name=written, names=", ".join(names))
         return names[0] if names else None
@@ -75,12 +86,12 @@ def read_label(text: str, names: SkillNames) -> tuple[tuple[str, ...], bool, boo
     text = text.strip()
     if not text:
         raise bad_input("label_empty")
-    if name := names.find(text):
+    if text != NO_SKILL and text != ASK_BACK and (name := names.find(text)):
         return (name,), False, False
     skills, ask_back = [], False
-    parts = [part.strip(" \"'[]") for part in re.split(r"[|｜,，;；、+\n]|\bor\b", text)]
+    parts = [part.strip().strip(" \"'[]") for part in _BETWEEN_LABELS.split(text)]
     for part in filter(None, parts):
-        if name := names.find(part):
+        if part not in (NO_SKILL, ASK_BACK) and (name := names.find(part)):
             skills.append(name)
         elif gist(part) in _ASK_BACK:
             ask_back = True
@@ -96,27 +107,41 @@ def read_label(text: str, names: SkillNames) -> tuple[tuple[str, ...], bool, boo
 def read_params(text: str, schemas: Iterable[Schema]) -> dict[str, Any] | None:
     """JSON, or `name=value` pairs whose types come from the skill."""
     text = text.strip()
-    if not text:
+    if not text or text.lower() in _NOT_CHECKED:
         return None
     if text.startswith(("{", "｛")):
         if '"' not in text:
             # Autocorrect curls the quotation marks, and Python prints single ones.
             text = re.sub("[“”]", '"', text) if re.search("[“”]", text) else text.replace("'", '"')
         return dict(read_json(text))
-    before, *pieces = _NAMED.split(text)
-    if before.strip() or not pieces:
-        raise bad_input("params_unreadable", value=text[:100])
     properties = {name: spec for schema in schemas for name, spec in schema.items()}
+    starts = list(_pair_starts(text, properties))
+    if not starts or text[: starts[0].start()].strip():
+        raise bad_input("params_unreadable", value=text[:100])
     params = {}
-    for name, written in zip(pieces[::2], pieces[1::2], strict=True):
-        if name in params:
+    ends = [*(each.start() for each in starts[1:]), len(text)]
+    for start, end in zip(starts, ends, strict=True):
+        if (name := start[2]) in params:
             raise bad_input("key_twice", key=name)
-        params[name] = read_value(written.strip().rstrip(";；,，"), properties.get(name, {}))
+        written = text[start.end() : end].strip().rstrip(";；,，").rstrip()
+        params[name] = read_value(written, properties.get(name, {}))
     return params
 
 
+def _pair_starts(text: str, properties: Mapping[str, Schema]) -> Iterator[re.Match[str]]:
+    """Spaces and ampersands also occur in values, so they only begin a parameter that exists."""
+    position = previous = 0
+    while named := _NAMED.search(text, position):
+        before = text[previous : named.start(2)].rstrip(" \t")
+        position = previous = named.end()
+        if named.start() == 0 or before.endswith((*";；,，\n",)) or named[2] in properties:
+            yield named
+            if quoted := _QUOTED.match(text, position):
+                position = quoted.end()
+
+
 def read_value(text: str, spec: Schema) -> Any:
-    if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" and text[0] not in text[1:-1]:
+    if _QUOTED.fullmatch(text):
         return text[1:-1]
     types = as_list(spec.get("type"))
     if text.startswith(("[", "{")) and "string" not in types:
@@ -165,10 +190,17 @@ def read_date(text: str) -> date | None:
         if month != day <= 12:
             raise bad_input("date_ambiguous", value=text)
     elif text:
-        raise bad_input("date_unreadable", value=text[:50])
+        return _named_date(text[:50])
     else:
         return None
     try:
         return date(year, month, day)
     except ValueError as error:
         raise bad_input("date_unreadable", value=text[:50]) from error
+
+
+def _named_date(text: str) -> date:
+    for spelling in _MONTH_NAMED:
+        with suppress(ValueError):
+            return datetime.strptime(re.sub(r"[-,. ]+", " ", text), spelling).date()
+    raise bad_input("date_unreadable", value=text)

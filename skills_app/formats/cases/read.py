@@ -10,8 +10,8 @@ from skills_app.core.finding import BadInput, Finding, Place, Problem, at, bad_i
 from skills_app.core.skill import Skill
 from skills_app.formats.cases import cells
 from skills_app.formats.files import read_file
-from skills_app.formats.limits import LONGEST_MESSAGE
-from skills_app.formats.scalars import as_flag
+from skills_app.formats.limits import LONGEST_MESSAGE, MOST_REFUSED
+from skills_app.formats.scalars import as_flag, as_list
 from skills_app.formats.tables import Layout, Row, Table, find_layout, read_tables
 
 HEADERS = {
@@ -31,6 +31,7 @@ HEADERS = {
 }
 NEEDED = ("message", "expected_skill")
 _ROWS_PREVIEWED = 6
+_NUMERIC = (["number"], ["integer"])
 
 
 @dataclass
@@ -68,7 +69,9 @@ def inspect_cases(
     chosen: Layout | None = None,
 ) -> CaseFile:
     """Unknown headers are `named`, by field, or else the columns are `chosen` by position."""
-    headers = HEADERS | {key: header.replace(",", " ") for key, header in named.items()}
+    # The named ones come first, so that no other field takes their columns.
+    headers = {key: header.replace(",", " ") for key, header in named.items()}
+    headers |= {key: known for key, known in HEADERS.items() if key not in named}
     with at(name):
         tables = [table for table in read_tables(name, data, headers) if table.rows]
         if not tables:
@@ -78,6 +81,9 @@ def inspect_cases(
             if chosen
             else [find_layout(t.rows, headers, NEEDED) for t in tables]
         )
+        for key, header in named.items():
+            if not any(find_layout(table.rows, headers, (key,)) for table in tables):
+                raise bad_input("column_missing", name=header)
     if not any(layouts):
         raise ColumnsUnknown(name, tables[0].rows)
     reader, found = RowReader(skills), CaseFile()
@@ -96,27 +102,37 @@ def _read_table(
     table: Table, layout: Layout, file: str, reader: "RowReader", found: CaseFile
 ) -> None:
     header = table.rows[layout.header].cells if layout.header >= 0 else []
-    if unused := list(_unused(header, layout)):
+    rows = table.rows[layout.header + 1 :]
+    if header and (unused := list(_unused(header, rows, layout))):
         finding = Finding.of("columns_skipped", names=", ".join(unused))
         found.notes.append(Problem(file=file, finding=finding))
-    width = max(len(header), 1 + max(layout.columns.values()))
-    for row in table.rows[layout.header + 1 :]:
+    for row in rows:
         # Joining files, or printing pages, repeats the header.
         if row.cells == header:
             continue
         place = Place(file, row=row.number)
+        if len(found.refused) >= MOST_REFUSED:
+            found.refused.append(place.problem(Finding.of("too_many_refused", most=MOST_REFUSED)))
+            return
         try:
-            if header and any(cell.strip() for cell in row.cells[width:]):
-                raise bad_input("row_too_wide")
-            texts = {key: row.cell(layout.columns.get(key)) for key in HEADERS}
-            found.cases.append((place, reader.read(texts)))
+            table.check(row, header, layout.columns.values())
+            case = reader.read({key: row.cell(layout.columns.get(key)) for key in HEADERS})
         except BadInput as error:
             found.refused += [place.problem(each.finding) for each in error.problems]
+        else:
+            found.cases.append((place, case))
+            found.notes += map(place.problem, reader.doubts(case))
 
 
-def _unused(header: list[str], layout: Layout) -> Iterator[str]:
-    used = set(layout.columns.values())
-    return (name.strip() for at, name in enumerate(header) if name.strip() and at not in used)
+def _unused(header: list[str], rows: list[Row], layout: Layout) -> Iterator[str]:
+    """By heading, or by number for a column that has cells but no heading."""
+    headings = Row(0, header)
+    for column in range(max(len(row.cells) for row in (headings, *rows))):
+        if column not in layout.columns.values():
+            if heading := headings.cell(column).strip():
+                yield heading
+            elif any(row.cell(column).strip() for row in rows):
+                yield f"#{column + 1}"
 
 
 class RowReader:
@@ -131,7 +147,7 @@ class RowReader:
         if len(message) > LONGEST_MESSAGE:
             raise bad_input("message_too_long", most=LONGEST_MESSAGE)
         if "\0" in message:
-            raise bad_input("file_not_text")
+            raise bad_input("field_has_nul", field="message")
         skills, ask_back, wants_all = cells.read_label(texts["expected_skill"], self._names)
         usual = "multi-intent" if wants_all else "typical" if skills or ask_back else "negative"
         schemas = (self._skills[name].definition.properties for name in skills)
@@ -145,3 +161,15 @@ class RowReader:
             must_pass=as_flag(texts["must_pass"], "must_pass"),
             note=texts["note"].strip(),
         )
+
+    def doubts(self, case: Case) -> Iterator[Finding]:
+        """Expected parameters that no call could match. A draft may yet add them."""
+        if not case.params:
+            return
+        skills = (self._skills[name] for name in case.skills)
+        known = {name: spec for s in skills for name, spec in s.definition.properties.items()}
+        for name, value in case.params.items() if known else ():
+            if name not in known:
+                yield Finding.of("param_unknown", name=name[:100], known=", ".join(known)[:200])
+            elif isinstance(value, str) and as_list(known[name].get("type")) in _NUMERIC:
+                yield Finding.of("param_not_number", name=name, value=value[:50])

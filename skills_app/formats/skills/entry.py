@@ -17,10 +17,11 @@ from skills_app.core.skill import (
     Step,
     Wording,
 )
-from skills_app.core.text import gist
+from skills_app.core.text import fold, gist
 from skills_app.formats.files import is_inside
 from skills_app.formats.scalars import as_flag, as_list, as_mapping, as_number, as_text, settle
 from skills_app.formats.skills.examples import read_examples, read_negative_examples
+from skills_app.formats.skills.hints import as_on_the_wire, level_from_hints
 from skills_app.formats.skills.names import machine_name
 from skills_app.formats.skills.parameters import read_parameters
 
@@ -54,24 +55,36 @@ def read_entry(written: Any, *, is_ours: bool = False) -> Entry:
     """A file that the console wrote `is_ours`, and there a missing field means an empty one."""
     if not isinstance(written, dict):
         raise bad_input("skill_not_mapping")
-    rest, notes = _unwrapped(written), list[Finding]()
-    called = as_text(rest.pop("name", None), "name").strip()
+    rest, notes = as_on_the_wire(_unwrapped(written)), list[Finding]()
+    is_mcp = "inputSchema" in rest
+    is_tool = bool(rest.keys() & SCHEMA_KEYS) or written.get("type") == "function"
+    called = _label(rest.pop("name", None), "name")
     if not called:
         raise bad_input("skill_unnamed")
     name = machine_name(called)
-    title = as_text(_take(rest, "title", "display_name"), "title")
+    title = _label(_take(rest, "title", "display_name"), "title")
     if not is_valid_name(called):
         notes.append(Finding.of("name_changed", name=called, machine=name))
-    version = as_text(rest.pop("version", None), "version")[:100]
-    owner = as_text(rest.pop("owner", None), "owner").strip()[:200]
-    enabled = as_flag(rest.pop("enabled", True), "enabled")
+        # The title keeps the name as it was written, unless the file gives a title too.
+        rest |= {"original_name": called} if title not in ("", called) else {}
+    version = _label(rest.pop("version", None), "version")[:100]
+    owner = _label(rest.pop("owner", None), "owner")[:200]
+    switch = rest.pop("enabled", None)
+    enabled = switch is None or as_flag(switch, "enabled")
     try:
         permission = _permission(rest, notes, name)
         fields = _fields(rest, name, notes)
         given = {*fields, *(["level"] if permission else []), *(["extra"] if rest else [])}
-        permission = (
-            permission or STANDARD_LEVELS["sensitive" if "inputSchema" in written else "read"]
-        )
+        if not fields["wording"].summary.strip():
+            # Tool lists may leave it out. In any other file that is a mistake.
+            if not is_tool:
+                raise bad_input("skill_undescribed", name=name)
+            notes.append(Finding.of("description_from_name", name=name))
+            fields["wording"] = fields["wording"].replace(summary=called.replace("_", " "))
+            given.remove("wording")
+        if is_mcp and not permission:
+            notes.append(Finding.of("level_unhinted", name=name))
+        permission = permission or STANDARD_LEVELS["sensitive" if is_mcp else "read"]
         definition = Definition(**fields, level=permission.level, extra=settle(rest))
     except ValidationError as error:
         raise invalid_field(error) from error
@@ -100,6 +113,13 @@ def _unwrapped(written: dict[str, Any]) -> dict[str, Any]:
     if rest.get("type") == "function":
         del rest["type"]
     return rest
+
+
+def _label(written: Any, field: str) -> str:
+    """These have columns of their own, and PostgreSQL's text cannot hold NUL."""
+    if "\0" in (text := as_text(written, field)):
+        raise bad_input("field_has_nul", field=field)
+    return text.strip()
 
 
 def _take(rest: dict[str, Any], *keys: str) -> Any:
@@ -131,6 +151,8 @@ def _fields(rest: dict[str, Any], name: str, notes: list[Finding]) -> dict[str, 
         fields["returns"] = str(rest.pop("returns"))
     if (priority := _priority(rest.get("priority"))) is not None:
         fields["priority"], _ = priority, rest.pop("priority")
+    elif isinstance(rest.get("priority"), str | float):
+        notes.append(Finding.of("priority_unread", name=name, value=str(rest["priority"])[:50]))
     if "error_replies" in rest:
         replies = as_mapping(rest.pop("error_replies"), "error_replies")
         fields["error_replies"] = {code: as_text(text, code) for code, text in replies.items()}
@@ -140,7 +162,8 @@ def _fields(rest: dict[str, Any], name: str, notes: list[Finding]) -> dict[str, 
     ):
         fields["steps"] = [Step(**settle(step)) for step in as_list(rest.pop("steps"))]
     if "attachments" in rest:
-        fields["attachments"] = list(map(_attachment, as_list(rest.pop("attachments"))))
+        by_path = {a.path: a for a in map(_attachment, as_list(rest.pop("attachments")))}
+        fields["attachments"] = [by_path[path] for path in sorted(by_path)]
     return fields
 
 
@@ -159,12 +182,6 @@ def _wording(rest: dict[str, Any], name: str, notes: list[Finding]) -> Wording:
     if "summary" in parts and description and description != wording.description:
         notes.append(Finding.of("description_wins", name=name))
         wording = Wording(summary=description.strip())
-    if not wording.summary.strip():
-        # Tool lists may leave it out. In any other file that is a mistake.
-        if not rest.keys() & SCHEMA_KEYS:
-            raise bad_input("skill_undescribed", name=name)
-        notes.append(Finding.of("description_from_name", name=name))
-        wording = wording.replace(summary=name.replace("_", " "))
     return wording
 
 
@@ -181,8 +198,11 @@ def _words(written: Any, field: str) -> list[str]:
 
 
 def _priority(written: Any) -> int | None:
-    number = as_number(str(written))
-    return number if isinstance(number, int) else _PRIORITIES.get(str(written).lower())
+    word = fold(str(written)).strip()
+    number = as_number(word)
+    # To some, 1.000 is a thousand.
+    is_whole = number is not None and number == int(number) and not word.endswith(".000")
+    return int(number or 0) if is_whole else _PRIORITIES.get(word)
 
 
 def _permission(rest: dict[str, Any], notes: list[Finding], name: str) -> Permission | None:
@@ -194,11 +214,7 @@ def _permission(rest: dict[str, Any], notes: list[Finding], name: str) -> Permis
         if gist(text) not in _LEVELS:
             raise bad_input("level_unknown", level=text[:50])
         return STANDARD_LEVELS[_LEVELS[gist(text)]]
-    hints = settle(rest.get("annotations"))
-    if isinstance(hints, dict) and hints.keys() & {"readOnlyHint", "destructiveHint"}:
-        # MCP takes a tool to be destructive unless it is told otherwise.
-        changes = "write" if hints.get("destructiveHint") is False else "sensitive"
-        level = "read" if hints.get("readOnlyHint") is True else changes
+    if level := level_from_hints(settle(rest.get("annotations"))):
         notes.append(Finding.of("level_from_hints", name=name, level=level))
         return STANDARD_LEVELS[level]
     return None
@@ -207,7 +223,7 @@ def _permission(rest: dict[str, Any], notes: list[Finding], name: str) -> Permis
 def _attachment(written: Any) -> Attachment:
     attachment = Attachment(**settle(as_mapping(written, "attachments")))
     if not is_inside(attachment.path):
-        raise bad_input("file_outside", path=attachment.path)
+        raise bad_input("file_outside", path=attachment.path[:200])
     try:
         b64decode(attachment.base64, validate=True)
     except ValueError as error:

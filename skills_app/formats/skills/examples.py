@@ -86,7 +86,9 @@ def _arguments(text: str) -> list[str]:
 
 def _literal(text: str) -> Any:
     if text.startswith(("'", '"')) and _TOKEN.fullmatch(text):
-        return str(literal_eval(text.replace("\n", "\\n")))
+        # An emoji may be escaped as two halves, as JSON writes it.
+        value: str = literal_eval(text.replace("\n", "\\n"))
+        return value.encode("utf-16", "surrogatepass").decode("utf-16")
     if text.startswith(("[", "{")):
         return read_yaml(text)[0]
     return None if text in ("None", "null") else Plain(text)

@@ -4,21 +4,35 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from skills_app.core.catalogue import Catalogue
+from skills_app.core.catalogue import Catalogue, RouterSettings
 from skills_app.core.finding import Finding
 from skills_app.core.lint.errors import MOST_TOOLS
-from skills_app.core.skill import USER_MUST_SAY, Skill
+from skills_app.core.skill import STANDARD_LEVELS, USER_MUST_SAY, Skill
 from skills_app.core.tools import tool_of
-from skills_app.formats.files import zipped
+from skills_app.formats.archives import zipped
+from skills_app.formats.skills.hints import hints_of
 from skills_app.formats.skills.release import release_yaml, yaml_folders
 from skills_app.formats.skills.skill_md import LONGEST_DESCRIPTION, skill_md_folders
 
-FORMATS = ("yaml", "yaml-folders", "skill-md", "openai", "anthropic", "mcp")
+TOOL_LISTS = ("openai", "anthropic", "mcp")
+FORMATS = ("yaml", "yaml-folders", "skill-md", *TOOL_LISTS)
 # Imported keys that are the vendor's own, and so go back out, with the type that it wants.
 _VENDOR_KEYS: dict[str, dict[str, type]] = {
     "openai": {"strict": bool},
-    "anthropic": {"strict": bool, "input_examples": list, "cache_control": dict},
-    "mcp": {"outputSchema": dict, "annotations": dict, "icons": list, "_meta": dict},
+    "anthropic": {
+        "strict": bool,
+        "input_examples": list,
+        "cache_control": dict,
+        "defer_loading": bool,
+        "allowed_callers": list,
+    },
+    "mcp": {
+        "outputSchema": dict,
+        "annotations": dict,
+        "icons": list,
+        "execution": dict,
+        "_meta": dict,
+    },
 }
 
 
@@ -42,7 +56,7 @@ def export(
     if format == "yaml":
         return Export(release_yaml(catalogue, number, off), "yaml", [])
     if format == "yaml-folders":
-        return Export(yaml_folders(catalogue, number), "zip", [])
+        return Export(yaml_folders(catalogue, number, off), "zip", [])
     if format == "skill-md":
         files, notes = skill_md_folders(catalogue)
         return Export(files, "zip", notes)
@@ -72,21 +86,14 @@ def _anthropic(skill: Skill, catalogue: Catalogue) -> dict[str, Any]:
 
 
 def _mcp(skill: Skill, catalogue: Catalogue) -> dict[str, Any]:
-    tool, own, permission = (
-        tool_of(skill, catalogue.router),
-        _own_keys(skill, "mcp"),
-        skill.permission,
-    )
-    hints = {"readOnlyHint": permission.level == "read"}
-    if permission.level != "read":
-        hints["destructiveHint"] = permission.level != "write"
+    tool = tool_of(skill, catalogue.router)
     return {
         "name": tool.name,
         **({"title": skill.title} if skill.title else {}),
         "description": tool.description,
         "inputSchema": tool.parameters,
-        **own,
-        "annotations": own.get("annotations", {}) | hints,
+        **_own_keys(skill, "mcp"),
+        "annotations": hints_of(skill.definition),
     }
 
 
@@ -98,16 +105,16 @@ _WRITERS: dict[str, Callable[[Skill, Catalogue], dict[str, Any]]] = {
 
 
 def _left_out(catalogue: Catalogue, format: str) -> list[Finding]:
-    lost: set[str] = set()
+    lost = set() if catalogue.router == RouterSettings() else {"router"}
     notes = []
     for skill in catalogue.skills:
         definition = skill.definition
         lost |= definition.data().keys() - {"wording", "parameters", "extra", "level"}
         lost |= definition.extra.keys() - _own_keys(skill, format).keys()
         lost |= {key for key in ("version", "owner") if getattr(skill, key)}
-        if format != "mcp":
-            lost |= {"title"} if skill.title else set()
-            lost |= {"permission"} if definition.level != "read" else set()
+        lost |= {"title"} if skill.title and format != "mcp" else set()
+        if definition.level not in (STANDARD_LEVELS if format == "mcp" else ("read",)):
+            lost.add("permission")
         if any(spec.get(USER_MUST_SAY) for spec in definition.properties.values()):
             lost.add(USER_MUST_SAY)
         if format == "openai" and len(definition.description) > LONGEST_DESCRIPTION:

@@ -1,6 +1,7 @@
 """Names that every target accepts."""
 
 import re
+import unicodedata
 
 from anyascii import anyascii
 
@@ -14,7 +15,8 @@ def machine_name(name: str) -> str:
     """A valid name stays as it is. `orders.get` becomes `orders_get`, and 查询订单 its pinyin."""
     if is_valid_name(name):
         return name
-    spelt = "".join(c if c.isascii() or not c.isalpha() else _spell(c) for c in name)
+    name = unicodedata.normalize("NFKC", name)
+    spelt = "".join(c if c.isascii() or not c.isalpha() else _spell(c) for c in name[:500])
     plain = re.sub(r"[^a-zA-Z0-9-]+", "_", spelt).strip("_")
     plain = plain.lower() if " " in name else plain
     if is_valid_name(plain):

@@ -1,11 +1,13 @@
 """Parameters as JSON Schema, whether they were written as one, as a list or as a map."""
 
+import re
 from typing import Any
 
 from skills_app.core.finding import bad_input
 from skills_app.core.schema import subschemas
 from skills_app.core.skill import UNIT, USER_MUST_SAY, Schema
-from skills_app.formats.documents import Plain
+from skills_app.core.text import fold
+from skills_app.formats.documents import Plain, read_json
 from skills_app.formats.scalars import as_flag, as_list, as_text, settle
 
 _TYPES = {
@@ -21,6 +23,7 @@ _TYPES = {
     for alias in aliases.split()
 }
 _FORMATS = {"date": "date", "time": "time", "datetime": "date-time", "email": "email"}
+_LIST_OF = re.compile(r"(\w+)\[\]|(?:list|array)[\[<](\w+)[\]>]")
 # The type that each keyword's own value has. Those of `_VALUES` have the parameter's.
 _KEYWORDS = {
     keyword: {"type": kind}
@@ -38,6 +41,8 @@ _VALUES = ("enum", "default", "const", "examples", "example")
 def read_parameters(written: Any) -> Schema:
     if not written:
         return {}
+    if isinstance(written, str) and written.lstrip().startswith(("{", "[")):
+        return read_parameters(read_json(written))
     if isinstance(written, list):
         schema = _object(_named(written))
     elif not isinstance(written, dict):
@@ -63,7 +68,7 @@ def _is_schema(written: dict[str, Any]) -> bool:
     properties = written.get("properties")
     return (
         written.get("type") in ("object", "array", ["object"], ["object", "null"])
-        or any(key.startswith("$") for key in written)
+        or bool(written.keys() & {"$schema", "$ref", "$id", "$defs", "additionalProperties"})
         or any(
             isinstance(written.get(key), list) for key in ("anyOf", "oneOf", "allOf", "required")
         )
@@ -98,31 +103,34 @@ def _object(written: dict[str, Any]) -> Schema:
         if isinstance(spec, dict) and not isinstance(spec.get("required"), list):
             spec = dict(spec)
             required += [name] if as_flag(spec.pop("required", False), f"{name}.required") else []
-        properties[name] = _property(spec)
+        properties[name] = read_property(spec)
     return {"type": "object", "properties": properties} | (
         {"required": required} if required else {}
     )
 
 
-def _property(written: Any) -> Schema:
+def read_property(written: Any) -> Schema:
     if isinstance(written, list):
         return {"type": "string", "enum": written}
     if not isinstance(written, dict):
-        text = as_text(written, "parameters")
+        text = as_text(written, "parameters").strip()
         is_type = text.lower() in _TYPES or text.lower() in _FORMATS
-        written = {"type": text} if is_type else {"type": "string", "description": text}
+        described = {"description": text} if text else {}
+        written = {"type": text} if is_type else {"type": "string", **described}
     spec = dict(written)
-    kind = spec["type"].lower() if isinstance(spec.get("type"), str) else ""
+    kind = fold(spec["type"]).strip() if isinstance(spec.get("type"), str) else ""
     if kind in _FORMATS or kind == "enum":
         spec |= {"type": "string"} | ({"format": _FORMATS[kind]} if kind in _FORMATS else {})
     elif kind in _TYPES:
         spec["type"] = _TYPES[kind]
+    elif listed := _LIST_OF.fullmatch(kind):
+        spec |= {"type": "array", "items": {"type": listed[1] or listed[2]}}
     if "unit" in spec:
         spec[UNIT] = spec.pop("unit")
     if "examples" in spec:
         spec["examples"] = as_list(spec["examples"])
     if isinstance(spec.get("items"), str | dict):
-        spec["items"] = _property(spec["items"])
+        spec["items"] = read_property(spec["items"])
     if isinstance(inner := spec.get("properties"), list | dict):
         spec |= _object(_named(inner) if isinstance(inner, list) else inner)
     return spec

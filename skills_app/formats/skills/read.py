@@ -1,6 +1,7 @@
 """Finding the skills in a file, a folder or a zip."""
 
 import posixpath
+import re
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,25 +16,27 @@ from skills_app.core.catalogue import Catalogue, RouterSettings
 from skills_app.core.finding import BadInput, Finding, Place, Problem, at, bad_input
 from skills_app.core.skill import Skill
 from skills_app.formats.documents import read_documents
-from skills_app.formats.files import Files, decode, from_disk, is_inside, is_zip
+from skills_app.formats.files import Files, from_disk, is_inside, is_zip
 from skills_app.formats.limits import MOST_SKILLS, MOST_UNPACKED
 from skills_app.formats.scalars import as_list, as_mapping, as_text, fix_canonical, settle
 from skills_app.formats.skills import sheet
 from skills_app.formats.skills.entry import SCHEMA_KEYS, Entry, invalid_field, read_entry
 from skills_app.formats.skills.release import FORMAT, SKILL_FILES
 from skills_app.formats.skills.skill_md import read_skill_md
+from skills_app.formats.text import decode, unfenced
 
 _DOCUMENTS = (".yaml", ".yml", ".json", ".jsonl")
+_HAS_FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?---\s.*^description:", re.DOTALL | re.MULTILINE)
 _LISTS = ("skills", "tools", "functions", "switched_off")
 _HEADING = {
-    "format",
-    "release",
-    "digest",
-    "router",
-    "resultType",
-    "ttlMs",
-    "cacheScope",
-    "nextCursor",
+    *("format", "release", "digest", "router", "resultType", "ttlMs", "cacheScope", "nextCursor"),
+    *("result_type", "ttl_ms", "cache_scope", "next_cursor", "meta", "_meta"),
+}
+# These have a name and a description too.
+_MANIFESTS = {
+    *("package.json", "plugin.json", "marketplace.json", "manifest.json", "composer.json"),
+    *("server.json", "gemini-extension.json", "action.yml", "action.yaml", "pubspec.yaml"),
+    "Chart.yaml",
 }
 
 
@@ -56,6 +59,13 @@ class SkillFiles:
 
 def read_skills(path: Path) -> SkillFiles:
     """Everything, or `BadInput` with everything that is refused."""
+    found = inspect_path(path)
+    if found.refused:
+        raise BadInput(*found.refused)
+    return found
+
+
+def inspect_path(path: Path) -> SkillFiles:
     found = inspect_skills(from_disk(path), str(path))
     # A command's user knows a file by the path that they typed.
     base = path if path.is_dir() or is_zip(path.name) else path.parent
@@ -64,8 +74,6 @@ def read_skills(path: Path) -> SkillFiles:
             p.replace(file=str(base / p.file)) if p.file not in ("", str(path)) else p
             for p in problems
         ]
-    if found.refused:
-        raise BadInput(*found.refused)
     return found
 
 
@@ -82,25 +90,32 @@ def inspect_skills(files: Files, label: str) -> SkillFiles:
 class _Reader:
     def __init__(self, files: Files) -> None:
         self.files, self.found = files, SkillFiles()
-        self._names: dict[str, Entry] = {}
+        self._paths = set(files.paths)
+        self._names: dict[str, tuple[Place, Entry]] = {}
         self._used: set[str] = set()
         self._bytes_read = 0
 
     def read_all(self) -> None:
         mains: dict[str, str] = {}
-        for path in sorted(self.files.paths, key=str.lower):
-            if posixpath.basename(path).lower() in SKILL_FILES:
-                mains.setdefault(posixpath.dirname(path), path)
+        for name in SKILL_FILES:
+            for path in self.files.paths:
+                if posixpath.basename(path).lower() == name:
+                    mains.setdefault(posixpath.dirname(path), path)
         beside: defaultdict[str | None, list[str]] = defaultdict(list)
         for path in self.files.paths:
             folders = ("/".join(parent.parts) for parent in PurePosixPath(path).parents)
             beside[next((folder for folder in folders if folder in mains), None)].append(path)
-        for folder, path in mains.items():
+        # Copies for each agent often stand in hidden folders, and the original goes first.
+        for folder, path in sorted(mains.items(), key=lambda m: (_is_hidden(m[1]), m[1].lower())):
             with self._refusing(Place(path)):
                 self._read_file(path, [each for each in beside[folder] if each != path])
         is_alone = len(self.files.paths) == 1
         for path in beside[None]:
             if is_alone or self._may_hold_skills(path):
+                with self._refusing(Place(path)):
+                    self._read_file(path, [])
+        if not self.found.entries and not self.found.refused and not is_alone:
+            for path in filter(self._may_be_loose_skills, beside[None]):
                 with self._refusing(Place(path)):
                     self._read_file(path, [])
         self._note_skipped([path for path in beside[None] if path not in self._used])
@@ -109,32 +124,52 @@ class _Reader:
         """A repository has other YAML and JSON too, which need not even be readable."""
         data = self.files.read(path) if path.lower().endswith(_DOCUMENTS) else None
         words = (b"description", b"router", b"parameters", b"Schema", b"\0")
-        is_hidden = any(part.startswith(".") for part in path.split("/"))
-        is_manifest = posixpath.basename(path) in ("package.json", "plugin.json", "action.yml")
-        return bool(data and any(word in data for word in words)) and not (is_hidden or is_manifest)
+        is_other = _is_hidden(path) or posixpath.basename(path) in _MANIFESTS
+        return bool(data and any(word in data for word in words)) and not is_other
+
+    def _may_be_loose_skills(self, path: str) -> bool:
+        """Beside other skills these would be documents and data. With none, they are meant."""
+        if path.lower().endswith(".md"):
+            return _HAS_FRONT_MATTER.match(self.files.read(path) or b"") is not None
+        return path.lower().endswith((".csv", ".tsv", ".xlsx"))
 
     def _read_file(self, path: str, beside: list[str]) -> None:
         data, lower = self._bytes(path) or b"", path.lower()
         if lower.endswith(sheet.SUFFIXES):
-            for place, cells in sheet.sheet_rows(path, data):
-                with self._refusing(place):
-                    self._add(place, read_entry(sheet.read_row(cells)))
+            self._read_sheet(path, data)
         elif lower.endswith(".md"):
             folder = posixpath.basename(posixpath.dirname(path)) or self.files.folder
-            self._read_document(read_skill_md(decode(data), folder), path, beside)
+            called = folder if _is_main(path) else PurePosixPath(path).stem
+            fields, notes = read_skill_md(unfenced(decode(data)), called)
+            self._read_document(fields, path, beside)
+            self.found.notes += map(Place(path).problem, notes)
         else:
-            for document in read_documents(decode(data), path):
+            for document in read_documents(unfenced(decode(data)), path):
                 self._read_document(document, path, beside)
 
+    def _read_sheet(self, path: str, data: bytes) -> None:
+        rows = list(sheet.sheet_rows(path, data))
+        self._check_room(len(rows))
+        for place, cells in rows:
+            if cells is None:
+                self._note(place, Finding.of("sheet_skipped"))
+                continue
+            with self._refusing(place):
+                self._add(place, read_entry(sheet.read_row(cells)))
+
+    def _check_room(self, count: int) -> None:
+        if len(self.found.entries) + len(self.found.refused) + count > MOST_SKILLS:
+            raise bad_input("too_many_skills", most=MOST_SKILLS)
+
     def _read_document(self, document: Any, path: str, beside: list[str]) -> None:
-        if isinstance(document, dict) and isinstance(document.get("result"), dict):
+        # A JSON-RPC reply.
+        if isinstance(document, dict) and "name" not in document and "result" in document:
             document = document["result"]
         is_ours = isinstance(document, dict) and _is_ours(document)
         if is_ours:
             fix_canonical(document)
         entries = self._entries(document, path, is_ours)
-        if len(self.found.entries) + len(entries) > MOST_SKILLS:
-            raise bad_input("too_many_skills", most=MOST_SKILLS)
+        self._check_room(len(entries))
         for number, written in enumerate(entries, 1):
             line = getattr(written, "line", None)
             place = Place(path if line or len(entries) == 1 else f"{path} (#{number})", line)
@@ -148,8 +183,16 @@ class _Reader:
 
     def _entries(self, document: Any, path: str, is_ours: bool) -> list[Any]:
         if not isinstance(document, dict):
-            return document if isinstance(document, list) else []
-        if _is_one_skill(document):
+            entries = _listed(document) if isinstance(document, list) else []
+            if not entries:
+                self._used.discard(path)
+            return entries
+        is_described = document.keys() >= {"name", "description"} and "skills" not in document
+        if (
+            path.lower().endswith(".md")
+            or (_is_main(path) and is_described)
+            or _is_one_skill(document)
+        ):
             return [{k: v for k, v in document.items() if not (is_ours and k == "format")}]
         if "router" in document and (is_ours or "skills" in document):
             try:
@@ -159,7 +202,7 @@ class _Reader:
             except ValidationError as error:
                 raise invalid_field(error) from error
         entries = [entry for key in _LISTS for entry in _listed(document.get(key))]
-        if document.get("nextCursor") is not None:
+        if document.get("nextCursor", document.get("next_cursor")) is not None:
             self._note(Place(path), Finding.of("tools_more_pages"))
         if entries and (others := document.keys() - _HEADING - {*_LISTS}):
             self._note(Place(path), Finding.of("keys_skipped", keys=", ".join(sorted(others))))
@@ -181,17 +224,12 @@ class _Reader:
                 written["short_description"] = written["description"]
             written["description"] = decode(data).replace("\r\n", "\n")
         prompt = posixpath.join(folder, "prompt.md")
-        is_main = posixpath.basename(path).lower() in SKILL_FILES[1:]
-        if (
-            is_main
-            and not is_ours
-            and "instructions" not in written
-            and (data := self._bytes(prompt))
-        ):
+        takes_prompt = posixpath.basename(path).lower() in SKILL_FILES[1:] and not is_ours
+        if takes_prompt and "instructions" not in written and (data := self._bytes(prompt)):
             written["instructions"] = decode(data).replace("\r\n", "\n").strip("\n")
             attached = [each for each in attached if each != prompt]
         code = posixpath.normpath(posixpath.join(folder, str(written.get("implementation"))))
-        if code in self.files.paths and code not in attached and code.startswith(folder):
+        if code in self._paths and code.startswith(posixpath.join(folder, "")):
             attached.append(code)
         if attached:
             written["attachments"] = [
@@ -207,13 +245,18 @@ class _Reader:
 
     def _add(self, place: Place, entry: Entry) -> None:
         skill = entry.skill
-        if other := self._names.get(skill.name.lower()):
+        if earlier := self._names.get(skill.name.lower()):
+            first, other = earlier
+            if other == entry and first.file.partition(" (")[0] != place.file.partition(" (")[0]:
+                self._note(place, Finding.of("skill_copy", name=skill.name, file=first.file))
+                return
+            if other.skill.name == skill.name and other.skill.label == skill.label:
+                where = ":".join(str(part) for part in first if part)
+                raise bad_input("name_twice", name=skill.name, place=where)
             raise bad_input(
                 "name_clash", name=skill.label, other=other.skill.label, machine=skill.name
             )
-        if len(self._names) >= MOST_SKILLS:
-            raise bad_input("too_many_skills", most=MOST_SKILLS)
-        self._names[skill.name.lower()] = entry
+        self._names[skill.name.lower()] = place, entry
         self.found.entries.append((place, entry))
         self.found.notes += map(place.problem, entry.notes)
         if not entry.enabled:
@@ -245,6 +288,14 @@ class _Reader:
             self.found.refused += error.problems
 
 
+def _is_main(path: str) -> bool:
+    return posixpath.basename(path).lower() in SKILL_FILES
+
+
+def _is_hidden(path: str) -> bool:
+    return any(part.startswith(".") for part in path.split("/"))
+
+
 def _is_ours(document: dict[str, Any]) -> bool:
     written = str(document.get("format"))
     if written.isdecimal() and written != str(FORMAT):
@@ -261,16 +312,30 @@ def _is_one_skill(document: dict[str, Any]) -> bool:
 def _listed(written: Any) -> list[Any]:
     """A list of entries, or a map from their names."""
     if not isinstance(written, dict):
-        return as_list(written)
+        return [entry for each in as_list(written) for entry in _ungrouped(each)]
     return [
         {"name": name} | (each if isinstance(each, dict) else {"description": each})
         for name, each in written.items()
     ]
 
 
+def _ungrouped(written: Any) -> list[Any]:
+    """OpenAI's Responses API can hold tools in a namespace, which is a group here."""
+    if not (isinstance(written, dict) and written.get("type") == "namespace"):
+        return [written]
+    group = {"group": written.get("name")}
+    return [group | t if isinstance(t, dict) else t for t in as_list(written.get("tools"))]
+
+
 def _is_built_in_tool(written: dict[str, Any]) -> bool:
     """Such as a vendor's web search, which has no description or schema to manage."""
-    described = written.keys() & {"function", "description", "description_ref", *SCHEMA_KEYS}
+    described = written.keys() & {
+        "function",
+        "description",
+        "description_ref",
+        "wording",
+        *SCHEMA_KEYS,
+    }
     return written.get("type", "function") != "function" and not described
 
 

@@ -1,15 +1,17 @@
 """The console's own YAML. docs/release.schema.json describes it."""
 
 from base64 import b64decode
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import PureWindowsPath
 from typing import Any
 
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.skill import Example, NegativeExample, Skill
+from skills_app.formats.files import is_litter
 from skills_app.formats.yaml_out import write_yaml
 
 FORMAT = 1
-# Files with these names would be read as skills, so an attachment that has one stays inline.
+# Of several in one folder, the first is the skill.
 SKILL_FILES = ("skill.md", "skill.yaml", "skill.yml", "skill.json")
 
 
@@ -22,14 +24,17 @@ def release_yaml(catalogue: Catalogue, number: int | None, off: Iterable[Skill] 
 
 
 def skill_yaml(skill: Skill) -> bytes:
-    return write_yaml({"format": FORMAT} | skill_data(skill)).encode()
+    return write_yaml(_alone(skill)).encode()
 
 
-def yaml_folders(catalogue: Catalogue, number: int | None) -> dict[str, bytes]:
+def yaml_folders(
+    catalogue: Catalogue, number: int | None, off: Sequence[Skill] = ()
+) -> dict[str, bytes]:
     files = {"release.yaml": write_yaml(_heading(catalogue, number)).encode()}
-    for skill in catalogue.skills:
+    for skill in (*catalogue.skills, *off):
         rest, beside = attachments_as_files(skill, skill.name)
-        files |= {f"{skill.name}/skill.yaml": skill_yaml(rest)} | beside
+        data = _alone(rest) | ({} if skill.name in catalogue.by_name else {"enabled": False})
+        files |= {f"{skill.name}/skill.yaml": write_yaml(data).encode()} | beside
     return files
 
 
@@ -37,7 +42,8 @@ def attachments_as_files(skill: Skill, folder: str) -> tuple[Skill, dict[str, by
     """The skill without the attachments that can stand beside it, and those as files."""
     inline, files = [], {}
     for each in skill.definition.attachments:
-        if each.path.lower().rpartition("/")[2] in SKILL_FILES:
+        # As a file, it would be read back as a skill, or not at all.
+        if is_litter(each.path) or PureWindowsPath(each.path).name.lower() in SKILL_FILES:
             inline.append(each)
         else:
             files[f"{folder}/{each.path}"] = b64decode(each.base64)
@@ -66,6 +72,10 @@ def skill_data(skill: Skill) -> dict[str, Any]:
     return data | {
         key: value for key, value in (definition.extra | rest).items() if key not in data
     }
+
+
+def _alone(skill: Skill) -> dict[str, Any]:
+    return {"format": FORMAT} | skill_data(skill)
 
 
 def _heading(catalogue: Catalogue, number: int | None) -> dict[str, Any]:

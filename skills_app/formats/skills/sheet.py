@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from skills_app.core.finding import BadInput, Finding, Place, bad_input
+from skills_app.core.finding import Place, at, bad_input
 from skills_app.formats.documents import read_json, read_yaml
-from skills_app.formats.tables import find_layout, read_tables
+from skills_app.formats.skills.parameters import read_property
+from skills_app.formats.tables import Layout, Table, find_layout, read_tables
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 _HEADERS = {
     "name": "name,skill name,machine name,skill,tool name,tool,function,技能名称,技能名,名称,技能",
     "description": "description,what it does,summary,技能描述,描述,说明,功能",
@@ -27,30 +28,41 @@ _HEADERS = {
     "enabled": "enabled,启用",
     "instructions": "instructions,prompt,提示词",
 }
+_PARAMETER_LINE = re.compile(r"(?:[-•*] )?([\w.-]+) ?: *([^\s\[{].*)")
 _LISTS = ("use_when", "not_for", "examples", "negative_examples")
 
 
-def sheet_rows(name: str, data: bytes) -> Iterator[tuple[Place, dict[str, str]]]:
-    """Each row's cells that are not empty, by field or else by header."""
-    tables = read_tables(name, data, _HEADERS)
+def sheet_rows(name: str, data: bytes) -> Iterator[tuple[Place, dict[str, str] | None]]:
+    """Each row's cells by field or else by header, and None for a sheet with no header."""
+    tables = [table for table in read_tables(name, data, _HEADERS) if table.rows]
     layouts = [find_layout(table.rows, _HEADERS, ("name", "description")) for table in tables]
     if not any(layouts):
         raise bad_input("sheet_without_skills")
     for table, layout in zip(tables, layouts, strict=True):
+        file = f"{name} ({table.sheet})" if table.sheet else name
         if layout is None:
+            yield Place(file), None
             continue
-        header = table.rows[layout.header].cells
-        fields = {column: field for field, column in layout.columns.items()}
-        keys = [
-            fields.get(at) or text.strip() or f"column {at + 1}" for at, text in enumerate(header)
-        ]
+        header, keys = table.rows[layout.header].cells, _keys(table, layout)
         for row in table.rows[layout.header + 1 :]:
-            place = Place(f"{name} ({table.sheet})" if table.sheet else name, row=row.number)
-            if any(cell.strip() for cell in row.cells[len(keys) :]):
-                raise BadInput(place.problem(Finding.of("row_too_wide")))
             if row.cells != header:
+                with at(file, row=row.number):
+                    table.check(row, header, layout.columns.values())
                 cells = zip(keys, map(str.strip, row.cells), strict=False)
-                yield place, {key: cell for key, cell in cells if cell}
+                yield Place(file, row=row.number), {key: cell for key, cell in cells if cell}
+
+
+def _keys(table: Table, layout: Layout) -> list[str]:
+    """A key for every column, and no two alike."""
+    fields = {column: field for field, column in layout.columns.items()}
+    keys: list[str] = []
+    for column in range(max(len(row.cells) for row in table.rows)):
+        heading = table.rows[layout.header].cell(column).strip()
+        is_free = heading and heading not in (*keys, *layout.columns)
+        keys.append(
+            fields.get(column) or (heading if is_free else f"{heading or 'column'} {column + 1}")
+        )
+    return keys
 
 
 def read_row(cells: dict[str, str]) -> dict[str, Any]:
@@ -69,5 +81,10 @@ def _parameters(text: str) -> Any:
     if text.startswith(("{", "[")):
         return read_json(text)
     if re.search("[:：]", text):
-        return next(iter(read_yaml(text.replace("：", ": "))), None)
+        lines = text.replace("：", ": ").strip()
+        pairs = [_PARAMETER_LINE.fullmatch(line.rstrip()) for line in lines.split("\n")]
+        # A description may hold a colon or a #, which YAML would refuse or cut at.
+        if all(pairs) and not lines.startswith("- name:"):
+            return [{"name": pair[1], **read_property(pair[2])} for pair in pairs if pair]
+        return next(iter(read_yaml(lines)), None)
     return {name.strip(): "string" for name in re.split("[,，、;；\n]", text) if name.strip()}

@@ -7,7 +7,8 @@ from typing import Any
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.finding import BadInput, Finding, bad_input
 from skills_app.core.skill import Skill
-from skills_app.formats.documents import read_json, read_yaml
+from skills_app.formats.documents import Plain, read_json, read_yaml
+from skills_app.formats.skills.entry import read_entry
 from skills_app.formats.skills.names import folder_name
 from skills_app.formats.skills.release import FORMAT, attachments_as_files, skill_data
 from skills_app.formats.yaml_out import write_yaml
@@ -17,11 +18,23 @@ LONGEST_DESCRIPTION = 1024
 _CARRIED = "skill-console"
 _HYPHENS = r"\x2d\x2d\x2d"
 _OWN_TEXTS = {"license": 10_000, "compatibility": 500, "allowed-tools": 10_000}
+# Keys that change what some agents do, but that the specification's validator refuses.
+_AGENT_KEYS = {
+    *("allowed-tools", "when_to_use", "argument-hint", "arguments", "disable-model-invocation"),
+    *("user-invocable", "model", "effort", "context", "agent", "hooks", "paths", "shell"),
+}
+# No specification says what these hold, so files give them any shape.
+_ANY_SHAPE = ("title", "version", "owner", "group", "examples", "attachments", "instructions")
 _FRONT = re.compile(r"\A(\s*)---[ \t]*\n(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
-_LOOSE_VALUE = re.compile(r"^([\w-]+):[ \t]+([^\s\"'|>].*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
+_LOOSE_VALUE = re.compile(r"^([\w-]+):[ \t]+([^\s|>].*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
+_LOOSE_ERRORS = ("yaml_invalid", "yaml_alias_unknown", "yaml_tag", "yaml_key_not_text")
+_PROSE = re.compile(
+    r"^(description|when_to_use):(?=\s)[ \t]*+(?:\n[ \t]++)?([^\s\"'|>#*&].*(?:\n[ \t]+\S.*)*)",
+    re.MULTILINE,
+)
 
 
-def read_skill_md(text: str, folder: str) -> dict[str, Any]:
+def read_skill_md(text: str, folder: str) -> tuple[dict[str, Any], list[Finding]]:
     text = re.sub(r"\r\n?", "\n", text)
     if front := _FRONT.match(text):
         # The line breaks keep errors on the file's own line numbers.
@@ -30,14 +43,30 @@ def read_skill_md(text: str, folder: str) -> dict[str, Any]:
         fields, body = _front_matter(text), ""
     else:
         fields, body = {}, text.strip("\n")
-    fields.setdefault("name", folder)
+    fields["name"], notes = fields.get("name") or folder, []
     if not fields.get("description"):
         paragraphs = (p.strip() for p in re.sub(r"(?m)^#.*", "", body).split("\n\n"))
         fields["description"] = next(filter(None, paragraphs), "")
+        notes.append(Finding.of("description_from_body"))
     metadata = fields.get("metadata")
     if isinstance(metadata, dict) and isinstance(metadata.get(_CARRIED), str):
-        return _with_carried(fields, body)
-    return fields | ({"instructions": body} if body else {})
+        return _with_carried(fields, body), notes
+    if isinstance(metadata, dict):
+        # The specification makes these text, so `version: 1.0` is not a number.
+        fields["metadata"] = {k: str(v) if isinstance(v, Plain) else v for k, v in metadata.items()}
+    for key in _ANY_SHAPE:
+        if key in fields and ((key == "instructions" and body) or not _is_readable(key, fields)):
+            fields[f"x-{key}"] = fields.pop(key)
+            notes.append(Finding.of("key_set_aside", key=key))
+    return fields | ({"instructions": body} if body else {}), notes
+
+
+def _is_readable(key: str, fields: dict[str, Any]) -> bool:
+    try:
+        read_entry({"name": "skill", "description": "skill", key: fields[key]})
+    except BadInput:
+        return False
+    return True
 
 
 def skill_md_folders(catalogue: Catalogue) -> tuple[dict[str, bytes], list[Finding]]:
@@ -57,6 +86,9 @@ def skill_md_folders(catalogue: Catalogue) -> tuple[dict[str, bytes], list[Findi
             )
         if len(skill.definition.description) > LONGEST_DESCRIPTION:
             notes.append(Finding.of("export_cut", name=skill.name, most=LONGEST_DESCRIPTION))
+        if hidden := _AGENT_KEYS & skill.definition.extra.keys() - _own_texts(skill).keys():
+            keys = ", ".join(sorted(hidden))
+            notes.append(Finding.of("export_keys_hidden", name=skill.name, keys=keys))
         taken[folder] = skill.name
         rest, beside = attachments_as_files(skill, folder)
         files |= {f"{folder}/SKILL.md": _write(rest, folder).encode()} | beside
@@ -71,22 +103,31 @@ def _write(skill: Skill, folder: str) -> str:
     }
     if front["description"] != skill.definition.description:
         data["cut_to"] = front["description"]
-    for key, longest in _OWN_TEXTS.items():
-        if isinstance(extra.get(key), str) and 0 < len(extra[key]) <= longest:
-            front[key] = data.pop(key)
+    front |= _own_texts(skill)
+    # A null holds the place of each key that the file itself has, since order counts in a digest.
+    data |= dict.fromkeys(_own_texts(skill))
     metadata = extra.get("metadata")
     fits = (
         isinstance(metadata, dict)
         and metadata
         and all(isinstance(v, str) for v in metadata.values())
     )
-    metadata = data.pop("metadata") if fits else {}
+    metadata, data = (data["metadata"], data | {"metadata": None}) if fits else ({}, data)
     body = skill.definition.instructions
     if body == _as_read(body):
         data.pop("instructions", None)
     front["metadata"] = metadata | {_CARRIED: json.dumps(data, ensure_ascii=False)}
     # The reference parser ends the front matter at the next three hyphens, wherever they are.
     return f"---\n{write_yaml(front).replace('---', _HYPHENS)}---\n\n{body}\n"
+
+
+def _own_texts(skill: Skill) -> dict[str, str]:
+    extra = skill.definition.extra
+    return {
+        key: extra[key]
+        for key, longest in _OWN_TEXTS.items()
+        if isinstance(extra.get(key), str) and 0 < len(extra[key]) <= longest
+    }
 
 
 def _as_read(body: str) -> str:
@@ -106,14 +147,18 @@ def _with_carried(fields: dict[str, Any], body: str) -> dict[str, Any]:
         del fields["description"]
     if body != _as_read(str(carried.get("instructions", ""))):
         fields["instructions"] = body
+    for key in (*_OWN_TEXTS, "metadata"):
+        if key not in fields and carried.get(key) is None:
+            carried.pop(key, None)
     return {"format": FORMAT} | carried | fields
 
 
 def _front_matter(text: str) -> dict[str, Any]:
+    text = _PROSE.sub(_quoted_if_cut, text)
     try:
         documents = read_yaml(text)
     except BadInput as error:
-        if error.problems[0].finding.code not in ("yaml_invalid", "yaml_alias_unknown", "yaml_tag"):
+        if error.problems[0].finding.code not in _LOOSE_ERRORS:
             raise
         documents = read_yaml(_LOOSE_VALUE.sub(_quoted_if_unreadable, text))
     if len(documents) > 1 or not isinstance(documents[0] if documents else {}, dict):
@@ -121,11 +166,24 @@ def _front_matter(text: str) -> dict[str, Any]:
     return dict(documents[0]) if documents else {}
 
 
+def _quoted_if_cut(match: re.Match[str]) -> str:
+    """To YAML, “post to #general” ends at the #, and “Use when: ...” is a key."""
+    return _quoted(match) if re.search(r"\s#\S|:(\s|$)", match[2]) else match[0]
+
+
 def _quoted_if_unreadable(match: re.Match[str]) -> str:
-    """Agents accept `description: Use when: ...` and `argument-hint: [a] [b]`, so people write them."""
+    """Agents accept `argument-hint: [a] [b]`, so people write it."""
     try:
         read_yaml(match[0])
-    except BadInput:
-        value = json.dumps(" ".join(match[2].split()), ensure_ascii=False)
-        return f"{match[1]}: {value}" + "\n" * match[0].count("\n")
+    except BadInput as error:
+        if error.problems[0].finding.code not in _LOOSE_ERRORS:
+            raise
+        return _quoted(match)
     return match[0]
+
+
+def _quoted(match: re.Match[str]) -> str:
+    value = " ".join(line.strip() for line in match[2].split("\n"))
+    if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
+        value = value[1:-1]
+    return f"{match[1]}: {json.dumps(value, ensure_ascii=False)}" + "\n" * match[0].count("\n")

@@ -2,9 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from skills_app.formats.skills.export import export
+from skills_app.core.finding import Finding
+from skills_app.core.lint.errors import skill_errors
+from skills_app.formats.skills.export import TOOL_LISTS, export
 from skills_app.formats.skills.read import read_skills
 from skills_app.management.exporting import ExportCommand
+from skills_app.sentences import say
 
 
 class Command(ExportCommand):
@@ -18,4 +21,10 @@ class Command(ExportCommand):
     def handle(self, *args: Any, path: Path, format: str, out: Path | None, **options: Any) -> None:
         files = read_skills(path)
         self.warn(files.notes)
+        if format in TOOL_LISTS:
+            self.warn(
+                place.problem(Finding.of("export_fault", name=entry.skill.name, fault=say(error)))
+                for place, entry in files.entries
+                for error in skill_errors(entry.skill)
+            )
         self.deliver(export(files.catalogue, format, off=files.switched_off), out)

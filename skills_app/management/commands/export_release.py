@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
+from django.utils.translation import gettext as _
 
 from skills_app.management.base import BAD_INPUT
 from skills_app.management.exporting import ExportCommand
@@ -23,7 +24,9 @@ class Command(ExportCommand):
         release = live_release() if number is None else releases().filter(number=number).first()
         if release is None:
             missing = (
-                "Nothing is published yet." if number is None else f"There is no release {number}."
+                _("Nothing is published yet.")
+                if number is None
+                else _("There is no release %d.") % number
             )
             raise CommandError(missing, returncode=BAD_INPUT)
         self.deliver(export_release(release, format), out)

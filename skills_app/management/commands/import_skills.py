@@ -4,14 +4,15 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
+from django.utils.translation import gettext as _
 
-from skills_app.actions.imports import import_files, settle_embedder
+from skills_app.actions.imports import Imported, import_files, settle_embedder
+from skills_app.core.catalogue import RouterSettings
 from skills_app.core.finding import BadInput
 from skills_app.formats.cases.read import inspect_cases
 from skills_app.formats.files import read_file
-from skills_app.formats.skills.read import read_skills
-from skills_app.management.base import BAD_INPUT, ConsoleCommand, add_column_option
-from skills_app.queries.catalogue import live_catalogue
+from skills_app.formats.skills.read import inspect_path
+from skills_app.management.base import BAD_INPUT, PROBLEMS_SHOWN, ConsoleCommand, add_column_option
 from skills_app.queries.imports import ImportPlan, labelling_skills, plan_import
 from skills_app.queries.people import command_line
 
@@ -33,44 +34,64 @@ class Command(ConsoleCommand):
         source = path or cases
         if source is None:
             raise CommandError(
-                "Give a PATH of skills, --cases FILE, or both.", returncode=BAD_INPUT
+                _("Give a PATH of skills, --cases FILE, or both."), returncode=BAD_INPUT
             )
-        files = read_skills(path) if path else None
+        if options["embedder"] and not path:
+            raise CommandError(_("--embedder needs a PATH of skills."), returncode=BAD_INPUT)
+        files = inspect_path(path) if path else None
         if files and options["embedder"]:
-            files.router = (files.router or live_catalogue().router).replace(
-                embedder=options["embedder"]
-            )
-        known, named = labelling_skills(files), dict(options["column"])
-        table = inspect_cases(str(cases), read_file(cases), known, named=named) if cases else None
-        if table and table.refused:
-            raise BadInput(*table.refused)
-        if files and not options["dry_run"]:
-            settle_embedder(files)
+            files.router = (files.router or RouterSettings()).replace(embedder=options["embedder"])
+        table = None
+        # Cases that expect a refused skill would all be refused too, and hide the cause.
+        if cases and not (files and files.refused):
+            known, named = labelling_skills(files), dict(options["column"])
+            table = inspect_cases(str(cases), read_file(cases), known, named=named)
         who = {"owner": options["owner"].strip()[:200], "actor": command_line()}
-        plan = plan_import(files, table, **who)
-        if plan.refused:
-            raise BadInput(*plan.refused)
-        self._show(plan)
-        if options["dry_run"]:
+        if options["dry_run"] or any(each and each.refused for each in (files, table)):
+            plan = plan_import(files, table, **who)
+            self._show(plan)
+            if plan.refused:
+                raise BadInput(*plan.refused)
             return
-        done = import_files(files, table, title=f"Import of {source.resolve().name}", **who)
-        if done.release:
-            self.stdout.write(f"Published release {done.release.number}.")
-        elif done.change:
-            self.stdout.write(
-                f"Change {done.change.pk} waits for review: {done.change.get_absolute_url()}"
-            )
-        elif not done.plan.new_cases:
-            self.stdout.write("Nothing changed.")
+        if files:
+            settle_embedder(files)
+        title = _("Import of %s") % source.resolve().name
+        self._report(import_files(files, table, title=title, show=self._show, **who))
 
     def _show(self, plan: ImportPlan) -> None:
-        self.warn(plan.notes)
+        self.warn(plan.notes[:PROBLEMS_SHOWN] if plan.refused else plan.notes)
+        headings = {
+            "new": _("Skills new"),
+            "changed": _("Skills changed"),
+            "retired": _("Skills retired"),
+            "shelved": _("Skills kept as retired"),
+            "same": _("Skills the same"),
+        }
         for status, count in Counter(step.status for step in plan.skills).items():
             names = [step.skill.name for step in plan.skills if step.status == status]
             listed = ", ".join(names[:_NAMES_SHOWN]) + (", ..." if count > _NAMES_SHOWN else "")
-            self.stdout.write(f"Skills {status}: {count} ({listed})")
+            self.stdout.write(f"{headings[status]}: {count} ({listed})")
         if plan.router:
-            self.stdout.write(f"Routing settings changed: {', '.join(plan.router)}")
-        counts = len(plan.new_cases), len(plan.changed_cases), plan.same_cases
-        if any(counts):
-            self.stdout.write("Cases new: {}, changed: {}, same: {}".format(*counts))
+            self.stdout.write(_("Routing settings changed: %s") % ", ".join(plan.router))
+        counts = {
+            "new": len(plan.new_cases),
+            "changed": len(plan.changed_cases),
+            "same": plan.same_cases,
+        }
+        if any(counts.values()):
+            self.stdout.write(
+                _("Cases new: %(new)d, changed: %(changed)d, same: %(same)d") % counts
+            )
+        if plan.refused:
+            self.stdout.write(_("Refused: %d. Nothing is imported.") % len(plan.refused))
+
+    def _report(self, done: Imported) -> None:
+        if done.release:
+            self.stdout.write(_("Published release %d.") % done.release.number)
+        elif done.change:
+            change = {"number": done.change.pk, "page": done.change.get_absolute_url()}
+            self.stdout.write(_("Change %(number)d waits for review: %(page)s") % change)
+        elif done.plan.new_cases or done.plan.shelves:
+            self.stdout.write(_("Imported."))
+        else:
+            self.stdout.write(_("Nothing changed."))

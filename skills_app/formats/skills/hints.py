@@ -1,0 +1,40 @@
+"""MCP's hints about a tool, and the permission level that they stand for."""
+
+from typing import Any
+
+from pydantic.alias_generators import to_camel
+
+from skills_app.core.skill import Definition
+
+_DUMPED = {"input_schema": "inputSchema", "output_schema": "outputSchema", "meta": "_meta"}
+
+
+def level_from_hints(hints: Any) -> str | None:
+    if not (isinstance(hints, dict) and hints.keys() & {"readOnlyHint", "destructiveHint"}):
+        return None
+    # MCP takes a tool to be destructive unless it is told otherwise.
+    changes = "write" if hints.get("destructiveHint") is False else "sensitive"
+    return "read" if hints.get("readOnlyHint") is True else changes
+
+
+def hints_of(definition: Definition) -> dict[str, Any]:
+    """The imported annotations, with the hints that the level now gives."""
+    imported = definition.extra.get("annotations")
+    hints = {"readOnlyHint": definition.level == "read"}
+    if definition.level != "read":
+        hints["destructiveHint"] = definition.level != "write"
+    return (imported if isinstance(imported, dict) else {}) | hints
+
+
+def as_on_the_wire(tool: dict[str, Any]) -> dict[str, Any]:
+    """MCP's Python models dump snake_case, and null for all that is not set."""
+    if not ("annotations" in tool and tool.keys() & {"input_schema", "inputSchema"}):
+        return tool
+    wire = {_DUMPED.get(key, key): value for key, value in tool.items() if value is not None}
+    if isinstance(hints := wire.get("annotations"), dict):
+        wire["annotations"] = {
+            to_camel(key) if key.endswith("_hint") else key: value
+            for key, value in hints.items()
+            if value is not None
+        }
+    return wire
