@@ -30,13 +30,16 @@ def change_context(request: Request, proposal: Proposal, current: str) -> dict[s
     checks = run_checks(evidence) if evidence else []
     waiting = {check.stage for check in checks if not check.passed}
     is_published, is_ready = change.state == ChangeState.PUBLISHED, change.is_open and not waiting
+    # A first import goes live with no comparison and no review.
+    if is_published and not change.runs.exists():
+        waiting = {"compare", "review"}
     if current == "review" and (is_ready or is_published):
         current = "publish"
     steps = [
         Step(
             label,
             reverse(page, args=[change.pk]),
-            is_published or (change.is_open and key not in (*waiting, "publish")),
+            key not in waiting and (is_published or (change.is_open and key != "publish")),
             key == current,
         )
         for key, label, page in (

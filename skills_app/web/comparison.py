@@ -2,13 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import BooleanField, Count, ExpressionWrapper, Q
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from skills_app.core.evaluation.result import Summary
-from skills_app.models import EvalRun, Skill
+from skills_app.models import EvalCase, EvalRun, Skill
 from skills_app.queries.catalogue import snapshot
 from skills_app.web.context import Labels
 from skills_app.web.flow import draw_flows
@@ -31,8 +31,13 @@ def describe_run(request: HttpRequest, run: EvalRun, summary: Summary) -> dict[s
         tab.key for tab in tabs if tab.total or tab.key == "all"
     )
     shown = shown if shown in keys else "all"
-    results = run.results.filter(_FILTERS[shown]).order_by(
-        "-must_pass", "skill_a", "skill_b", "case"
+    # On a large catalogue most results have nothing to do with the change, so its own come first.
+    edited = run.change.drafts.values("skill__name")
+    own = Q(skill_b__in=edited) | Q(case__in=EvalCase.objects.filter(skills__name__in=edited))
+    results = (
+        run.results.filter(_FILTERS[shown])
+        .annotate(is_own=ExpressionWrapper(own, BooleanField()))
+        .order_by("-must_pass", "-is_own", "skill_a", "skill_b", "case")
     )
     return {
         "summary": summary,

@@ -33,7 +33,8 @@ EVERYONE = {"no role", *STAFF}
 PUBLIC = {"sign-in", "demo-sign-in", "first-admin", "set-password", "sign-out"}
 
 GET = {
-    "home session password skills skill skill-diff download-version changes change compare": EVERYONE,
+    "home session password skills skill skill-diff download-version": EVERYONE,
+    "changes change compare": EVERYONE,
     "review run download-results progress result cases download-cases case-template": EVERYONE,
     "coverage case releases release export download-release settings": EVERYONE,
     "traces download-traces trace report reports playground": STAFF,
