@@ -8,6 +8,7 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from skills_app.actions.canary import check_share, require_canary_keeper
 from skills_app.actions.cases import apply_case_edit
 from skills_app.actions.reports import note_fixed_reports
 from skills_app.actions.rules import Refused, audit, lock_catalogue, lock_open, require
@@ -28,6 +29,7 @@ from skills_app.models import (
 )
 from skills_app.queries.access import can_publish, can_roll_back
 from skills_app.queries.catalogue import live_release, version_ids
+from skills_app.queries.deployments import running_canary
 from skills_app.queries.evidence import evidence_for
 from skills_app.queries.proposal import Proposal
 from skills_app.sentences import say_check
@@ -40,8 +42,8 @@ class PublishBlocked(Refused):
 
 
 @transaction.atomic
-def publish(change: Change, *, actor: User) -> Release:
-    """Make an approved change live. Repeating the call returns the same release."""
+def publish(change: Change, *, share: int | None = None, actor: User) -> Release:
+    """Make an approved change live, or with `share` a canary. Repeating it gives the same release."""
     require(can_publish(actor, change), _("Only its authors and reviewers can publish a change."))
     lock_catalogue()
     change.refresh_from_db()
@@ -52,7 +54,8 @@ def publish(change: Change, *, actor: User) -> Release:
     # Checked under the lock: another publish may have made the evidence stale.
     if blockers := find_blockers(evidence_for(proposal)):
         raise PublishBlocked(blockers)
-    release = enact(proposal, actor)
+    _check_canary(proposal, share, actor)
+    release = enact(proposal, actor, share)
     note_fixed_reports(change, release)
     repeat_stale_runs(actor)
     return release
@@ -79,7 +82,19 @@ def require_roll_back(actor: User) -> None:
     require(can_roll_back(actor), _("Only reviewers and admins can roll back."))
 
 
-def enact(proposal: Proposal, actor: User) -> Release:
+def _check_canary(proposal: Proposal, share: int | None, actor: User) -> None:
+    # The change was compared with live alone, so nothing is known of it beside the canary.
+    if trial := running_canary():
+        sentence = _("Release %d is on trial. Make it live or roll it back, then publish this.")
+        raise Refused("canary", sentence % trial.canary_id)
+    if share is not None:
+        require_canary_keeper(actor)
+        check_share(share)
+        if not (proposal.release and (proposal.drafts or proposal.change.router)):
+            raise Refused("no_canary", _("There are not two releases to set side by side."))
+
+
+def enact(proposal: Proposal, actor: User, share: int | None = None) -> Release:
     """Under the lock, with the gate passed or, for a first import, with nothing to compare to."""
     change, release = proposal.change, proposal.release
     for edit in proposal.case_edits:
@@ -87,11 +102,22 @@ def enact(proposal: Proposal, actor: User) -> Release:
     # A change to cases alone gives runtimes nothing new.
     if release is None or proposal.drafts or change.router:
         release = _make_release(proposal, actor)
-        Deployment.objects.create(release=release, actor=actor)
+        if share and proposal.release:
+            Deployment.objects.create(
+                release=proposal.release, canary=release, share=share, actor=actor
+            )
+        else:
+            Deployment.objects.create(release=release, actor=actor)
     change.state, change.release, change.updated = ChangeState.PUBLISHED, release, timezone.now()
     change.save()
     before = {"release": proposal.release and proposal.release.number}
-    audit(actor, "publish", change, before=before, after={"release": release.number})
+    audit(
+        actor,
+        "publish",
+        change,
+        before=before,
+        after={"release": release.number, "share": share or 100},
+    )
     return release
 
 

@@ -16,6 +16,7 @@ from rest_framework.views import APIView
 from skills_app.formats.skills.export import FORMATS
 from skills_app.models import Console, Release, Scope, Version
 from skills_app.queries.catalogue import live_release, releases
+from skills_app.queries.deployments import running_canary
 from skills_app.queries.exports import export_release, version_yaml
 from skills_app.sentences import say
 
@@ -47,11 +48,13 @@ class ReleaseYaml(ForRuntimes):
         # Always asked again, so that a runtime behind a cache still follows a rollback.
         headers = {"ETag": f'"{release.etag}"', "Cache-Control": "private, no-cache"}
         response = HttpResponse(content_type=_YAML, headers=headers)
-        unchanged = get_conditional_response(request._request, headers["ETag"], response=response)
-        if unchanged is not response and unchanged:
-            return unchanged
-        response.content = bytes(release.yaml)
-        return response
+        reply = get_conditional_response(request._request, headers["ETag"], response=response)
+        if reply is None or reply is response:
+            reply, response.content = response, bytes(release.yaml)
+        # On a 304 too, since a canary comes and goes while live stays the same.
+        if number == "live" and (trial := running_canary()):
+            reply["X-Canary-Release"], reply["X-Canary-Share"] = trial.canary_id or 0, trial.share
+        return reply
 
 
 class ReleaseExport(ForRuntimes):

@@ -10,14 +10,23 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from skills_app.actions.intake import note_agents, record_sequels, record_traces
 from skills_app.actions.privacy import note_reveal_to_key
-from skills_app.actions.traces import record_traces, route_for_runtime
+from skills_app.actions.traces import route_for_runtime
 from skills_app.api.access import require_scope
 from skills_app.api.wire import paged, valid
 from skills_app.core.finding import BadInput
 from skills_app.core.masking import mask
 from skills_app.core.trace import masked
-from skills_app.formats.traces import MOST_TRACES, SentTrace, Spoken, decision_data, read_wire
+from skills_app.formats.traces import (
+    MOST_TRACES,
+    SentTrace,
+    Sequel,
+    Spoken,
+    W,
+    decision_data,
+    read_wire,
+)
 from skills_app.models import ApiKey, Scope, Trace
 from skills_app.queries.traces import find_traces
 from skills_app.sentences import say, say_problem
@@ -54,7 +63,7 @@ class Route(APIView):
 
 
 class Traces(APIView):
-    scopes = {"GET": Scope.READ_TRACES, "POST": Scope.SEND_TRACES}
+    scopes = {"GET": Scope.READ_TRACES, "POST": Scope.SEND_TRACES, "PATCH": Scope.SEND_TRACES}
 
     @extend_schema(parameters=[TraceQuery], responses=dict)
     def get(self, request: Request) -> Response:
@@ -73,25 +82,44 @@ class Traces(APIView):
     @extend_schema(request=SentTrace, responses=dict)
     def post(self, request: Request) -> Response:
         """Takes one trace or a list. Bad items are named under `rejected`; the rest are stored."""
-        items = request.data if isinstance(request.data, list) else [request.data]
-        if len(items) > MOST_TRACES:
-            raise ValidationError(_("Send at most %d traces at a time.") % MOST_TRACES)
-        sent, rejected = [], []
-        for index, item in enumerate(items):
-            try:
-                sent.append(read_wire(SentTrace, item))
-            except BadInput as error:
-                name = item.get("id") if isinstance(item, dict) else None
-                rejected.append(
-                    {"index": index, "id": name, "message": say_problem(error.problems[0])}
-                )
-        stored = record_traces(sent)
-        body = {"stored": stored, "repeated": len(sent) - stored, "rejected": rejected}
-        if rejected and not sent:
-            return Response(
-                body | {"error": {"code": "invalid", "message": rejected[0]["message"]}}, 400
-            )
-        return Response(body)
+        sent, rejected = _read_batch(SentTrace, request)
+        stored = record_traces(list(sent.values()))
+        note_agents({each.agent or "": "" for each in sent.values()})
+        return _batch_reply({"stored": stored, "repeated": len(sent) - stored}, rejected)
+
+    @extend_schema(request=Sequel, responses=dict)
+    def patch(self, request: Request) -> Response:
+        """Adds to traces that were sent before: a late result, or whether the task was completed."""
+        sent, rejected = _read_batch(Sequel, request)
+        unknown = record_sequels(list(sent.values()))
+        missing = [
+            {"index": index, "id": each.id, "message": _("There is no trace with this id.")}
+            for index, each in sent.items()
+            if each.id in unknown
+        ]
+        return _batch_reply({"updated": len(sent) - len(missing)}, rejected + missing)
+
+
+def _read_batch(kind: type[W], request: Request) -> tuple[dict[int, W], list[dict[str, Any]]]:
+    items = request.data if isinstance(request.data, list) else [request.data]
+    if len(items) > MOST_TRACES:
+        raise ValidationError(_("Send at most %d traces at a time.") % MOST_TRACES)
+    sent, rejected = {}, []
+    for index, item in enumerate(items):
+        try:
+            sent[index] = read_wire(kind, item)
+        except BadInput as error:
+            name = item.get("id") if isinstance(item, dict) else None
+            rejected.append({"index": index, "id": name, "message": say_problem(error.problems[0])})
+    return sent, rejected
+
+
+def _batch_reply(counts: dict[str, int], rejected: list[dict[str, Any]]) -> Response:
+    body = {**counts, "rejected": rejected}
+    if rejected and not any(counts.values()):
+        error = {"code": "invalid", "message": rejected[0]["message"]}
+        return Response(body | {"error": error}, 400)
+    return Response(body)
 
 
 def _trace_data(trace: Trace, reveal: bool) -> dict[str, Any]:

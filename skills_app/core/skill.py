@@ -91,6 +91,8 @@ class Definition(Record):
     instructions: str = ""
     plain_description: str = ""
     returns: str = ""
+    # The most characters of a result that a runtime hands on. 0 leaves it to the runtime.
+    result_limit: int = Field(default=0, ge=0)
     # The owner's words for the end user, by error code.
     error_replies: dict[str, str] = {}
     steps: tuple[Step, ...] = ()

@@ -24,6 +24,14 @@ def tool_of(skill: Skill, router: RouterSettings | None = None) -> Tool:
     )
 
 
+def is_worded_as(description: str, definition: Definition) -> bool:
+    """Line breaks and spacing aside, which agent frameworks change."""
+    return description.split() in (
+        definition.description.split(),
+        definition.plain_description.split(),
+    )
+
+
 def model_schema(definition: Definition) -> Schema:
     """Without the console's own keywords, which strict servers refuse. A unit becomes words."""
     schema = deepcopy(definition.parameters)

@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from skills_app.core.conversation import Conversation, Message, Role
-from skills_app.core.decision import Call, Candidate, Decision, Usage
+from skills_app.core.decision import Call, Candidate, Decision, Outcome, Usage
 from skills_app.core.finding import BadInput, bad_input
 from skills_app.core.skill import NO_SKILL
 from skills_app.core.tools import Tool
@@ -97,6 +97,11 @@ class WireTool(Wire):
     description: str | None = None
     parameters: dict[str, Any] | None = None
     score: float | None = Field(default=None, ge=0, le=1)
+    closest: str | None = None
+
+    @property
+    def candidate(self) -> Candidate:
+        return Candidate(name=self.name, score=self.score, closest=self.closest or "")
 
 
 def _tool(written: Any) -> Any:
@@ -112,8 +117,32 @@ class WireUsage(Wire):
     output_tokens: int = Field(default=0, ge=0)
 
 
-class SentTrace(Spoken):
+class Sequel(Wire):
+    """What came of a decision. It may be sent with the trace or after it."""
+
     id: Name
+    result: Any = None
+    error: str | None = Field(default=None, max_length=2_000)
+    run_ms: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    completed: bool | None = None
+
+    def applied_to(self, exchange: Exchange) -> Exchange:
+        """What was not sent stays as it was."""
+        parts = {
+            "result": self.result,
+            "failure": self.error,
+            "run_ms": self.run_ms,
+            "completed": self.completed,
+        }
+        return exchange.replace(
+            **{name: value for name, value in parts.items() if value is not None}
+        )
+
+
+class SentTrace(Spoken, Sequel):
+    agent: Id | None = None
+    outcome: Outcome | None = None
+    missed: list[Annotated[WireTool, BeforeValidator(_tool)]] = Field(default=[], max_length=100)
     offered: list[Annotated[WireTool, BeforeValidator(_tool)]] | None = Field(
         default=None, max_length=10_000
     )
@@ -123,7 +152,6 @@ class SentTrace(Spoken):
     model: Id | None = None
     reason: str | None = None
     confidence: float | None = Field(default=None, ge=0, le=1)
-    result: Any = None
     duration_ms: float | None = Field(default=None, ge=0)
     usage: WireUsage | None = None
 
@@ -137,10 +165,11 @@ class SentTrace(Spoken):
     def exchange(self, today: date) -> Exchange:
         offered = self.offered or []
         decision = Decision(
-            outcome="call" if self.calls else "none",
+            outcome=self.outcome or ("call" if self.calls else "none"),
             router=self.model or "",
             calls=tuple(Call(skill=call.skill, arguments=call.arguments) for call in self.calls),
-            shortlist=tuple(Candidate(name=tool.name, score=tool.score) for tool in offered),
+            shortlist=tuple(tool.candidate for tool in offered),
+            missed=tuple(tool.candidate for tool in self.missed),
             reason=self.reason or "",
             confidence=self.confidence,
             usage=Usage(**self.usage.model_dump()) if self.usage else Usage(),
@@ -153,14 +182,14 @@ class SentTrace(Spoken):
             for each in offered
             if each.description or each.parameters
         )
-        return Exchange(
+        exchange = Exchange(
             # The sender's own day, which is the one that its "tomorrow" was counted from.
             conversation=self.conversation(self.time.date() if self.time else today),
             decision=decision,
             tools=tools,
-            result=self.result,
             from_runtime=True,
         )
+        return self.applied_to(exchange)
 
 
 class CallToExplain(Spoken):
@@ -194,6 +223,10 @@ def decision_data(decision: Decision) -> dict[str, Any]:
         "calls": [{"skill": call.skill, "arguments": call.arguments} for call in decision.calls],
         "questions": [question.model_dump() for question in decision.questions],
         "options": list(decision.options),
+        "router": decision.router,
+        "reason": decision.reason,
+        "confidence": decision.confidence,
+        "reply": decision.reply,
     }
 
 

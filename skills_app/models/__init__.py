@@ -1,5 +1,6 @@
 """Tables and their constraints. Only actions write to them."""
 
+from skills_app.models.agents import Agent
 from skills_app.models.audit import AuditEvent
 from skills_app.models.cases import EvalCase
 from skills_app.models.changes import OPEN, CaseEdit, Change, ChangeState, Draft, Review, Verdict
@@ -14,6 +15,7 @@ from skills_app.models.uploads import Upload
 __all__ = [
     "OPEN",
     "UNDER_WAY",
+    "Agent",
     "ApiKey",
     "AuditEvent",
     "CaseEdit",

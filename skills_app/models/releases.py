@@ -59,6 +59,9 @@ class Deployment(Permanent):
 
     release = models.ForeignKey(Release, models.PROTECT, related_name="deployments")
     actor = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # A release on trial, and the percentage of conversations that get it.
+    canary = models.ForeignKey(Release, models.PROTECT, null=True, related_name="trials")
+    share = models.PositiveSmallIntegerField(default=0)
     is_rollback = models.BooleanField(default=False)
     reason = models.TextField(blank=True)
 
@@ -68,7 +71,12 @@ class Deployment(Permanent):
             models.CheckConstraint(
                 condition=models.Q(is_rollback=False) | ~models.Q(reason=""),
                 name="rollback_has_a_reason",
-            )
+            ),
+            models.CheckConstraint(
+                condition=models.Q(canary__isnull=True, share=0)
+                | models.Q(canary__isnull=False, share__range=(1, 99)),
+                name="canary_has_a_share",
+            ),
         ]
 
     def __str__(self) -> str:

@@ -42,7 +42,8 @@ class Trace(models.Model):
     time = models.DateTimeField(default=timezone.now)
     conversation_id = models.CharField(max_length=200, blank=True, db_index=True)
     user_id = models.CharField(max_length=200, blank=True, db_index=True)
-    # As it was given, so possibly one that this console never made.
+    agent = models.CharField(max_length=200, blank=True)
+    # As it was given, so possibly one that this console never made, or as its wording shows.
     release_number = models.PositiveIntegerField(null=True)
     # That release's catalogue, or a draft's. If none was named, the one that was live then.
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, null=True, related_name="+")
@@ -56,6 +57,11 @@ class Trace(models.Model):
     skill = models.CharField(max_length=200)
     outcome = models.CharField(max_length=7)
     has_guess = models.BooleanField()
+    has_invalid = models.BooleanField()
+    has_drift = models.BooleanField()
+    succeeded = models.BooleanField(null=True)
+    run_ms = models.FloatField(null=True)
+    completed = models.BooleanField(null=True)
 
     class Meta:
         ordering = ["-time", "-id"]
@@ -75,7 +81,9 @@ class Trace(models.Model):
         values = [str(value) for call in decision.calls for value in call.arguments.values()]
         self.exchange, self.text = exchange, searchable("\n".join([*spoken, *values]))
         self.skill, self.outcome = decision.skill or NO_SKILL, decision.outcome
-        self.has_guess = exchange.has_guess
+        self.has_guess, self.has_invalid = exchange.has_guess, exchange.has_invalid
+        self.succeeded, self.run_ms = exchange.succeeded, exchange.run_ms
+        self.completed, self.has_drift = exchange.completed, bool(exchange.drifted)
         return self
 
 

@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from skills_app.actions.traces import record_traces, route_for_runtime
+from skills_app.actions.intake import record_traces
+from skills_app.actions.traces import route_for_runtime
 from skills_app.formats.traces import SentTrace, Spoken
 from skills_app.models import AuditEvent, EvalCase, Trace
 from skills_app.tasks import sweep

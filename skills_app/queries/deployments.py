@@ -1,0 +1,55 @@
+"""Which releases were being served, and when."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from datetime import datetime
+
+from skills_app.core.canary import is_in_canary
+from skills_app.core.tools import Tool
+from skills_app.core.trace import differing
+from skills_app.models import Deployment, Release
+from skills_app.queries.catalogue import releases, snapshot
+
+
+def running_canary() -> Deployment | None:
+    now = Deployment.objects.first()
+    return now if now and now.canary_id else None
+
+
+def release_for(conversation_id: str) -> Release | None:
+    now = Deployment.objects.first()
+    if now is None:
+        return None
+    is_tried = now.canary_id and is_in_canary(conversation_id, now.canary_id, now.share)
+    return releases().get(number=now.canary_id if now.canary_id and is_tried else now.release_id)
+
+
+def canary_start(now: Deployment) -> datetime:
+    return Deployment.objects.filter(canary=now.canary_id).earliest("id").created
+
+
+class Timeline:
+    def __init__(self) -> None:
+        # Of each release's snapshot.
+        self.keys = dict(Release.objects.values_list("number", "snapshot"))
+        self._rows = list(
+            Deployment.objects.order_by("id").values_list("created", "release", "canary")
+        )
+
+    def serving(self, time: datetime) -> list[int]:
+        """The live release and then any canary. Before the first release, that one."""
+        if not self._rows:
+            return []
+        place = bisect_right(self._rows, time, key=lambda row: row[0])
+        return [number for number in self._rows[max(place - 1, 0)][1:] if number]
+
+    def matching(self, tools: Sequence[Tool], time: datetime) -> int | None:
+        """The one release then being served whose wording these tools have, if they tell."""
+        fits = [
+            number
+            for number in self.serving(time)
+            if (catalogue := snapshot(self.keys[number]))
+            and any(tool.description and tool.name in catalogue.by_name for tool in tools)
+            and not differing(tools, catalogue)
+        ]
+        return fits[0] if len(fits) == 1 else None
