@@ -23,6 +23,10 @@ class StoredReplies:
         with self._connection():
             ModelReply.objects.bulk_create([ModelReply(key, reply)], ignore_conflicts=True)
 
+    def drop(self, key: str) -> None:
+        with self._connection():
+            ModelReply.objects.filter(key=key).delete()
+
     @contextmanager
     def _connection(self) -> Iterator[None]:
         """Django opens a connection for each thread, and nothing would close a pool thread's."""

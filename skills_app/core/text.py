@@ -12,6 +12,11 @@ def has_chinese(text: str) -> bool:
     return _HAN.search(text) is not None
 
 
+def storable(text: str) -> str:
+    """JSON can carry half an emoji, which tokenizers and databases refuse."""
+    return text.encode(errors="replace").decode()
+
+
 def fold(text: str) -> str:
     """The same for spellings that differ only in case or character width."""
     return unicodedata.normalize("NFKC", text).casefold()

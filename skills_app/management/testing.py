@@ -4,6 +4,7 @@ import json
 import os
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,8 +18,11 @@ from skills_app.actions.routers import routers_for_cases
 from skills_app.core.case import Case
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.decision import Decision
+from skills_app.core.finding import BadInput
+from skills_app.core.lint.errors import catalogue_errors
 from skills_app.core.routing.router import Router
 from skills_app.formats.cases.read import read_case_file
+from skills_app.formats.documents import read_json
 from skills_app.formats.skills.read import read_skills
 from skills_app.management.base import ConsoleCommand, add_column_option
 from skills_app.providers.server import OPENAI_URL, ModelServer
@@ -36,6 +40,13 @@ def _between(least: int, most: int) -> Callable[[str], int]:
     return number
 
 
+def _json_object(text: str) -> dict[str, Any]:
+    with suppress(BadInput):
+        if isinstance(fields := read_json(text), dict):
+            return fields
+    raise ArgumentTypeError('write a JSON object, such as {"temperature": 0}')
+
+
 class TestingCommand(ConsoleCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
@@ -43,6 +54,8 @@ class TestingCommand(ConsoleCommand):
         add("--json", action="store_true")
         add("--model", default="", help="A chat model at OPENAI_BASE_URL. Omitted: built-in.")
         add("--style", choices=("tools", "json"))
+        about = "Added to every chat request."
+        add("--request-fields", type=_json_object, default={}, metavar="JSON", help=about)
         add("--embedder", metavar="NAME|none")
         add("--top-k", type=_between(0, 100_000), metavar="N", help="0 shows every skill.")
         add("--concurrency", type=_between(1, 256), default=8, metavar="N")
@@ -71,7 +84,13 @@ class TestingCommand(ConsoleCommand):
         self.warn(files.notes)
         given = {key: options[key] for key in ("model", "style", "embedder", "top_k")}
         router = files.catalogue.router.replace(**{k: v for k, v in given.items() if v is not None})
-        return files.catalogue.replace(router=router)
+        fields = router.request_fields | options["request_fields"]
+        catalogue = files.catalogue.replace(router=router.replace(request_fields=fields))
+        if router.model:
+            # Warnings only, since not every server enforces these.
+            for name, error in catalogue_errors(catalogue, catalogue.by_name):
+                self.stderr.write(": ".join(filter(None, (str(path), name, say(error)))))
+        return catalogue
 
     def in_order(self, finishing: Iterable[tuple[int, T]], total: int) -> list[T]:
         console = Console(stderr=True)

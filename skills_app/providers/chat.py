@@ -7,6 +7,7 @@ from typing import Any
 from skills_app.core.decision import Usage
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.routing.protocols import Reply, Request, ToolCall
+from skills_app.core.text import storable
 from skills_app.providers.server import ModelServer, explain_failure, open_client
 
 # Some servers leave a reasoning model's thoughts in the content, at times without the opening tag.
@@ -41,6 +42,9 @@ class OpenAIChat:
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             raise self._not_a_model() from error
 
+    def forget(self, request: Request, sample: int = 0) -> None:
+        """Nothing is kept."""
+
     def _in_accepted_format(self, request: Request) -> Request:
         if _format_of(request) not in self._refused_formats:
             return request
@@ -59,7 +63,7 @@ class OpenAIChat:
             raise ProviderError(Finding.of("chat_declined", detail=self._server.quote(refusal)))
         if finish == "content_filter":
             raise ProviderError(Finding.of("chat_filtered"))
-        content = _THOUGHTS.sub("", _text_of(message.get("content"))).strip()
+        content = _THOUGHTS.sub("", storable(_text_of(message.get("content")))).strip()
         functions = [call["function"] for call in message.get("tool_calls") or ()]
         if finish == "length":
             raise ProviderError(Finding.of("chat_cut_off"))
@@ -102,4 +106,4 @@ def _tool_call(function: Any) -> ToolCall:
     """Arguments should be a string of JSON, but some servers send the object itself."""
     arguments = function.get("arguments") or "{}"
     text = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
-    return ToolCall(name=function["name"], arguments=text)
+    return ToolCall(name=storable(function["name"]), arguments=storable(text))

@@ -13,6 +13,7 @@ from skills_app.core.catalogue import NO_EMBEDDER, Catalogue
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.routing.protocols import Embedder, Vectors
 from skills_app.core.routing.similarity import indexed_texts
+from skills_app.core.text import storable
 from skills_app.providers.local_models import is_english_only, load_model, model_identity
 from skills_app.providers.server import ModelServer, open_client
 from skills_app.providers.vector_cache import CachedEmbedder
@@ -106,8 +107,9 @@ class _ServerEmbedder:
                     self.batch = _SMALL_BATCH
             return _unit_rows(rows)
         except openai.OpenAIError as error:
+            detail = self.server.quote(error)
             raise ProviderError(
-                Finding.of("embedder_server_failed", name=self.name, detail=str(error)[:300])
+                Finding.of("embedder_server_failed", name=self.name, detail=detail)
             ) from error
         # The client does not validate replies: an HTML page arrives as a string.
         except (AttributeError, LookupError, TypeError, ValueError) as error:
@@ -124,8 +126,8 @@ class _ServerEmbedder:
 
 
 def _sendable(text: str) -> str:
-    """Tokenizers refuse half an emoji, and servers an empty text."""
-    return text.encode(errors="replace").decode() or " "
+    """Servers refuse an empty text."""
+    return storable(text) or " "
 
 
 def _unit_rows(rows: Sequence[Any]) -> Vectors:

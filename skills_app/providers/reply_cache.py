@@ -33,6 +33,9 @@ class CachedChat:
             del self._under_way[key]
         return mine.result()
 
+    def forget(self, request: Request, sample: int = 0) -> None:
+        self._store.drop(self._key(request, sample))
+
     def _fetch(self, key: str, request: Request, sample: int) -> Reply:
         if stored := self._store.get(key):
             return _reused(stored)

@@ -7,6 +7,7 @@ from pydantic import SecretStr
 
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.record import Record
+from skills_app.core.text import storable
 
 if TYPE_CHECKING:
     from openai import OpenAI, OpenAIError
@@ -35,7 +36,7 @@ class ModelServer(Record):
     def quote(self, said: object) -> str:
         """The server's own words, made short and safe to store: some servers echo the key."""
         text = str(said).replace(self.key, "***") if self.key else str(said)
-        return " ".join(text.split())[:_DETAIL_LENGTH]
+        return " ".join(storable(text).split())[:_DETAIL_LENGTH]
 
 
 def open_client(server: ModelServer) -> "OpenAI":

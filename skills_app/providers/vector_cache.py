@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 from collections.abc import Container, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +25,8 @@ class CachedEmbedder:
     path: Path
     # None: any text may be stored.
     storable: Container[str] | None = None
+    # Across calls, since the skills' vectors may be saved ones and the messages' new.
+    _widths: set[int] = field(default_factory=set, init=False)
 
     def reads(self, text: str) -> bool:
         return self.embedder.reads(text)
@@ -39,7 +41,8 @@ class CachedEmbedder:
             if rows := [(keys[text], found[text].tobytes()) for text in batch if text in keys]:
                 with self._database() as database:
                     database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
-        if len({len(vector) for vector in found.values()}) > 1:
+        self._widths.update(map(len, found.values()))
+        if len(self._widths) > 1:
             raise ProviderError(Finding.of("embedder_changed", path=str(self.path)))
         return np.array([found[text] for text in texts], dtype=np.float32)
 

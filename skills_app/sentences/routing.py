@@ -17,6 +17,7 @@ SENTENCES: Sentences = {
     "rule_misfit": _(
         "The model's first value for “%(parameter)s” was not allowed, so it was asked again."
     ),
+    "rule_invented": _("“%(parameter)s” was dropped, because the skill has no such detail."),
     "rule_priority": _("“%(skill)s” has the highest priority, so it goes first."),
     "rule_exclusive": _("“%(dropped)s” was dropped, because it never runs with “%(kept)s”."),
     "rule_strong_score": _(
@@ -26,6 +27,7 @@ SENTENCES: Sentences = {
     "rule_confirm": _("The permission level of “%(skill)s” has the customer confirm first."),
     "rule_slots": _("Kept from the turn before: %(names)s."),
     "rule_confirmed": _("The customer confirmed, so the skill may run."),
+    "rule_declined": _("The customer declined, so the skill does not run."),
     "answer_unreadable": _("The model's answer could not be read, even when it was asked again."),
     "answer_unknown": _(
         "The model kept naming “%(name)s”, which is not a skill that it was shown."

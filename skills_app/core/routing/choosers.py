@@ -30,21 +30,20 @@ def choose_by_chat(
 ) -> Decision:
     """A faulty answer is pointed out to the model, which may try once more."""
     names = {candidate.name for candidate in shown.shortlist}
-    rules, usage = list(shown.rules), Usage()
+    rules, usage, sent = list(shown.rules), Usage(), []
     for is_last_try in (False, True):
         try:
             reply = chat.complete(request, sample)
         except ProviderError as error:
             return shown.replace(outcome="error", error=error.finding, usage=usage)
         usage += reply.usage
+        sent.append(request)
         try:
             choice = read_choice(reply, catalogue.router.style)
             faults = dict(_faults(choice, names, catalogue))
         except Unreadable:
-            choice, faults = (
-                Choice(),
-                {"The answer was not valid JSON.": Finding.of("rule_unreadable")},
-            )
+            choice = Choice()
+            faults = {"The answer was not valid JSON.": Finding.of("rule_unreadable")}
         if not faults or is_last_try:
             break
         rules += faults.values()
@@ -52,6 +51,9 @@ def choose_by_chat(
     decision = shown.replace(rules=tuple(rules), usage=usage)
     # Arguments that still do not fit become a question to the user. Nothing else can be mended.
     if fatal := [fault for fault in faults.values() if fault.code != "rule_misfit"]:
+        # Kept, these replies would make every later comparison invalid too.
+        for each in sent:
+            chat.forget(each, sample)
         error_code = "answer_unreadable" if fatal[0].code == "rule_unreadable" else "answer_unknown"
         return decision.replace(outcome="error", error=Finding(code=error_code, args=fatal[0].args))
     return decision.replace(**dict(choice))

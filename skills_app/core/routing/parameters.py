@@ -9,7 +9,7 @@ from skills_app.core.decision import Call, Decision, Question, Source
 from skills_app.core.finding import Finding
 from skills_app.core.provenance.sources import find_sources
 from skills_app.core.schema import find_misfits
-from skills_app.core.skill import USER_MUST_SAY, Skill
+from skills_app.core.skill import USER_MUST_SAY, Definition, Skill
 
 
 def given_arguments(arguments: dict[str, Any]) -> dict[str, Any]:
@@ -26,6 +26,9 @@ def settle_parameters(
     for call in decision.calls:
         skill = catalogue.by_name[call.skill]
         arguments = given_arguments(call.arguments)
+        for name in _forbidden_names(arguments, skill.definition):
+            del arguments[name]
+            rules.append(Finding.of("rule_invented", parameter=name[:100]))
         sources = find_sources(arguments, conversation, skill.definition) if arguments else {}
         calls.append(Call(skill=call.skill, arguments=arguments, sources=sources))
         questions += {q.parameter: q for q in _questions(calls[-1], skill)}.values()
@@ -38,6 +41,14 @@ def settle_parameters(
         questions=tuple(questions),
         rules=tuple(rules),
     )
+
+
+def _forbidden_names(arguments: dict[str, Any], definition: Definition) -> list[str]:
+    """No answer from the user could mend a parameter that the skill does not have."""
+    schema = definition.parameters
+    if schema.get("additionalProperties") is not False or schema.get("patternProperties"):
+        return []
+    return [name for name in arguments if name not in definition.properties]
 
 
 def _questions(call: Call, skill: Skill) -> Iterator[Question]:
@@ -55,8 +66,20 @@ def _questions(call: Call, skill: Skill) -> Iterator[Question]:
 
 
 def is_forbidden_guess(name: str, source: Source, skill: Skill) -> bool:
-    if skill.definition.properties.get(name, {}).get(USER_MUST_SAY):
-        return source.origin not in ("stated", "earlier_turn")
+    if _is_unsaid(skill.definition.properties.get(name), source):
+        return True
     # A value copied from an example, or one that the user took back, is wrong on any level.
     is_wrong = source.from_example or source.corrected
     return source.origin == "inferred" and (is_wrong or not skill.permission.allow_guesses)
+
+
+def _is_unsaid(spec: Any, source: Source) -> bool:
+    """Whether the value, or a part of it, had to come from the user and did not."""
+    if not isinstance(spec, dict):
+        return False
+    if spec.get(USER_MUST_SAY):
+        return source.origin not in ("stated", "earlier_turn")
+    fields = Definition(parameters=spec).properties
+    return any(
+        _is_unsaid(fields.get(key, spec.get("items")), part) for key, part in source.parts.items()
+    )

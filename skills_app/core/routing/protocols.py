@@ -38,6 +38,9 @@ class ChatModel(Protocol):
     def complete(self, request: Request, sample: int = 0) -> Reply:
         """`sample` tells deliberate repeats of one request apart, for caches."""
 
+    def forget(self, request: Request, sample: int = 0) -> None:
+        """Its reply proved unusable, so the same request has to reach the model again."""
+
 
 class ReplyStore(Protocol):
     """Keeps replies by a digest of the request. Called from several threads."""
@@ -45,3 +48,5 @@ class ReplyStore(Protocol):
     def get(self, key: str) -> Reply | None: ...
 
     def put(self, key: str, reply: Reply) -> None: ...
+
+    def drop(self, key: str) -> None: ...

@@ -16,6 +16,8 @@ _WORDS = {
     "none": ("Sorry, I cannot help with that.", "抱歉，这个我帮不上忙。"),
     "error": ("Sorry, something went wrong.", "抱歉，出了点问题。"),
 }
+# For a rule about all the arguments, such as "one of these two".
+_DETAIL = ("missing detail", "缺少的信息")
 
 
 def reply_to(conversation: Conversation, decision: Decision, catalogue: Catalogue) -> str:
@@ -28,4 +30,5 @@ def reply_to(conversation: Conversation, decision: Decision, catalogue: Catalogu
         question = decision.questions[0]
         spec = catalogue.by_name[question.skill].definition.properties.get(question.parameter, {})
         subject = str(spec.get("title") or question.parameter.replace("_", " "))
+        subject = subject or _DETAIL[is_chinese]
     return _WORDS[decision.outcome][is_chinese].format(subject)

@@ -59,14 +59,14 @@ class Router:
         )
         if not ranking.shortlist:
             return decision
+        # Only this request's messages, so that no value leaks in from an earlier one.
+        thread = conversation.replace(messages=conversation.messages[ranking.since :])
         if self.chat:
             request = self.request(conversation, ranking)
             decision = choose_by_chat(decision, catalogue, self.chat, request, sample)
         else:
-            # Only this request's messages, so that no value leaks in from an earlier one.
-            thread = conversation.replace(messages=conversation.messages[ranking.since :])
             decision = choose_best_score(decision, catalogue, thread)
-        decision = weigh_confidence(order_calls(decision, catalogue), catalogue)
+        decision = weigh_confidence(order_calls(decision, catalogue), catalogue, thread)
         if previous and ranking.since != conversation.latest_index:
             return continue_from(previous, decision, catalogue, conversation)
         return settle_parameters(decision, catalogue, conversation)

@@ -1,8 +1,10 @@
 """Step three of routing: what becomes of several calls, and of an unsure one."""
 
 from skills_app.core.catalogue import Catalogue
+from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Call, Decision
 from skills_app.core.finding import Finding
+from skills_app.core.provenance.fill import fill_arguments
 
 _OPTIONS_OFFERED = 3
 
@@ -31,16 +33,19 @@ def order_calls(decision: Decision, catalogue: Catalogue) -> Decision:
     return decision.replace(calls=tuple(kept), rules=tuple(rules))
 
 
-def weigh_confidence(decision: Decision, catalogue: Catalogue) -> Decision:
+def weigh_confidence(decision: Decision, catalogue: Catalogue, thread: Conversation) -> Decision:
     """An unsure model gives way to a strong similarity score, or else the user is asked."""
     settings, confidence = catalogue.router, decision.confidence
     if not decision.calls or confidence is None or confidence >= settings.min_confidence:
         return decision
     best = decision.shortlist[0]
     if (best.score or 0) >= settings.strong_score:
+        skill = catalogue.by_name[best.name]
         agreeing = tuple(call for call in decision.calls if call.skill == best.name)
-        rule = Finding.of("rule_strong_score", skill=catalogue.by_name[best.name].label)
-        calls = agreeing or (Call(skill=best.name),)
+        rule = Finding.of("rule_strong_score", skill=skill.label)
+        calls = agreeing or (
+            Call(skill=best.name, arguments=fill_arguments(skill.definition, thread)),
+        )
         return decision.replace(calls=calls, rules=(*decision.rules, rule))
     names = [*(call.skill for call in decision.calls), *(c.name for c in decision.shortlist)]
     return decision.replace(

@@ -2,10 +2,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from skills_app.core.case import Case
 from skills_app.core.evaluation.comparison import evaluate
+from skills_app.core.evaluation.result import Arm
 from skills_app.core.evaluation.summary import destination
 from skills_app.formats.traces import decision_data
 from skills_app.management.testing import TestingCommand
+from skills_app.sentences import say
 
 
 class Command(TestingCommand):
@@ -24,11 +27,7 @@ class Command(TestingCommand):
         model_calls = sum(arm.decision.usage.model_calls for arm in arms)
         pairs = list(zip(cases, arms, strict=True))
         if options["json"]:
-            results = [
-                {"message": case.message, "expected": case.expected, "passed": arm.passed}
-                | decision_data(arm.decision)
-                for case, arm in pairs
-            ]
+            results = [_result(case, arm) for case, arm in pairs]
             counts = {"cases": len(cases), "errors": errors, "accuracy": passed / len(cases)}
             self.print_json(counts | {"model_calls": model_calls, "results": results})
             return
@@ -42,3 +41,15 @@ class Command(TestingCommand):
             f"{passed} of {len(cases)} right ({passed / len(cases):.1%}) with {router.name}. "
             f"Errors: {errors}. Model calls: {model_calls}."
         )
+
+
+def _result(case: Case, arm: Arm) -> dict[str, Any]:
+    error = arm.decision.error
+    return {
+        "message": case.message,
+        "expected": case.expected,
+        "passed": arm.passed,
+        "details_right": arm.details_right,
+        **decision_data(arm.decision),
+        "error": error and {"code": error.code, "message": say(error)},
+    }
