@@ -82,6 +82,9 @@ def read_yaml(text: str) -> list[Any]:
             if mark and text[mark.index : mark.index + 1] == "\t":
                 raise bad_input("yaml_tab") from error
             detail = getattr(error, "problem", None) or getattr(error, "reason", "")
+            # The scanner looks ahead, and so can meet its own limit before this one.
+            if "nesting depth" in detail:
+                raise bad_input("too_deep", most=DEEPEST) from error
             raise bad_input("yaml_invalid", detail=detail) from error
     return [document for document in builder.documents if document is not None]
 

@@ -140,8 +140,8 @@ class _Reader:
         elif lower.endswith(".md"):
             folder = posixpath.basename(posixpath.dirname(path)) or self.files.folder
             called = folder if _is_main(path) else PurePosixPath(path).stem
-            fields, notes = read_skill_md(unfenced(decode(data)), called)
-            self._read_document(fields, path, beside)
+            document, notes = read_skill_md(unfenced(decode(data)), called)
+            self._read_document(document, path, beside)
             self.found.notes += map(Place(path).problem, notes)
         else:
             for document in read_documents(unfenced(decode(data)), path):
@@ -188,11 +188,7 @@ class _Reader:
                 self._used.discard(path)
             return entries
         is_described = document.keys() >= {"name", "description"} and "skills" not in document
-        if (
-            path.lower().endswith(".md")
-            or (_is_main(path) and is_described)
-            or _is_one_skill(document)
-        ):
+        if (_is_main(path) and is_described) or _is_one_skill(document):
             return [{k: v for k, v in document.items() if not (is_ours and k == "format")}]
         if "router" in document and (is_ours or "skills" in document):
             try:

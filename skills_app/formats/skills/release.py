@@ -24,7 +24,7 @@ def release_yaml(catalogue: Catalogue, number: int | None, off: Iterable[Skill] 
 
 
 def skill_yaml(skill: Skill) -> bytes:
-    return write_yaml(_alone(skill)).encode()
+    return write_yaml(_alone(skill_data(skill))).encode()
 
 
 def yaml_folders(
@@ -33,8 +33,8 @@ def yaml_folders(
     files = {"release.yaml": write_yaml(_heading(catalogue, number)).encode()}
     for skill in (*catalogue.skills, *off):
         rest, beside = attachments_as_files(skill, skill.name)
-        data = _alone(rest) | ({} if skill.name in catalogue.by_name else {"enabled": False})
-        files |= {f"{skill.name}/skill.yaml": write_yaml(data).encode()} | beside
+        data = skill_data(rest) | ({} if skill.name in catalogue.by_name else {"enabled": False})
+        files |= {f"{skill.name}/skill.yaml": write_yaml(_alone(data)).encode()} | beside
     return files
 
 
@@ -74,8 +74,9 @@ def skill_data(skill: Skill) -> dict[str, Any]:
     }
 
 
-def _alone(skill: Skill) -> dict[str, Any]:
-    return {"format": FORMAT} | skill_data(skill)
+def _alone(skill: dict[str, Any]) -> dict[str, Any]:
+    """A skill may have been imported with a `format` of its own, which a list keeps apart."""
+    return {"format": FORMAT} | ({"skills": [skill]} if "format" in skill else skill)
 
 
 def _heading(catalogue: Catalogue, number: int | None) -> dict[str, Any]:

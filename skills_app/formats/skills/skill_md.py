@@ -35,6 +35,7 @@ _PROSE = re.compile(
 
 
 def read_skill_md(text: str, folder: str) -> tuple[dict[str, Any], list[Finding]]:
+    """The file as a document that lists one skill, and what is worth knowing about it."""
     text = re.sub(r"\r\n?", "\n", text)
     if front := _FRONT.match(text):
         # The line breaks keep errors on the file's own line numbers.
@@ -50,7 +51,7 @@ def read_skill_md(text: str, folder: str) -> tuple[dict[str, Any], list[Finding]
         notes.append(Finding.of("description_from_body"))
     metadata = fields.get("metadata")
     if isinstance(metadata, dict) and isinstance(metadata.get(_CARRIED), str):
-        return _with_carried(fields, body), notes
+        return {"format": FORMAT, "skills": [_with_carried(fields, body)]}, notes
     if isinstance(metadata, dict):
         # The specification makes these text, so `version: 1.0` is not a number.
         fields["metadata"] = {k: str(v) if isinstance(v, Plain) else v for k, v in metadata.items()}
@@ -58,7 +59,7 @@ def read_skill_md(text: str, folder: str) -> tuple[dict[str, Any], list[Finding]
         if key in fields and ((key == "instructions" and body) or not _is_readable(key, fields)):
             fields[f"x-{key}"] = fields.pop(key)
             notes.append(Finding.of("key_set_aside", key=key))
-    return fields | ({"instructions": body} if body else {}), notes
+    return {"skills": [fields | ({"instructions": body} if body else {})]}, notes
 
 
 def _is_readable(key: str, fields: dict[str, Any]) -> bool:
@@ -150,7 +151,7 @@ def _with_carried(fields: dict[str, Any], body: str) -> dict[str, Any]:
     for key in (*_OWN_TEXTS, "metadata"):
         if key not in fields and carried.get(key) is None:
             carried.pop(key, None)
-    return {"format": FORMAT} | carried | fields
+    return carried | fields
 
 
 def _front_matter(text: str) -> dict[str, Any]:
