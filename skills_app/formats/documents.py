@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import yaml
@@ -18,6 +18,8 @@ _UNSET = object()
 
 class Plain(str):
     """An unquoted YAML scalar. Only its place can tell whether `NO` is false or Norway."""
+
+    __slots__ = ()
 
 
 class Mapping(dict[str, Any]):
@@ -72,9 +74,7 @@ def read_json_lines(text: str) -> list[tuple[int, Any]]:
 def read_yaml(text: str) -> list[Any]:
     builder = _Builder()
     try:
-        for count, event in enumerate(yaml.parse(text, Loader=yaml.CSafeLoader)):
-            if count > MOST_VALUES:
-                raise bad_input("too_many_values", most=MOST_VALUES)
+        for event in yaml.parse(text, Loader=yaml.CSafeLoader):
             builder.take(event)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
@@ -116,7 +116,7 @@ class _Node:
     size: int = 1
     height: int = 1
     key: Any = _UNSET
-    merged: list[Any] = field(default_factory=list)
+    merged: tuple[Any, ...] = ()
 
 
 class _Builder:
@@ -126,7 +126,7 @@ class _Builder:
         self.documents: list[Any] = []
         self._open: list[_Node] = []
         self._anchors: dict[str, _Node] = {}
-        self._aliased = 0
+        self._aliased = self._values = 0
 
     def take(self, event: Any) -> None:
         self._line = event.start_mark.line + 1
@@ -175,6 +175,9 @@ class _Builder:
         self._add(node)
 
     def _add(self, node: _Node) -> None:
+        self._values += 1
+        if self._values > MOST_VALUES:
+            self._refuse("too_many_values", most=MOST_VALUES)
         if node.anchor:
             self._anchors[node.anchor] = node
         if not self._open:
@@ -187,12 +190,14 @@ class _Builder:
         elif parent.key is _UNSET:
             if not isinstance(node.value, str):
                 self._refuse("yaml_key_not_text")
-            if node.value in parent.value:
+            if node.value in parent.value or (node.value == "<<" and parent.merged):
                 self._refuse("key_twice", key=node.value)
             parent.key = node.value
         else:
             if isinstance(parent.key, Plain) and parent.key == "<<":
-                parent.merged += node.value if isinstance(node.value, list) else [node.value]
+                parent.merged += (
+                    tuple(node.value) if isinstance(node.value, list) else (node.value,)
+                )
             else:
                 parent.value[str(parent.key)] = node.value
             parent.key = _UNSET

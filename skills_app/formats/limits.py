@@ -10,8 +10,8 @@ MOST_ROWS = 200_000
 MOST_COLUMNS = 200
 # In a workbook, counting the empty ones that stand before a used one.
 MOST_CELLS = 5_000_000
-# Keys, values, lists and mappings in one YAML file.
-MOST_VALUES = 5_000_000
+# Keys, values, lists and mappings in one YAML file. A dense 50 MB of skills has five million.
+MOST_VALUES = 6_000_000
 DEEPEST = 64
 # What YAML aliases may add to a document, in characters.
 MOST_ALIASED = 10_000_000

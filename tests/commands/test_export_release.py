@@ -36,6 +36,7 @@ FULL = {
     "instructions": "Read it back.",
     "plain_description": "New address.",
     "returns": "The address.",
+    "result_limit": 500,
     "error_replies": {"404": "No such street."},
     "steps": [{"skill": "cancel_order", "arguments": {"code": "no"}}],
     "attachments": [{"path": "a.txt", "base64": "eA=="}],

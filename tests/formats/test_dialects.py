@@ -91,6 +91,7 @@ def test_unquoted_words_stay_what_their_author_meant():
     text = """
 version: 1.10
 enabled:
+result_limit: 500
 parameters:
   - {name: order, type: string, examples: [00123, 456]}
   - {name: country, type: string, enum: [SE, NO], default: NO}
@@ -102,7 +103,7 @@ examples:
 built: {day: 2026-13-45, zip: 010, retries: 3, on: true}
 """
     skill = only_skill("a.yaml", HEAD + text)
-    assert skill.version == "1.10"
+    assert (skill.version, skill.definition.result_limit) == ("1.10", 500)
     assert skill.definition.properties == {
         "order": {"type": "string", "examples": ["00123", "456"]},
         "country": {"type": "string", "enum": ["SE", "NO"], "default": "NO"},

@@ -154,6 +154,8 @@ def read_value(text: str, spec: Schema) -> Any:
 def read_history(text: str) -> tuple[Message, ...]:
     """A JSON list of messages, or lines that each begin with who speaks."""
     text = text.strip()
+    if not text:
+        return ()
     if re.match(r"\[\s*[{\]]", text):
         turns = [
             (m.get("role"), m.get("content")) if isinstance(m, dict) else ("", "")
@@ -172,12 +174,12 @@ def read_history(text: str) -> tuple[Message, ...]:
 
 
 def read_kind(text: str) -> Kind | None:
+    if not text.strip():
+        return None
     for kind, names in _KINDS.items():
         if gist(text) in names.split():
             return kind
-    if text.strip():
-        raise bad_input("kind_unknown", value=text[:50], kinds=", ".join(get_args(Kind)))
-    return None
+    raise bad_input("kind_unknown", value=text[:50], kinds=", ".join(get_args(Kind)))
 
 
 def read_date(text: str) -> date | None:

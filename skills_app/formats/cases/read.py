@@ -137,8 +137,9 @@ def _unused(header: list[str], rows: list[Row], layout: Layout) -> Iterator[str]
 
 class RowReader:
     def __init__(self, skills: Iterable[Skill]) -> None:
-        self._skills = {skill.name: skill for skill in skills}
-        self._names = cells.SkillNames({name: s.title for name, s in self._skills.items()})
+        by_name = {skill.name: skill for skill in skills}
+        self._properties = {name: s.definition.properties for name, s in by_name.items()}
+        self._names = cells.SkillNames({name: s.title for name, s in by_name.items()})
 
     def read(self, texts: dict[str, str]) -> Case:
         message = texts["message"].strip()
@@ -150,7 +151,7 @@ class RowReader:
             raise bad_input("field_has_nul", field="message")
         skills, ask_back, wants_all = cells.read_label(texts["expected_skill"], self._names)
         usual = "multi-intent" if wants_all else "typical" if skills or ask_back else "negative"
-        schemas = (self._skills[name].definition.properties for name in skills)
+        schemas = (self._properties[name] for name in skills)
         messages = (*cells.read_history(texts["history"]), Message(role="user", content=message))
         return Case(
             conversation=Conversation(messages=messages, today=cells.read_date(texts["today"])),
@@ -166,8 +167,7 @@ class RowReader:
         """Expected parameters that no call could match. A draft may yet add them."""
         if not case.params:
             return
-        skills = (self._skills[name] for name in case.skills)
-        known = {name: spec for s in skills for name, spec in s.definition.properties.items()}
+        known = {name: spec for s in case.skills for name, spec in self._properties[s].items()}
         for name, value in case.params.items() if known else ():
             if name not in known:
                 yield Finding.of("param_unknown", name=name[:100], known=", ".join(known)[:200])

@@ -149,8 +149,8 @@ def _fields(rest: dict[str, Any], name: str, notes: list[Finding]) -> dict[str, 
         fields["exclusive_with"] = list(map(machine_name, fields["exclusive_with"]))
     if isinstance(rest.get("returns"), str):
         fields["returns"] = str(rest.pop("returns"))
-    if type(limit := rest.get("result_limit")) is int and limit >= 0:
-        fields["result_limit"] = rest.pop("result_limit")
+    if type(limit := settle(rest.get("result_limit"))) is int and limit >= 0:
+        fields["result_limit"], _ = limit, rest.pop("result_limit")
     if (priority := _priority(rest.get("priority"))) is not None:
         fields["priority"], _ = priority, rest.pop("priority")
     elif isinstance(rest.get("priority"), str | float):
