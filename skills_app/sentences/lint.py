@@ -9,4 +9,12 @@ SENTENCES: Sentences = {
         "%(most)d. Show fewer in the routing settings."
     ),
     "lint_step_missing": _("One of its steps calls “%(step)s”, which would not be live."),
+    "lint_step_cycle": _(
+        "Its steps lead back to itself, so it would never finish: %(path)s. Remove one of these "
+        "steps."
+    ),
+    "lint_placeholder_unknown": _(
+        "Step %(number)d uses %(placeholder)s, which is neither one of this skill's details nor "
+        "the result of an earlier step."
+    ),
 }

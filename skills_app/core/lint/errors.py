@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.finding import Finding
+from skills_app.core.lint.workflows import placeholder_errors, step_errors
 from skills_app.core.schema import schema_faults
 from skills_app.core.skill import NAME_PATTERN, NO_SKILL, Skill
 
@@ -21,6 +22,7 @@ def skill_errors(skill: Skill) -> Iterator[Finding]:
         yield Finding.of("lint_no_summary")
     if skill.definition.parameters:
         yield from schema_faults(skill.definition.parameters)
+    yield from placeholder_errors(skill.definition)
 
 
 def catalogue_errors(
@@ -33,7 +35,4 @@ def catalogue_errors(
     for skill in catalogue.skills:
         if skill.name in changed:
             yield from ((skill.name, error) for error in skill_errors(skill))
-        for step in skill.definition.steps:
-            touched = skill.name in changed or step.skill in changed
-            if touched and step.skill not in catalogue.by_name:
-                yield skill.name, Finding.of("lint_step_missing", step=step.skill)
+        yield from ((skill.name, error) for error in step_errors(skill, catalogue, changed))
