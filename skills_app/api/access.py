@@ -42,7 +42,9 @@ class HasScope(BasePermission):
         if not isinstance(request.auth, ApiKey):
             return False
         method = "GET" if request.method == "HEAD" else request.method
-        require_scope(request.auth, getattr(view, "scopes", {}).get(method, Scope.MANAGE))
+        # Any other method goes on to be refused as such, which no scope would mend.
+        if method in view.allowed_methods:
+            require_scope(request.auth, getattr(view, "scopes", {}).get(method, Scope.MANAGE))
         return True
 
 

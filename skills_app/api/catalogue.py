@@ -3,14 +3,15 @@
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from skills_app.actions.cases import add_case
 from skills_app.api.access import actor_of
-from skills_app.api.wire import paged
+from skills_app.api.paging import PageQuery, paged
+from skills_app.api.wire import fields_of
+from skills_app.core.finding import bad_input
 from skills_app.formats.cases.read import HEADERS, RowReader
 from skills_app.formats.skills.release import skill_data
 from skills_app.formats.tables import cell_text
@@ -29,7 +30,7 @@ class Skills(APIView):
 
 
 class Cases(APIView):
-    @extend_schema(responses=dict)
+    @extend_schema(parameters=[PageQuery], responses=dict)
     def get(self, request: Request) -> Response:
         rows = EvalCase.objects.filter(retired=False)
         return paged(request, rows, ("id",), lambda page: list(map(_case_data, page)))
@@ -37,7 +38,9 @@ class Cases(APIView):
     @extend_schema(request=dict, responses={201: dict})
     def post(self, request: Request) -> Response:
         """Takes one row of a table of cases, with its columns as keys."""
-        fields = serializers.DictField().run_validation(request.data)
+        fields = fields_of(request)
+        if unknown := fields.keys() - {"id", *HEADERS}:
+            raise bad_input("field_unknown", field=min(unknown))
         case = RowReader(labelling_skills(None)).read(
             {key: cell_text(fields.get(key)) for key in HEADERS}
         )

@@ -2,7 +2,11 @@
 
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
 from django.core import exceptions as django
+from django.http import HttpRequest, JsonResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
 from rest_framework.exceptions import APIException, PermissionDenied
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -26,6 +30,13 @@ def describe_error(error: Exception, context: Any) -> Response | None:
         code = error.default_code if isinstance(error, APIException) else "not_found"
         response.data = {"error": {"code": code, "message": str(detail or _flat(response.data))}}
     return response
+
+
+@login_not_required
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> JsonResponse:
+    message = _("There is no such route. Routes have no trailing slash. See /api/v1/schema.")
+    return JsonResponse({"error": {"code": "not_found", "message": message}}, status=404)
 
 
 def error_response(status: int, code: str, message: str) -> Response:

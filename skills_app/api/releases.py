@@ -1,6 +1,7 @@
 """What runtimes fetch."""
 
 import json
+from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
@@ -10,9 +11,14 @@ from django.utils.cache import get_conditional_response
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from skills_app.actions.publish import roll_back
+from skills_app.api.access import actor_of
+from skills_app.api.wire import valid
 from skills_app.formats.skills.export import FORMATS
 from skills_app.models import Console, Release, Scope, Version
 from skills_app.queries.catalogue import live_release, releases
@@ -78,6 +84,20 @@ class VersionYaml(ForRuntimes):
     def get(self, request: Request, name: str, number: str) -> HttpResponse:
         version = get_object_or_404(Version, skill__name=name, number=number)
         return HttpResponse(version_yaml(version), _YAML)
+
+
+class RollBackRequest(serializers.Serializer[Any]):
+    reason = serializers.CharField()
+    live = serializers.IntegerField(help_text="The live release, which is to be undone.")
+
+
+class RollBack(APIView):
+    @extend_schema(operation_id="roll_back", request=RollBackRequest, responses=dict)
+    def post(self, request: Request, number: str) -> Response:
+        """Makes release `number` live again."""
+        release, given = _release(number), valid(RollBackRequest(data=request.data))
+        roll_back(release, reason=given["reason"], seen_live=given["live"], actor=actor_of(request))
+        return Response({"live": release.number})
 
 
 def _release(number: str) -> Release:

@@ -1,6 +1,6 @@
 """Routing for runtimes, and their traces in and out."""
 
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
@@ -14,9 +14,12 @@ from skills_app.actions.intake import note_agents, record_sequels, record_traces
 from skills_app.actions.privacy import note_reveal_to_key
 from skills_app.actions.traces import route_for_runtime
 from skills_app.api.access import require_scope
-from skills_app.api.wire import paged, valid
+from skills_app.api.paging import PageQuery, paged
+from skills_app.api.wire import BatchParser, Unchecked, valid
+from skills_app.core.decision import Outcome
 from skills_app.core.finding import BadInput
 from skills_app.core.masking import mask
+from skills_app.core.text import storable
 from skills_app.core.trace import masked
 from skills_app.formats.traces import (
     MOST_TRACES,
@@ -37,7 +40,7 @@ class TraceQuery(serializers.Serializer[Any]):
     conversation_id = serializers.CharField(default="", allow_blank=True)
     user_id = serializers.CharField(default="", allow_blank=True)
     skill = serializers.CharField(default="", allow_blank=True)
-    outcome = serializers.CharField(default="", allow_blank=True)
+    outcome = serializers.ChoiceField(get_args(Outcome), default="", allow_blank=True)
     guessed = serializers.BooleanField(default=False)
     reported = serializers.BooleanField(default=False)
     release = serializers.IntegerField(default=None, min_value=1, max_value=2**31 - 1)
@@ -64,8 +67,9 @@ class Route(APIView):
 
 class Traces(APIView):
     scopes = {"GET": Scope.READ_TRACES, "POST": Scope.SEND_TRACES, "PATCH": Scope.SEND_TRACES}
+    parser_classes = [BatchParser]
 
-    @extend_schema(parameters=[TraceQuery], responses=dict)
+    @extend_schema(parameters=[TraceQuery, PageQuery], responses=dict)
     def get(self, request: Request) -> Response:
         """Newest first, with personal data masked unless a key that may asks to `reveal` it."""
         filters, key = valid(TraceQuery(data=request.query_params)), cast(ApiKey, request.auth)
@@ -89,7 +93,7 @@ class Traces(APIView):
 
     @extend_schema(request=Sequel, responses=dict)
     def patch(self, request: Request) -> Response:
-        """Adds to traces that were sent before: a late result, or whether the task was completed."""
+        """Adds to traces sent before: a late result, or whether the task was completed."""
         sent, rejected = _read_batch(Sequel, request)
         unknown = record_sequels(list(sent.values()))
         missing = [
@@ -107,11 +111,17 @@ def _read_batch(kind: type[W], request: Request) -> tuple[dict[int, W], list[dic
     sent, rejected = {}, []
     for index, item in enumerate(items):
         try:
-            sent[index] = read_wire(kind, item)
+            sent[index] = read_wire(kind, item.checked() if isinstance(item, Unchecked) else item)
         except BadInput as error:
-            name = item.get("id") if isinstance(item, dict) else None
-            rejected.append({"index": index, "id": name, "message": say_problem(error.problems[0])})
+            message = say_problem(error.problems[0])
+            rejected.append({"index": index, "id": _id_of(item), "message": message})
     return sent, rejected
+
+
+def _id_of(item: Any) -> str | None:
+    written = item.written if isinstance(item, Unchecked) else item
+    name = written.get("id") if isinstance(written, dict) else None
+    return storable(str(name)) if isinstance(name, str | int) else None
 
 
 def _batch_reply(counts: dict[str, int], rejected: list[dict[str, Any]]) -> Response:

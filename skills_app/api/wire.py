@@ -1,17 +1,15 @@
-"""How requests are read, and lists are paged."""
+"""How requests are read."""
 
-from collections.abc import Callable
+import json
+from contextlib import suppress
 from typing import IO, Any
 
-from django.db.models import QuerySet
 from rest_framework.negotiation import DefaultContentNegotiation
-from rest_framework.pagination import CursorPagination
 from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.serializers import Serializer
+from rest_framework.serializers import DictField, Serializer
 
-from skills_app.core.finding import bad_input
+from skills_app.core.finding import BadInput, bad_input
 from skills_app.formats.documents import read_json
 from skills_app.formats.files import checked_size
 from skills_app.formats.limits import MOST_BYTES
@@ -22,9 +20,34 @@ class BoundedJSONParser(BaseParser):
 
     def parse(self, stream: IO[bytes], *_: Any, **__: Any) -> Any:
         try:
-            return read_json(checked_size(stream.read(MOST_BYTES + 1)).decode("utf-8-sig"))
+            text = checked_size(stream.read(MOST_BYTES + 1)).decode("utf-8-sig")
         except UnicodeError as error:
             raise bad_input("file_not_text") from error
+        return self.read(text)
+
+    def read(self, text: str) -> Any:
+        return read_json(text)
+
+
+class BatchParser(BoundedJSONParser):
+    """Gives a list's items unchecked if need be, so that NaN in one does not lose the others."""
+
+    def read(self, text: str) -> Any:
+        try:
+            return read_json(text)
+        except BadInput:
+            with suppress(ValueError, RecursionError):
+                if isinstance(items := json.loads(text), list):
+                    return list(map(Unchecked, items))
+            raise
+
+
+class Unchecked:
+    def __init__(self, written: Any) -> None:
+        self.written, self._text = written, json.dumps(written)
+
+    def checked(self) -> Any:
+        return read_json(self._text)
 
 
 class AnyAccept(DefaultContentNegotiation):
@@ -34,24 +57,10 @@ class AnyAccept(DefaultContentNegotiation):
         return renderers[0], renderers[0].media_type
 
 
-class Pages(CursorPagination):
-    page_size = 100
-    page_size_query_param = "limit"
-    max_page_size = 1000
-
-
-def paged(
-    request: Request,
-    rows: QuerySet[Any],
-    ordering: tuple[str, ...],
-    shape: Callable[[list[Any]], list[Any]],
-) -> Response:
-    pages = Pages()
-    pages.ordering = ordering
-    results = shape(pages.paginate_queryset(rows, request) or [])
-    return Response({"next": pages.get_next_link(), "results": results})
-
-
 def valid(serializer: Serializer[Any]) -> dict[str, Any]:
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
+
+
+def fields_of(request: Request) -> dict[str, Any]:
+    return dict(DictField().run_validation(request.data))

@@ -12,6 +12,7 @@ from pydantic import (
     Field,
     ValidationError,
     field_validator,
+    model_validator,
 )
 
 from skills_app.core.conversation import Conversation, Message, Role
@@ -65,6 +66,20 @@ class Wire(BaseModel):
 class WireMessage(Wire):
     role: Annotated[Role, BeforeValidator(lambda role: _ROLES.get(str(role), role))]
     content: Annotated[str, BeforeValidator(_text_of)] = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tool_results_are_not_the_users(cls, written: Any) -> Any:
+        """Anthropic sends them in a message of the user's."""
+        parts = written.get("content") if isinstance(written, dict) else None
+        if not isinstance(parts, list) or not parts:
+            return written
+        if not all(isinstance(part, dict) and part.get("type") == "tool_result" for part in parts):
+            return written
+        return {
+            "role": "tool",
+            "content": "\n".join(str(_text_of(p.get("content"))) for p in parts),
+        }
 
 
 class Spoken(Wire):

@@ -4,11 +4,11 @@ from typing import Any
 
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
-from skills_app.core.decision import Decision
+from skills_app.core.decision import BUILT_IN, Decision
 from skills_app.core.finding import Finding
 from skills_app.core.provenance.sources import find_sources
 from skills_app.core.routing.parameters import given_arguments, settle_parameters
-from skills_app.core.routing.turns import is_yes
+from skills_app.core.routing.turns import gives_no_value, is_no, is_yes
 from skills_app.core.skill import Definition
 
 _FIXED_SHAPE = {"enum", "const", "pattern", "format"}
@@ -18,13 +18,16 @@ def continue_from(
     previous: Decision, decision: Decision, catalogue: Catalogue, conversation: Conversation
 ) -> Decision:
     """Settles the parameters with the values that the user has given so far. The latest win."""
+    if previous.outcome == "confirm" and decision.calls and is_no(conversation.latest):
+        rules = [*decision.rules, Finding.of("rule_declined")]
+        return decision.replace(outcome="none", calls=(), rules=tuple(rules))
     if not decision.calls or decision.skill != previous.skill:
         return settle_parameters(decision, catalogue, conversation)
     call, *others = decision.calls
     definition = catalogue.by_name[call.skill].definition
     given = given_arguments(call.arguments)
     kept = {n: v for n, v in _slots(previous, definition, conversation).items() if n not in given}
-    if given.items() <= previous.arguments.items():
+    if decision.router == BUILT_IN and given.items() <= previous.arguments.items():
         given |= _answer(previous, definition, conversation)
     rules = [*decision.rules, *([Finding.of("rule_slots", names=", ".join(kept))] if kept else [])]
     calls = (call.replace(arguments=kept | given), *others)
@@ -54,7 +57,7 @@ def _answer(
     previous: Decision, definition: Definition, conversation: Conversation
 ) -> dict[str, str]:
     """Free text has no shape to find it by, so the reply to a question about it is its value."""
-    if not previous.questions or is_yes(conversation.latest):
+    if not previous.questions or gives_no_value(conversation.latest):
         return {}
     name = previous.questions[0].parameter
     spec = definition.properties.get(name, {})

@@ -24,6 +24,12 @@ _REQUESTS = regex.compile(
 _YES = regex.compile(
     r"(?:\W*(?:yes|yep|yeah|ok|okay|sure|please|confirm|go ahead|do it|[好是对行的]|可以|确认))+\W*"
 )
+_NO = regex.compile(
+    r"(?:\W*(?:please )?(?:nope|not now|no|don['’]?t|do not|stop|先?不[要用行]?[了啦]?|别)){1,4}\W*"
+)
+_CANNOT_SAY = regex.compile(
+    r"\b(?:do(?:n['’]?t| not) (?:know|remember)|not sure|no idea|forgot)\b|不(?:知道|清楚|记得)|忘了"
+)
 _CLOSES = regex.compile(
     r"\W*(?:no\W*)?(?:thanks|thank you|bye|never ?mind|that's all|谢谢|算了|不用了)\W*"
 )
@@ -53,6 +59,15 @@ def recent_turns(conversation: Conversation) -> list[Turn]:
 
 def is_yes(text: str) -> bool:
     return _YES.fullmatch(fold(text)) is not None
+
+
+def is_no(text: str) -> bool:
+    return _NO.fullmatch(fold(text)) is not None
+
+
+def gives_no_value(text: str) -> bool:
+    """Whether a reply to a question holds nothing that could be its answer."""
+    return is_yes(text) or is_no(text) or _CANNOT_SAY.search(fold(text)) is not None
 
 
 def _turn(place: int, text: str, prompt: str) -> Turn:

@@ -22,7 +22,7 @@ class Command(ConsoleCommand):
     def handle(
         self, *args: Any, name: str, scope: list[str] | None, user: str | None, **options: Any
     ) -> None:
-        person = people().filter(username=user).first() if user else None
+        person = people().filter(username=user, is_active=True).first() if user else None
         if user and person is None:
             raise CommandError(f"Nobody signs in as {user}.", returncode=BAD_INPUT)
         self.stdout.write(

@@ -1,0 +1,110 @@
+import re
+
+import pytest
+from django.db import DatabaseError
+from drf_spectacular.drainage import GENERATOR_STATS
+from drf_spectacular.validation import validate_schema
+
+from skills_app.models import ApiKey, Console, Scope, User
+from tests.api.caller import Caller, error_of
+
+NEEDS = {
+    ("GET", "releases/live.yaml"): "releases",
+    ("GET", "releases/1/openai"): "releases",
+    ("GET", "skills"): "releases",
+    ("POST", "route"): "route",
+    ("POST", "traces"): "send-traces",
+    ("GET", "traces"): "read-traces",
+    ("GET", "cases"): "manage",
+    ("POST", "changes"): "manage",
+    ("POST", "releases/1/roll-back"): "manage",
+}
+
+
+def operations(client):
+    """Every method and path in the schema, with something that exists for each placeholder."""
+    values = {"id": "1", "number": "1", "name": "track_parcel", "form": "openai"}
+    for path, methods in client.get("/api/v1/schema").json()["paths"].items():
+        filled = re.sub(r"{(\w+)}", lambda found: values[found[1]], path).removeprefix("/api/v1/")
+        yield from ((method.upper(), filled) for method in methods if filled != "schema")
+
+
+def test_health_needs_no_key_and_follows_the_database(db, client, monkeypatch):
+    assert client.get("/healthz").status_code == 200
+
+    def fail():
+        raise DatabaseError
+
+    monkeypatch.setattr(Console.objects, "get", fail)
+    assert client.get("/healthz").status_code == 503
+
+
+def test_the_schema_is_valid_openapi(db, client):
+    GENERATOR_STATS.reset()
+    schema = client.get("/api/v1/schema").json()
+    validate_schema(schema)
+    assert not GENERATOR_STATS
+    assert {"/api/v1/route", "/api/v1/releases/{number}.yaml"} <= schema["paths"].keys()
+
+
+def test_every_route_needs_a_key_even_from_a_signed_in_admin(shop, client):
+    client.force_login(User.objects.create(username="admin", is_superuser=True))
+    answers = {error_of(client.generic(m, f"/api/v1/{path}")) for m, path in operations(client)}
+    assert answers == {(401, "not_authenticated")}
+
+
+@pytest.mark.parametrize("scope", Scope.values)
+def test_a_scope_opens_only_its_own_routes(owner, scope):
+    caller = owner if scope == "manage" else Caller(scope)
+    allowed = {route for route in NEEDS if caller.send(*route, b"").status_code != 403}
+    assert allowed == {route for route, needed in NEEDS.items() if needed == scope}
+
+
+def test_a_wrong_or_revoked_key_is_refused(runtime):
+    for header in ("Bearer skc_wrong", "Bearer", "Bearer é"):
+        assert runtime.get("skills", {"Authorization": header}).status_code == 401
+    ApiKey.objects.update(revoked=True)
+    assert error_of(runtime.get("skills")) == (401, "authentication_failed")
+
+
+def test_a_persons_key_stops_when_they_are_deactivated(owner):
+    User.objects.filter(username="owner").update(is_active=False)
+    assert owner.get("cases").status_code == 401
+
+
+def test_a_wrong_path_method_or_content_type_is_answered_in_the_error_shape(runtime):
+    assert error_of(runtime.get("traces/")) == (404, "not_found")
+    assert error_of(runtime.post("rout", {})) == (404, "not_found")
+    assert error_of(runtime.get("route")) == (405, "method_not_allowed")
+    assert error_of(runtime.client.post("/api/v1/route", {"a": 1})) == (
+        415,
+        "unsupported_media_type",
+    )
+
+
+def test_no_bad_body_is_a_server_error(owner, client):
+    caller = Caller(*Scope.values, user="owner")
+    owner.propose("track_parcel", priority=1)
+    bodies = [b"", b"{", b"\xff", b"null", b"7", b'"x"', b"[[]]", b"{}", b"[" * 5000, b'{"a":NaN}']
+    names = "title messages verdict run accepted name owner description wording use_when parameters"
+    names += " examples permission message expected_skill expected_params history today reason live"
+    odd = (None, True, 10**30, "", "\0", [None], [{}], {"a": []})
+    bodies += [{name: value} for name in names.split() for value in odd]
+    sound = {
+        "changes/1/skills": {"name": "new", "owner": "Shop", "description": "New."},
+        "changes/1/reviews": {"verdict": "comment", "comment": "Hm."},
+        "cases": {"message": "Hello", "expected_skill": "none"},
+    }
+    for path in ("changes/1/skills/track_parcel", "route", "traces", "changes", *sound):
+        method = "PATCH" if path.endswith("parcel") else "POST"
+        base = sound.get(path, {})
+        for body in bodies:
+            if isinstance(body, dict) and method == "POST" and not base:
+                continue
+            response = caller.send(method, path, base | body if isinstance(body, dict) else body)
+            assert response.status_code < 300 or 400 <= error_of(response)[0] < 500
+
+
+def test_ids_that_do_not_exist_are_not_found(owner):
+    for path in ("changes/999", f"runs/{10**30}", "changes/1/skills/%00", "changes/999/reviews"):
+        assert error_of(owner.get(path)) == (404, "not_found")
