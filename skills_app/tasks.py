@@ -2,6 +2,7 @@
 
 from celery import shared_task
 
+from skills_app.actions.alerts import raise_alerts
 from skills_app.actions.execute import execute_run
 from skills_app.actions.privacy import drop_expired
 from skills_app.actions.runs import requeue_stalled
@@ -16,3 +17,8 @@ def run_comparison(run_id: int) -> None:
 def sweep() -> None:
     requeue_stalled()
     drop_expired()
+
+
+@shared_task  # type: ignore[untyped-decorator]
+def watch_health() -> None:
+    raise_alerts()

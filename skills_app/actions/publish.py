@@ -90,7 +90,7 @@ def _check_canary(proposal: Proposal, share: int | None, actor: User) -> None:
     if share is not None:
         require_canary_keeper(actor)
         check_share(share)
-        if not (proposal.release and (proposal.drafts or proposal.change.router)):
+        if not proposal.can_be_canary:
             raise Refused("no_canary", _("There are not two releases to set side by side."))
 
 

@@ -20,6 +20,7 @@ from skills_app.formats.limits import MOST_BYTES
 from skills_app.management.base import BAD_INPUT
 
 _SWEEP_SECONDS = 10
+_HEALTH_SECONDS = 120
 _WORKER_THREADS = 2
 _WEB_THREADS = 8
 logger = logging.getLogger(__name__)
@@ -34,6 +35,8 @@ def port_number(text: str) -> int:
 def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
     """`announce` is given the address once requests can be made. Port 0 takes a free one."""
     from waitress.server import create_server
+
+    from skills_app.tasks import sweep, watch_health
 
     is_everywhere = host in ("0.0.0.0", "::")
     if not is_everywhere:
@@ -52,7 +55,8 @@ def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
         raise CommandError(message, returncode=BAD_INPUT) from error
     if settings.CELERY_BROKER_URL == "memory://":
         start_worker()
-    Thread(target=_sweep, daemon=True).start()
+    for task, seconds in ((sweep, _SWEEP_SECONDS), (watch_health, _HEALTH_SECONDS)):
+        Thread(target=_repeat, args=(task, seconds), daemon=True).start()
     # A name such as localhost may stand for several addresses, and so several sockets.
     port = (
         server.effective_listen[0][1]
@@ -81,18 +85,16 @@ def start_worker() -> Any:
     return worker
 
 
-def _sweep() -> None:
-    from skills_app.tasks import sweep
-
+def _repeat(task: Callable[[], None], seconds: int) -> None:
     while True:
         # Called here and not queued, so that it runs even while every worker is busy.
         try:
-            sweep()
+            task()
         except Exception:
-            logger.exception("The sweep failed")
+            logger.exception("Periodic work failed")
         finally:
             connections.close_all()
-        time.sleep(_SWEEP_SECONDS)
+        time.sleep(seconds)
 
 
 def _leave() -> None:

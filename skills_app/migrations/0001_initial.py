@@ -658,6 +658,54 @@ class Migration(migrations.Migration):
             field=models.ManyToManyField(related_name="cases", to="skills_app.skill"),
         ),
         migrations.CreateModel(
+            name="Alert",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "before",
+                    skills_app.models.base.RecordField(skills_app.core.evaluation.result.Rate),
+                ),
+                (
+                    "after",
+                    skills_app.models.base.RecordField(skills_app.core.evaluation.result.Rate),
+                ),
+                ("dismissed", models.BooleanField(default=False)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "previous",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="skills_app.release",
+                    ),
+                ),
+                (
+                    "release",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="skills_app.release",
+                    ),
+                ),
+                (
+                    "skill",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="alerts",
+                        to="skills_app.skill",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Trace",
             fields=[
                 (
@@ -1231,6 +1279,12 @@ class Migration(migrations.Migration):
                     models.Q(("name", "none"), _negated=True),
                 ),
                 name="skill_name_is_a_tool_name",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="alert",
+            constraint=models.UniqueConstraint(
+                fields=("skill", "release"), name="one_alert_per_release"
             ),
         ),
         migrations.AddConstraint(

@@ -1,6 +1,7 @@
 """Tables and their constraints. Only actions write to them."""
 
 from skills_app.models.agents import Agent
+from skills_app.models.alerts import Alert
 from skills_app.models.audit import AuditEvent
 from skills_app.models.cases import EvalCase
 from skills_app.models.changes import OPEN, CaseEdit, Change, ChangeState, Draft, Review, Verdict
@@ -16,6 +17,7 @@ __all__ = [
     "OPEN",
     "UNDER_WAY",
     "Agent",
+    "Alert",
     "ApiKey",
     "AuditEvent",
     "CaseEdit",

@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import datetime
 
+from django.db.models import Q, QuerySet
+
 from skills_app.core.canary import is_in_canary
 from skills_app.core.tools import Tool
 from skills_app.core.trace import differing
@@ -24,8 +26,17 @@ def release_for(conversation_id: str) -> Release | None:
     return releases().get(number=now.canary_id if now.canary_id and is_tried else now.release_id)
 
 
-def canary_start(now: Deployment) -> datetime:
-    return Deployment.objects.filter(canary=now.canary_id).earliest("id").created
+def served_releases() -> QuerySet[Release]:
+    """The live one, and any canary."""
+    now = Deployment.objects.values_list("release", "canary").first() or ()
+    return releases().filter(number__in=[number for number in now if number])
+
+
+def first_served(release: Release) -> tuple[datetime, Release | None]:
+    """When, and what was live until then, which after a rollback is not the number before."""
+    first = Deployment.objects.filter(Q(release=release) | Q(canary=release)).earliest("id")
+    before = Deployment.objects.filter(pk__lt=first.pk).values("release")[:1]
+    return first.created, releases().filter(number=before).first()
 
 
 class Timeline:

@@ -2,9 +2,10 @@
 
 from django.db.models import QuerySet
 
-from skills_app.models import Change, ChangeState, Console, Report, Role, User
+from skills_app.models import Alert, Change, ChangeState, Console, Report, Role, User
 from skills_app.queries.access import can_review
 from skills_app.queries.catalogue import live_release
+from skills_app.queries.deployments import served_releases
 from skills_app.queries.evidence import affected_owners, evidence_for, last_finished_run
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.traces import open_reports
@@ -42,3 +43,15 @@ def reports_for(user: User) -> QuerySet[Report]:
         if user.is_superuser
         else reports.filter(pk__in=Report.objects.filter(owners__in=mine))
     )
+
+
+def open_alerts() -> QuerySet[Alert]:
+    """An alert ends with its release."""
+    return Alert.objects.filter(dismissed=False, release__in=served_releases()).select_related(
+        "skill"
+    )
+
+
+def alerts_for(user: User) -> QuerySet[Alert]:
+    teams = [pk for pk, _role in user.roles]
+    return open_alerts() if user.is_superuser else open_alerts().filter(skill__owner__in=teams)

@@ -48,6 +48,11 @@ class Proposal:
         return list(self.change.case_edits.all())
 
     @property
+    def can_be_canary(self) -> bool:
+        """Whether it makes a new release, with a live one to set it beside."""
+        return bool(self.release and (self.drafts or self.change.router))
+
+    @property
     def is_empty(self) -> bool:
         return not (self.drafts or self.case_edits or self.change.router)
 

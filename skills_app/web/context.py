@@ -54,6 +54,7 @@ def _sections(path: str, user: User) -> list[Section]:
         (_("Changes"), "changes", ["changes", "runs"], True),
         (_("Test messages"), "cases", ["cases"], True),
         (_("Conversations"), "traces", ["traces", "reports"], reads_traces),
+        (_("Health"), "health", ["health"], reads_traces),
         (_("Playground"), "playground", ["playground"], reads_traces),
         (_("Releases"), "releases", ["releases"], True),
         (

@@ -94,6 +94,7 @@ class Describer(Labels):
             Field("plain_description", _("Plainer description"), d.plain_description),
             Field("instructions", _("Instructions"), d.instructions),
             Field("returns", _("What it returns"), d.returns),
+            Field("result_limit", _("Longest result, in characters"), str(d.result_limit or "")),
             Field(
                 "error_replies",
                 _("Replies to errors"),

@@ -20,7 +20,7 @@ from skills_app.sentences import say, say_check, say_problem
 from skills_app.web.comparison import headline
 from skills_app.web.context import Labels
 from skills_app.web.forms.traces import OUTCOMES
-from skills_app.web.values import show_value
+from skills_app.web.values import ERRORS, show_value
 
 register = template.Library()
 
@@ -62,6 +62,11 @@ def pairs(mapping: dict[str, Any] | None) -> list[tuple[str, Any]]:
 @register.filter
 def outcome_name(outcome: str) -> str:
     return str(OUTCOMES[outcome])
+
+
+@register.filter
+def failure_name(failure: str) -> str:
+    return f"{ERRORS[failure]} ({failure})" if failure in ERRORS else failure
 
 
 @register.filter

@@ -10,8 +10,9 @@ from django.utils.translation import ngettext
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Message
 from skills_app.core.decision import BUILT_IN, Candidate, Decision, Source
-from skills_app.core.tools import tool_of
+from skills_app.core.tools import is_worded_as, tool_of
 from skills_app.core.trace import Exchange
+from skills_app.models import Skill
 from skills_app.queries.catalogue import live_catalogue, skills_by_name
 from skills_app.web.context import Labels
 from skills_app.web.values import show_value
@@ -43,7 +44,7 @@ class Seen(NamedTuple):
     # Empty when it was not recorded.
     wording: str
     # None for a skill that the console does not know.
-    row: Any
+    row: Skill | None
     has_changed: bool
 
 
@@ -136,8 +137,11 @@ def _skills(exchange: Exchange, then: Catalogue) -> tuple[list[Seen], list[Seen]
             for each in (then, live)
         )
         wording = sent.get(name, held)
-        version = then.by_name[name].version if held and wording == held else ""
-        has_changed = bool(wording) and name in rows and wording != now
+        is_held = bool(held) and wording.split() == held.split()
+        version = (
+            then.by_name[name].version if is_held else _version_worded(rows.get(name), wording)
+        )
+        has_changed = bool(wording) and name in rows and wording.split() != now.split()
         return Seen(candidate, name in called, version, wording, rows.get(name), has_changed)
 
     shown = [seen(candidate) for candidate in decision.shortlist]
@@ -145,6 +149,12 @@ def _skills(exchange: Exchange, then: Catalogue) -> tuple[list[Seen], list[Seen]
         shown.sort(key=lambda each: (not each.is_chosen, -(each.candidate.score or 0)))
     names = {each.candidate.name for each in shown}
     return shown, list(map(seen, decision.missed)), [n for n in called if names and n not in names]
+
+
+def _version_worded(skill: Skill | None, wording: str) -> str:
+    """For an agent that carries its own copy of some other version."""
+    versions = skill.versions.all() if skill and wording else ()
+    return next((each.number for each in versions if is_worded_as(wording, each.definition)), "")
 
 
 def _runner_up(seen: list[Seen]) -> Candidate | None:

@@ -6,7 +6,9 @@ from django.urls import reverse
 
 from skills_app.actions.setup import create_key
 from skills_app.actions.uploads import stage_upload
+from skills_app.core.evaluation.result import Rate
 from skills_app.models import (
+    Alert,
     ApiKey,
     Change,
     Endpoint,
@@ -34,16 +36,16 @@ PUBLIC = {"sign-in", "demo-sign-in", "first-admin", "set-password", "sign-out"}
 
 GET = {
     "home session password skills skill skill-diff download-version": EVERYONE,
-    "changes change compare": EVERYONE,
+    "changes change compare canary": EVERYONE,
     "review run download-results progress result cases download-cases case-template": EVERYONE,
     "coverage case releases release export download-release settings": EVERYONE,
-    "traces download-traces trace report reports playground": STAFF,
+    "traces download-traces trace report reports playground health skill-health": STAFF,
     "new-case import": AUTHORS,
     "new-skill": EDITORS,
     "estimate": COMPARERS,
     "rename-skill router editor schema merge request-review": TEAM,
     "roll-back": {"reviewer", *ADMIN},
-    "endpoints new-endpoint endpoint keys rules": ADMIN,
+    "endpoints new-endpoint endpoint keys rules connect": ADMIN,
     "people new-person person new-owner owner": ADMIN,
     "import-preview": {"owner"},
 }
@@ -52,6 +54,8 @@ POST = {
     "case": AUTHORS,
     "edit-skill retire-skill restore-version retire-case settings": EDITORS,
     "compare cancel-run publish": COMPARERS,
+    "set-share promote end-canary": {"reviewer", *ADMIN},
+    "dismiss-alert": COMPARERS,
     "discard drop-draft drop-case-edit dismiss-report": TEAM,
     "trace erase-customer drop-replies use-endpoint revoke-key password-link": ADMIN,
 }
@@ -75,6 +79,9 @@ def address(owner, reviewer, support, admin):
             [], ("c.csv", b"message,skill\nHi,none"), owner=None, actor=owner.user
         ),
         "traces": Trace.objects.get(),
+        "alerts": Alert.objects.create(
+            skill=case.skills.get(), release_id=2, previous_id=1, before=Rate(), after=Rate()
+        ),
         "reports": Report.objects.get(),
         "settings/models": Endpoint.objects.create(
             name="e", base_url="http://127.0.0.1", model="m"

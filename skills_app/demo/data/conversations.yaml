@@ -1,9 +1,12 @@
 # Everything here is made up. Phone numbers and addresses come from ranges kept for examples.
 
 # What customers say, a list for several turns. The built-in router decides each.
-routed:
+complaints:
   - I posted the parcel back to you ten days ago, has it arrived? Order F-7731
   - Where is the package I sent back last Friday?
+
+# The same, but each is said on several days.
+routed:
   - ["Where has my parcel got to?", It's G-5520]
   - [I need the delivery moved to another day, Order H-2087, "Tomorrow afternoon, the driver can ring 07700 900123"]
   - [Please cancel my order, K-6614]
@@ -51,7 +54,9 @@ routed:
   - Can somebody call me back on 07700 900456?
   - Thanks, that's all for today
   - What's the weather like in Manchester?
-  - Are you hiring at the moment?
+  - Do you offer gift wrapping?
+  - Is gift wrapping free at Christmas?
+  - Is there a student scheme?
 
 # What an assistant with a chat model would send. The console works out each value's origin.
 # $tomorrow stands for the day after the conversation.
@@ -79,7 +84,7 @@ sent:
     model: sample-model
     reason: The customer wants to cancel their most recent order.
     confidence: 0.88
-    result: {error: No such order}
+    error: S3001
     duration_ms: 710
     usage: {input_tokens: 804, output_tokens: 31}
   - conversation_id: sample-corrected

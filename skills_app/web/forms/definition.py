@@ -56,6 +56,14 @@ class DefinitionForm(forms.Form):
         help_text=_("What the assistant is told once it has chosen this skill."),
     )
     returns = Text(label=_("What it returns"))
+    result_limit = forms.IntegerField(
+        label=_("Longest result, in characters"),
+        required=False,
+        min_value=0,
+        help_text=_(
+            "A longer one is cut short before the model reads it. 0 uses the standard limit."
+        ),
+    )
     dropped = forms.MultipleChoiceField(
         label=_("Remove attached files"), required=False, widget=forms.CheckboxSelectMultiple
     )
@@ -137,6 +145,7 @@ class DefinitionForm(forms.Form):
             | items
             | {
                 "priority": typed["priority"] or 0,
+                "result_limit": typed["result_limit"] or 0,
                 "use_when": [item["text"] for item in items["use_when"]],
                 "exclusive_with": [item["skill"] for item in items["exclusive_with"]],
                 "parameters": schema,

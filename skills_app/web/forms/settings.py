@@ -113,6 +113,10 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         return address
 
 
+class ConnectForm(forms.Form):
+    name = forms.CharField(label=_("What is the assistant called?"), max_length=200)
+
+
 class KeyForm(forms.Form):
     name = forms.CharField(label=_("What it is for"), max_length=200)
     scopes = forms.MultipleChoiceField(

@@ -6,8 +6,9 @@ from django.shortcuts import render
 from skills_app.core.evaluation.gate import find_blockers
 from skills_app.models import OPEN, Report
 from skills_app.queries.catalogue import live_catalogue, live_release
+from skills_app.queries.deployments import running_canary
 from skills_app.queries.evidence import evidence_for
-from skills_app.queries.inbox import begun_changes, reports_for, waiting_for_review
+from skills_app.queries.inbox import alerts_for, begun_changes, reports_for, waiting_for_review
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.traces import fixed_in
 from skills_app.web.http import Request
@@ -22,6 +23,8 @@ def home(request: Request) -> HttpResponse:
     context = {
         "live": live,
         "skill_count": len(live_catalogue().skills),
+        "trial": running_canary(),
+        "alerts": alerts_for(user)[:_SHOWN],
         "to_review": waiting_for_review(user),
         "mine": [(change, find_blockers(evidence_for(Proposal(change)))[:1]) for change in mine],
         "reports": [(report, None) for report in reports_for(user)[:_SHOWN]],

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 from skills_app.actions.publish import require_roll_back, roll_back
 from skills_app.models import Deployment, Release
 from skills_app.queries.catalogue import catalogue_of, differences, live_release, releases
+from skills_app.queries.deployments import first_served, running_canary
 from skills_app.queries.exports import export_release
 from skills_app.web.diffs import Describer, diff_routers
 from skills_app.web.forms.review import RollBackForm
@@ -30,6 +31,7 @@ def release_list(request: Request) -> HttpResponse:
     context = {
         "page": page_of(request, releases().select_related("author")),
         "live": live_release(),
+        "trial": running_canary(),
         "rollbacks": Deployment.objects.filter(is_rollback=True).select_related("actor")[:10],
     }
     return render(request, "releases/list.html", context)
@@ -37,13 +39,12 @@ def release_list(request: Request) -> HttpResponse:
 
 def release_page(request: Request, pk: int) -> HttpResponse:
     release = get_object_or_404(releases(), number=pk)
-    # What was live when it was published, which after a rollback is not the number before.
-    before = Deployment.objects.filter(pk__lt=min(release.deployments.values_list("pk", flat=True)))
-    other = number(request.GET.get("against")) or before.values_list("release", flat=True).first()
-    against = releases().filter(number=other or 0).first()
+    asked = releases().filter(number=number(request.GET.get("against"))).first()
+    against = asked or first_served(release)[1]
     context = {
         "release": release,
         "live": live_release(),
+        "trial": running_canary(),
         "against": against,
         "others": releases().exclude(number=pk).values_list("number", flat=True),
         "changes": release.changes.select_related("author"),
@@ -79,7 +80,7 @@ def roll_back_page(request: Request, pk: int) -> HttpResponse:
             roll_back(release, actor=request.user, **form.cleaned_data)
             messages.success(request, _("Release %d is live again.") % pk)
             return redirect("releases")
-    context = {"form": form, "release": release, "live": live}
+    context = {"form": form, "release": release, "live": live, "trial": running_canary()}
     return render(
         request, "releases/roll_back.html", context | _differences(request, live, release)
     )

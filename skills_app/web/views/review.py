@@ -10,6 +10,7 @@ from skills_app.actions import publish, review
 from skills_app.actions.changes import ask_for_review
 from skills_app.actions.rules import require_change_editor
 from skills_app.models import Change
+from skills_app.queries.deployments import running_canary
 from skills_app.queries.evidence import last_finished_run
 from skills_app.queries.inbox import has_approved
 from skills_app.queries.proposal import Proposal
@@ -54,6 +55,8 @@ def review_page(request: Request, pk: int) -> HttpResponse:
     context |= {
         "form": form,
         "ticked": ticked,
+        "trial_shares": (1, 5, 10, 25, 50),
+        "trial": running_canary(),
         "run": run,
         "stale": proposal.fingerprint.moved_since(run.fingerprint) if run and evidence else [],
         "newest_run": change.runs.first(),
@@ -70,6 +73,9 @@ def review_page(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def publish_change(request: Request, pk: int) -> HttpResponse:
-    release = publish.publish(get_object_or_404(Change, pk=pk), actor=request.user)
+    share = number(request.POST["share"]) if "share" in request.POST else None
+    release = publish.publish(get_object_or_404(Change, pk=pk), share=share, actor=request.user)
+    if (trial := running_canary()) and trial.canary_id == release.number:
+        return redirect("canary")
     messages.success(request, _("Published. Release %d is live.") % release.number)
     return redirect(release)

@@ -1,5 +1,6 @@
 """Finding a conversation, seeing why it went as it did, and acting on that."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
@@ -17,7 +18,7 @@ from skills_app.core.catalogue import Catalogue
 from skills_app.core.masking import mask
 from skills_app.core.trace import masked
 from skills_app.formats.traces import trace_rows
-from skills_app.models import OPEN, Change, Report, Trace
+from skills_app.models import OPEN, Agent, Change, Report, Trace
 from skills_app.queries.access import can_reveal
 from skills_app.queries.catalogue import live_catalogue, live_release, snapshot
 from skills_app.queries.inbox import begun_changes
@@ -50,6 +51,9 @@ def trace_list(request: Request) -> HttpResponse:
         "page": page,
         "reported": reported,
         "any": Trace.objects.exists(),
+        "gaps": Agent.objects.filter(
+            gap=Agent.Gap.CONTENT, last_seen__gte=timezone.now() - timedelta(days=1)
+        )[:3],
         "most": MOST_DOWNLOADED,
     }
     return render(request, "traces/list.html", context)

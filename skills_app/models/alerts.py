@@ -1,0 +1,29 @@
+"""Word that a skill lost traffic after a release."""
+
+from django.db import models
+from django.utils import timezone
+
+from skills_app.core.evaluation.result import Rate
+from skills_app.models.base import RecordField
+from skills_app.models.releases import Release
+from skills_app.models.skills import Skill
+
+
+class Alert(models.Model):
+    skill = models.ForeignKey(Skill, models.PROTECT, related_name="alerts")
+    release = models.ForeignKey(Release, models.PROTECT, related_name="+")
+    previous = models.ForeignKey(Release, models.PROTECT, related_name="+")
+    # The skill's share of all messages on each.
+    before: Rate = RecordField(Rate)  # type: ignore[assignment]
+    after: Rate = RecordField(Rate)  # type: ignore[assignment]
+    dismissed = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.UniqueConstraint(fields=["skill", "release"], name="one_alert_per_release")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.skill} in release {self.release_id}"

@@ -1,0 +1,48 @@
+"""A key and code to paste, and word of what has arrived."""
+
+from datetime import timedelta
+from importlib.resources import files
+from string import Template
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+
+from skills_app.actions.rules import require_admin
+from skills_app.actions.setup import create_key
+from skills_app.models import Agent
+from skills_app.models.setup import DEFAULT_SCOPES
+from skills_app.queries.catalogue import live_release
+from skills_app.queries.health import drifts, traffic
+from skills_app.web.forms.settings import ConnectForm
+from skills_app.web.http import Request, posted, refusals_shown_on
+
+_AGENTS_SHOWN = 20
+
+
+@never_cache
+def connect(request: Request) -> HttpResponse:
+    require_admin(request.user)
+    context = {
+        "agents": Agent.objects.all()[:_AGENTS_SHOWN],
+        "drifts": drifts(traffic(timezone.now() - timedelta(days=1))),
+    }
+    if request.htmx:
+        return render(request, "settings/agents.html", context)
+    form, snippets = ConnectForm(posted(request)), {}
+    if form.is_valid():
+        with refusals_shown_on(form):
+            key = create_key(form.cleaned_data["name"], DEFAULT_SCOPES, actor=request.user)
+            snippets = _snippets(request.build_absolute_uri("/").rstrip("/"), key)
+    page = {"form": form, "snippets": snippets, "live": live_release()}
+    return render(request, "settings/connect.html", context | page)
+
+
+def _snippets(console_url: str, key: str) -> dict[str, str]:
+    return {
+        file.name.partition(".")[0]: Template(file.read_text("utf-8")).substitute(
+            console_url=console_url, key=key
+        )
+        for file in (files("skills_app") / "connect").iterdir()
+    }

@@ -1,0 +1,96 @@
+import pytest
+
+from skills_app.actions.setup import create_key
+from skills_app.models import Deployment
+from tests.web.steps import approve, propose
+from tests.web.visitor import do_queued_runs
+
+CONVERSATIONS = [f"c{number}" for number in range(40)]
+
+
+@pytest.fixture
+def agent(admin, client):
+    key = create_key("Agent", ["releases", "route"], actor=admin.user)
+    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {key}"
+    return client
+
+
+@pytest.fixture
+def trial(owner, reviewer):
+    return approve(reviewer, propose(owner)).press("25 in 100 conversations")
+
+
+def on_release(agent, number):
+    def release_of(name):
+        said = {
+            "conversation_id": name,
+            "messages": [{"role": "user", "content": "Has the courier scanned it?"}],
+        }
+        return agent.post("/api/v1/route", said, content_type="application/json").json()["release"]
+
+    return {name for name in CONVERSATIONS if release_of(name) == number}
+
+
+def test_conversations_stay_where_they_are_and_widening_only_adds(trial, agent):
+    few = on_release(agent, 2)
+    assert 4 <= len(few) <= 18 and on_release(agent, 2) == few
+    trial.press("Change the share", share=60)
+    assert few < on_release(agent, 2) < set(CONVERSATIONS)
+
+
+def test_the_page_sets_both_side_by_side_with_ranges(trial, agent):
+    on_release(agent, 2)
+    [row] = [each for each in trial.reload().all("tr") if each.startswith("No skill")]
+    assert "100% " in row and "–100%" in row and row.endswith("Lower on trial")
+    assert "rates, not accuracy" in trial.text
+
+
+def test_runtimes_hear_of_a_canary_even_when_live_is_unchanged(owner, reviewer, agent):
+    etag = agent.get("/api/v1/releases/live.yaml")["ETag"]
+    approve(reviewer, propose(owner)).press("5 in 100 conversations")
+    reply = agent.get("/api/v1/releases/live.yaml", headers={"If-None-Match": etag})
+    assert (reply.status_code, reply["X-Canary-Release"], reply["X-Canary-Share"]) == (
+        304,
+        "2",
+        "5",
+    )
+
+
+def test_promoting_makes_it_live_for_everyone(trial, agent):
+    assert "Release 2 Live" in trial.press("Make it live for everyone").text
+    assert on_release(agent, 2) == set(CONVERSATIONS)
+    assert "X-Canary-Release" not in agent.get("/api/v1/releases/live.yaml")
+
+
+def test_rolling_back_needs_a_reason_and_a_late_promotion_is_refused(trial, agent):
+    late = trial.another_tab()
+    assert "Say why" in trial.press("Roll back").text
+    trial.press("Roll back", reason="Too many guesses.")
+    assert "no longer on trial" in late.press("Make it live for everyone").text
+    assert on_release(agent, 1) == set(CONVERSATIONS)
+
+
+@pytest.mark.parametrize("share", ["0", "100", "many"])
+def test_a_share_out_of_range_is_refused(trial, share):
+    assert "from 1 to 99" in trial.press("Change the share", share=share).text
+
+
+def test_a_canary_passes_the_same_gate_and_needs_a_reviewer(owner, reviewer):
+    url = propose(owner)
+    publishing = url.replace("review", "publish")
+    assert "cannot be published yet" in reviewer.open(url).post(publishing, share=10).text
+    approve(reviewer, url)
+    assert owner.post(publishing, share=10).status == 403
+    assert Deployment.objects.count() == 1
+
+
+def test_another_change_waits_for_the_trial_and_is_then_compared_with_it(trial, neighbour):
+    url = propose(neighbour, "Says when a refund will reach the bank account.", "refund_status")
+    assert "once that trial has ended" in approve(trial, url).text
+    assert "is on trial. Make it live" in trial.post(url.replace("review", "publish")).text
+
+    trial.follow("See how it is doing").press("Make it live for everyone")
+    do_queued_runs()
+
+    assert "against release 2" in trial.open(url).text
+    assert "Release 3 is live" in trial.press("Publish").text
