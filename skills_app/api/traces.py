@@ -56,6 +56,7 @@ class Route(APIView):
     def post(self, request: Request) -> Response:
         """Decides with the live release, and records a trace. A model's failure answers 502."""
         trace = route_for_runtime(read_wire(Spoken, request.data))
+        note_agents({str(request.auth): ""})
         conversation, decision = trace.exchange.conversation, trace.exchange.decision
         body = {"id": trace.key, "release": trace.release_number, "message": conversation.latest}
         body |= decision_data(decision)
@@ -88,7 +89,7 @@ class Traces(APIView):
         """Takes one trace or a list. Bad items are named under `rejected`; the rest are stored."""
         sent, rejected = _read_batch(SentTrace, request)
         stored = record_traces(list(sent.values()))
-        note_agents({each.agent or "": "" for each in sent.values()})
+        note_agents({each.agent or str(request.auth): "" for each in sent.values()})
         return _batch_reply({"stored": stored, "repeated": len(sent) - stored}, rejected)
 
     @extend_schema(request=Sequel, responses=dict)

@@ -51,6 +51,11 @@ def number(text: str | None) -> int:
     return int(text) if text and text.isdecimal() and len(text) < 19 else 0
 
 
+def own_address(request: HttpRequest) -> str:
+    """For a POST, whose origin has been checked. Behind a TLS proxy only the browser knows it."""
+    return request.headers.get("Origin") or request.build_absolute_uri("/").rstrip("/")
+
+
 def download(name: str, content_type: str, content: bytes) -> HttpResponse:
     disposition = content_disposition_header(as_attachment=True, filename=name)
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})

@@ -115,6 +115,8 @@ def side_by_side(label: str, meaning: str, live: Rate, trial: Rate) -> Pair:
         verdict = (
             _("Higher on trial") if (trial.share or 0) > (live.share or 0) else _("Lower on trial")
         )
+    elif live.share == trial.share:
+        verdict = _("The same")
     else:
         verdict = _("Could be chance")
     sides = [

@@ -42,7 +42,7 @@ document.addEventListener("click", async ({ target }) => {
     for (const box of target.closest("[data-ticks]").querySelectorAll("input")) box.checked = true;
   }
   if (target.matches("[data-copy]")) {
-    const text = target.dataset.copy;
+    const text = target.dataset.copy || location.href;
     // Browsers offer the clipboard only over HTTPS and on localhost.
     if (!navigator.clipboard) return prompt(target.textContent, text);
     await navigator.clipboard.writeText(text);

@@ -16,7 +16,7 @@ from skills_app.models.setup import DEFAULT_SCOPES
 from skills_app.queries.catalogue import live_release
 from skills_app.queries.health import drifts, traffic
 from skills_app.web.forms.settings import ConnectForm
-from skills_app.web.http import Request, posted, refusals_shown_on
+from skills_app.web.http import Request, own_address, posted, refusals_shown_on
 
 _AGENTS_SHOWN = 20
 
@@ -34,7 +34,7 @@ def connect(request: Request) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             key = create_key(form.cleaned_data["name"], DEFAULT_SCOPES, actor=request.user)
-            snippets = _snippets(request.build_absolute_uri("/").rstrip("/"), key)
+            snippets = _snippets(own_address(request), key)
     page = {"form": form, "snippets": snippets, "live": live_release()}
     return render(request, "settings/connect.html", context | page)
 

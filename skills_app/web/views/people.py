@@ -14,7 +14,7 @@ from skills_app.actions.rules import require_admin
 from skills_app.models import Owner, User
 from skills_app.queries.people import people
 from skills_app.web.forms.settings import OwnerForm, PersonForm
-from skills_app.web.http import Request, posted, refusals_shown_on
+from skills_app.web.http import Request, own_address, posted, refusals_shown_on
 
 
 def people_list(request: Request) -> HttpResponse:
@@ -63,5 +63,5 @@ def _link_page(request: Request, person: User) -> HttpResponse:
         urlsafe_base64_encode(str(person.pk).encode()),
         default_token_generator.make_token(person),
     ]
-    link = request.build_absolute_uri(reverse("set-password", args=parts))
+    link = own_address(request) + reverse("set-password", args=parts)
     return render(request, "settings/link.html", {"person": person, "link": link})
