@@ -1,4 +1,4 @@
-"""Changes, runs and reviews. A key with the `manage` scope acts as its person, by the same rules."""
+"""Changes, runs and reviews. A key with the `manage` scope acts as its person."""
 
 from typing import Any
 

@@ -135,4 +135,5 @@ def _unit_rows(rows: Sequence[Any]) -> Vectors:
     if not rows:
         return vectors
     lengths: Vectors = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors / lengths.clip(min=1e-12)
+    vectors /= lengths.clip(min=1e-12)
+    return vectors

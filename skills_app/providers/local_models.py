@@ -68,7 +68,8 @@ def _load(name: str) -> "TextEmbedding":
         folder = _folder(name)
     else:
         # Left to itself, fastembed sleeps between three tries before it admits to being offline.
-        model = DenseModelDescription(**listing | {"sources": ModelSource(**listing["sources"])})
+        fields: dict[str, Any] = listing | {"sources": ModelSource(**listing["sources"])}
+        model = DenseModelDescription(**fields)
         try:
             folder = TextEmbedding.download_model(model, str(downloads), retries=1)
         except ValueError as error:

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.api.caller import error_of
+from tests.core.desk import ORDER
 
 CHRISTMAS = {"use_when": ["Are you closed at Christmas or Easter?"]}
 GREEDY = {"use_when": ["when is my delivery", "when is my delivery due", "when my delivery is"]}
@@ -116,6 +117,40 @@ def test_a_draft_that_was_read_can_be_edited_and_sent_back_once(owner):
 def test_a_slip_in_an_edit_is_refused(owner, fields, code):
     change = owner.propose("opening_hours", **CHRISTMAS)
     assert error_of(owner.patch(f"{change}/skills/opening_hours", fields)) == (400, code)
+
+
+@pytest.mark.parametrize(
+    ("schema", "version"),
+    [
+        ({"properties": {"order": ORDER | {"description": "As on the receipt."}}}, "1.0.1"),
+        ({"properties": {"order": ORDER, "city": {"type": "string"}}}, "1.1.0"),
+        ({"properties": {"order": {"type": "string", "maxLength": 6}}}, "2.0.0"),
+    ],
+)
+def test_the_version_number_follows_what_changed(owner, reviewer, runtime, schema, version):
+    parameters = {"type": "object", "required": ["order"]} | schema
+    change = owner.propose("track_parcel", parameters=parameters)
+    owner.compare(change)
+    reviewer.approve(change)
+    owner.post(f"{change}/publish")
+    assert live(runtime)["track_parcel"]["version"] == version
+
+
+@pytest.mark.parametrize(
+    ("spec", "code"),
+    [
+        ({"type": "string", "minLength": "three"}, "schema_invalid"),
+        ({"type": "string", "pattern": "(["}, "schema_bad_pattern"),
+        ({"type": "string", "pattern": "((a{999}){999}){999}"}, "schema_bad_pattern"),
+        ({"$ref": "other.json"}, "schema_remote_reference"),
+        ({"$ref": "#/$defs/absent"}, "schema_dangling_reference"),
+    ],
+)
+def test_a_faulty_schema_blocks_and_does_not_stop_the_comparison(owner, spec, code):
+    parameters = {"type": "object", "properties": {"order": spec}}
+    change = owner.propose("track_parcel", parameters=parameters)
+    assert code in owner.blockers(change)
+    assert owner.compare(change)["state"] == "finished"
 
 
 def test_an_editor_cannot_lower_the_approvals_that_a_level_needs(owner, reviewer):

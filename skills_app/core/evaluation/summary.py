@@ -24,7 +24,7 @@ def mcnemar(fixed: int, broken: int) -> float:
     for k in range(min(fixed, broken) + 1):
         tail += ways
         ways = ways * (moved - k) // (k + 1)
-    return float(min(1, Fraction(2 * tail, 2**moved)))
+    return min(1.0, float(Fraction(2 * tail, 2**moved)))
 
 
 def summarise(results: Iterable[CaseResult]) -> Summary:

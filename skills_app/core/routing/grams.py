@@ -27,7 +27,7 @@ class GramSpace:
         self._columns = {gram: column for column, gram in enumerate(known)}
 
     def vectors(self, texts: Sequence[str]) -> Any:
-        """A sparse row for each text. Unknown n-grams have no column, but do count to its length."""
+        """A sparse row for each text. Unknown n-grams have no column, but add to its length."""
         from scipy.sparse import csr_array
 
         counted = [_count_grams(text) for text in texts]

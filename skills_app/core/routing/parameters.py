@@ -22,7 +22,8 @@ def settle_parameters(
 ) -> Decision:
     if not decision.calls:
         return decision
-    calls, questions, rules = [], [], list(decision.rules)
+    calls, rules = [], list(decision.rules)
+    questions: list[Question] = []
     for call in decision.calls:
         skill = catalogue.by_name[call.skill]
         arguments = given_arguments(call.arguments)

@@ -36,6 +36,7 @@ class Prompts:
         parts = [settings.system_prompt or INSTRUCTIONS]
         if conversation.today:
             parts.append(f"Today is {conversation.today} ({_weekday(conversation)}).")
+        style: Request
         if settings.style == "json":
             parts += ["Skills:", *(_json(self._tools[name]) for name in names), _JSON_ANSWER]
             style = {"response_format": _answer_format(names)}

@@ -28,7 +28,8 @@ _NO = regex.compile(
     r"(?:\W*(?:please )?(?:nope|not now|no|don['’]?t|do not|stop|先?不[要用行]?[了啦]?|别)){1,4}\W*"
 )
 _CANNOT_SAY = regex.compile(
-    r"\b(?:do(?:n['’]?t| not) (?:know|remember)|not sure|no idea|forgot)\b|不(?:知道|清楚|记得)|忘了"
+    r"\b(?:do(?:n['’]?t| not) (?:know|remember)|not sure|no idea|forgot)\b"
+    r"|不(?:知道|清楚|记得)|忘了"
 )
 _CLOSES = regex.compile(
     r"\W*(?:no\W*)?(?:thanks|thank you|bye|never ?mind|that's all|谢谢|算了|不用了)\W*"
