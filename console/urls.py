@@ -1,9 +1,11 @@
 from django.urls import include, path
 
+from skills_app.api.otlp import Spans
 from skills_app.api.releases import health
 
 urlpatterns = [
     path("healthz", health),
     path("api/v1/", include("skills_app.api.urls")),
+    path("v1/traces", Spans.as_view()),
     path("", include("skills_app.web.urls")),
 ]

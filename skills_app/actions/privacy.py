@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from skills_app.actions.rules import Refused, audit, require, require_admin
 from skills_app.core.record import digest
-from skills_app.models import ApiKey, Console, Trace, Upload, User
+from skills_app.models import ApiKey, Console, RecentSpan, Trace, Upload, User
 from skills_app.queries.access import can_reveal
 from skills_app.queries.people import command_line
 
@@ -52,6 +52,7 @@ def erase_user(user_id: str, *, actor: User) -> int:
 def drop_expired() -> None:
     now = timezone.now()
     Upload.objects.filter(created__lt=now - _UPLOADS_KEPT).only("pk").delete()
+    RecentSpan.objects.filter(received__lt=now - RecentSpan.KEPT).delete()
     if days := Console.objects.get().retention_days:
         _delete(Trace.objects.filter(time__lt=now - timedelta(days)))
 

@@ -15,6 +15,7 @@ import skills_app.core.finding
 import skills_app.core.routing.protocols
 import skills_app.core.skill
 import skills_app.core.trace
+import skills_app.formats.otlp.pieces
 import skills_app.models.base
 
 
@@ -443,6 +444,29 @@ class Migration(migrations.Migration):
                     models.CheckConstraint(
                         condition=models.Q(("approvals__gte", 1)), name="level_needs_an_approval"
                     )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="RecentSpan",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("link", models.CharField(max_length=200)),
+                ("key", models.CharField(max_length=49)),
+                (
+                    "received",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
+                ("piece", skills_app.models.base.RecordField(skills_app.formats.otlp.pieces.Piece)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("link", "key"), name="recent_span_once")
                 ],
             },
         ),

@@ -10,6 +10,7 @@ from skills_app.models.releases import Deployment, Release, ReleaseEntry, Snapsh
 from skills_app.models.runs import UNDER_WAY, EvalResult, EvalRun, ModelReply, RunState
 from skills_app.models.setup import ApiKey, Console, Endpoint, Scope
 from skills_app.models.skills import PermissionLevel, Skill, Version
+from skills_app.models.spans import RecentSpan
 from skills_app.models.traces import Report, Trace, TraceSource
 from skills_app.models.uploads import Upload
 
@@ -34,6 +35,7 @@ __all__ = [
     "ModelReply",
     "Owner",
     "PermissionLevel",
+    "RecentSpan",
     "Release",
     "ReleaseEntry",
     "Report",

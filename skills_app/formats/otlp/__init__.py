@@ -1,0 +1,1 @@
+"""OpenTelemetry spans, in the OpenInference and GenAI conventions, read as traces."""

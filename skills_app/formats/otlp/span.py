@@ -1,0 +1,80 @@
+"""A span, whichever encoding it came in."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from skills_app.core.finding import BadInput, bad_input
+from skills_app.formats.documents import read_json
+
+_LONGEST_LABEL = 200
+_LONGEST_FAILURE = 2_000
+
+
+@dataclass(frozen=True)
+class Span:
+    # In lower-case hex.
+    trace_id: str
+    span_id: str
+    parent_id: str
+    agent: str
+    # Nanoseconds since 1970, or 0 if not given.
+    start: int
+    end: int
+    attributes: dict[str, Any]
+    dropped: int
+    is_error: bool
+    error_message: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.trace_id}-{self.span_id}"
+
+    @property
+    def failure(self) -> str:
+        """Empty unless the span failed."""
+        kind = self.label("error.type")
+        if not (self.is_error or kind):
+            return ""
+        return (self.error_message or kind or "error")[:_LONGEST_FAILURE]
+
+    def label(self, *names: str) -> str:
+        """The first of these attributes that holds a name or an id."""
+        return next(filter(None, (as_label(self.attributes.get(name)) for name in names)), "")
+
+    def count(self, name: str) -> int:
+        value = self.attributes.get(name)
+        return value if isinstance(value, int) and value > 0 else 0
+
+
+def as_label(value: Any) -> str:
+    """Fit for a database column. Empty unless the value is text or a whole number."""
+    return str(value).replace("\0", "")[:_LONGEST_LABEL] if type(value) in (str, int) else ""
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def objects(value: Any) -> list[dict[str, Any]]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def structured(value: Any, attribute: str) -> Any:
+    """The conventions allow a structure to be sent as such, or as a string of JSON."""
+    try:
+        return read_json(value) if isinstance(value, str) else value
+    except BadInput as error:
+        is_cut = error.problems[0].finding.code == "json_invalid"
+        code = "otlp_cut_short" if is_cut else "otlp_unstorable"
+        raise bad_input(code, attribute=attribute) from error
+
+
+def structured_or_text(value: Any) -> Any:
+    try:
+        return read_json(value) if isinstance(value, str) and value[:1] in "[{" else value
+    except BadInput:
+        return value
+
+
+def milliseconds(start: int, end: int) -> float | None:
+    return (end - start) / 1e6 if 0 < start <= end else None

@@ -1,0 +1,27 @@
+"""OpenTelemetry spans that wait to be joined to the rest of their turn."""
+
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from skills_app.formats.otlp.pieces import Piece
+from skills_app.models.base import RecordField
+
+
+class RecentSpan(models.Model):
+    """A piece has a row for each of its links."""
+
+    # They hold results and user ids. This leaves the sweep time to delete them within the hour.
+    KEPT = timedelta(minutes=55)
+
+    link = models.CharField(max_length=200)
+    key = models.CharField(max_length=49)
+    received = models.DateTimeField(default=timezone.now, db_index=True)
+    piece: Piece = RecordField(Piece)  # type: ignore[assignment]
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["link", "key"], name="recent_span_once")]
+
+    def __str__(self) -> str:
+        return f"span {self.key}"

@@ -1,0 +1,44 @@
+"""Why spans could not be used, and why an agent's model made no decision."""
+
+from django.utils.translation import gettext_lazy as _
+
+from skills_app.sentences import Sentences
+
+SENTENCES: Sentences = {
+    "otlp_content_type": _("Send Content-Type application/x-protobuf or application/json."),
+    "otlp_encoding": _("This compression is not supported. Use gzip, deflate or none."),
+    "otlp_not_compressed": _("The body is marked as %(encoding)s, but cannot be unpacked."),
+    "otlp_too_big": _("Unpacked, the request is larger than %(most)d MB. Send smaller batches."),
+    "otlp_too_many": _("The request holds more than %(most)d spans. Send smaller batches."),
+    "otlp_not_protobuf": _("The body is not an ExportTraceServiceRequest in protobuf."),
+    "otlp_not_listed": _("An object with a list under “%(field)s” was expected."),
+    "otlp_wrong_type": _("A field does not follow OTLP's JSON encoding: %(detail)s."),
+    "otlp_bad_id": _(
+        "A span needs a trace id of 16 bytes and a span id of 8, neither all zeros. JSON gives "
+        "them in hex."
+    ),
+    "otlp_cut_short": _(
+        "“%(attribute)s” is not valid JSON. If it was cut short, unset "
+        "OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT and OTEL_SPAN_ATTRIBUTE_VALUE_LENGTH_LIMIT."
+    ),
+    "otlp_unstorable": _(
+        "“%(attribute)s” holds NaN, half an emoji or a key given twice, or is nested too deeply."
+    ),
+    "otlp_not_stored": _("A decision could not be stored. The console's log has the cause."),
+    "otlp_lacks_content": _(
+        "Calls to the model came without their messages. Set "
+        "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=span_only, or unset the "
+        "OPENINFERENCE_HIDE_ variables."
+    ),
+    "otlp_lacks_tools": _(
+        "Tool calls came without the tools that were offered. Use an instrumentation that "
+        "records them, or unset OPENINFERENCE_HIDE_LLM_TOOLS."
+    ),
+    "otlp_lacks_attributes": _(
+        "The SDK dropped or shortened attributes. Set OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT=10000, and "
+        "no limit on their length."
+    ),
+    "otlp_model_failed": _("The call to the model failed: %(detail)s"),
+    "otlp_model_stopped": _("The model stopped before it had answered (%(reason)s)."),
+    "otlp_arguments_broken": _("The model chose %(skill)s, but its details could not be read."),
+}
