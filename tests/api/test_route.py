@@ -72,9 +72,29 @@ def test_the_latest_message_wins_and_has_to_be_confirmed_again(runtime):
     assert gist(decision) == ("confirm", "refund_order", REFUND | {"order": "B-2000"})
 
 
-@pytest.mark.parametrize("answer", ["No", "no, don't", "不要", "Never mind"])
+@pytest.mark.parametrize("answer", ["No", "No, don't refund it", "不要", "Never mind"])
 def test_declining_ends_the_request(runtime, answer):
     assert gist(talk(runtime, *TO_CONFIRM, answer)) == ("none", "none", {})
+
+
+@pytest.mark.parametrize(
+    ("answer", "outcome"),
+    [
+        ("Yes, refund it", "call"),
+        ("OK, thanks", "call"),
+        ("好的，谢谢", "call"),
+        ("Yes, cancel it", "confirm"),
+        ("Yes, but not yet", "confirm"),
+        ("No, B-2000", "confirm"),
+    ],
+)
+def test_only_plain_agreement_confirms(runtime, answer, outcome):
+    assert talk(runtime, *TO_CONFIRM, answer)["outcome"] == outcome
+
+
+def test_a_new_request_in_place_of_an_answer_is_followed(runtime):
+    decision = talk(runtime, "Where is my parcel?", WHICH, "I want to know the store hours")
+    assert decision["skill"] == "opening_hours"
 
 
 @pytest.mark.parametrize("answer", ["I don't know", "不知道", "B-2000"])

@@ -51,11 +51,13 @@ class Shortlister:
             latest = matches[turn.text]
             best = latest.scores.max()
             is_same = latest.scores.argmax() == match.scores.argmax()
-            if turn.continues and (is_same or best < self._settings.strong_score):
+            strong, least = self._settings.strong_score, self._settings.min_score
+            is_weak = best < ((strong + least) / 2 if turn.is_wish else strong)
+            if turn.continues and (is_same or is_weak):
                 continue
             since = since if is_same and turn.was_asked else turn.place
             # The earlier skill stays in sight, since a chat model may judge otherwise.
-            ceiling = min(best, self._settings.min_score) - _MARGIN
+            ceiling = min(best, least) - _MARGIN
             earlier = match.scores.clip(max=ceiling) * (match.scores == match.scores.max())
             match = latest._replace(scores=np.maximum(latest.scores, earlier))
         return match, since

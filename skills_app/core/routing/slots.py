@@ -8,7 +8,7 @@ from skills_app.core.decision import BUILT_IN, Decision
 from skills_app.core.finding import Finding
 from skills_app.core.provenance.sources import find_sources
 from skills_app.core.routing.parameters import given_arguments, settle_parameters
-from skills_app.core.routing.turns import gives_no_value, is_no, is_yes
+from skills_app.core.routing.turns import gives_no_value, is_yes, opens_with_no
 from skills_app.core.skill import Definition
 
 _FIXED_SHAPE = {"enum", "const", "pattern", "format"}
@@ -18,23 +18,25 @@ def continue_from(
     previous: Decision, decision: Decision, catalogue: Catalogue, conversation: Conversation
 ) -> Decision:
     """Settles the parameters with the values that the user has given so far. The latest win."""
-    if previous.outcome == "confirm" and decision.calls and is_no(conversation.latest):
-        rules = [*decision.rules, Finding.of("rule_declined")]
-        return decision.replace(outcome="none", calls=(), rules=tuple(rules))
     if not decision.calls or decision.skill != previous.skill:
         return settle_parameters(decision, catalogue, conversation)
     call, *others = decision.calls
     definition = catalogue.by_name[call.skill].definition
     given = given_arguments(call.arguments)
+    is_same = given.items() <= previous.arguments.items()
+    if previous.outcome == "confirm" and is_same and opens_with_no(conversation.latest):
+        declined = (*decision.rules, Finding.of("rule_declined"))
+        return decision.replace(outcome="none", calls=(), rules=declined)
     kept = {n: v for n, v in _slots(previous, definition, conversation).items() if n not in given}
-    if decision.router == BUILT_IN and given.items() <= previous.arguments.items():
+    if decision.router == BUILT_IN and is_same:
         given |= _answer(previous, definition, conversation)
     rules = [*decision.rules, *([Finding.of("rule_slots", names=", ".join(kept))] if kept else [])]
     calls = (call.replace(arguments=kept | given), *others)
     settled = settle_parameters(
         decision.replace(calls=calls, rules=tuple(rules)), catalogue, conversation
     )
-    is_agreed = previous.outcome == settled.outcome == "confirm" and is_yes(conversation.latest)
+    is_pending = previous.outcome == settled.outcome == "confirm"
+    is_agreed = is_pending and is_yes(conversation.latest, call.skill)
     if is_agreed and _asked_for(settled) == _asked_for(previous):
         return settled.replace(outcome="call", rules=(*rules, Finding.of("rule_confirmed")))
     return settled

@@ -21,11 +21,15 @@ _AMENDS = regex.compile(
 _REQUESTS = regex.compile(
     r"\W*(?:(?:how|what|where|when|why|(?:do|can|could) (?:you|i))\b|怎么|.*吗)"
 )
-_YES = regex.compile(
-    r"(?:\W*(?:yes|yep|yeah|ok|okay|sure|please|confirm|go ahead|do it|[好是对行的]|可以|确认))+\W*"
+_WISHES = regex.compile(r"\W*(?:i(?: want| need| would like|['’]d like) to\b|我[想要])")
+_AGREES = (
+    r"yes|yep|yeah|okay|ok|sure|please|confirm|correct|go ahead|do it|[好是对行的]|可以|确[认定]"
 )
+_POLITE = r"thanks|thank you|that['’]?s (?:right|correct|fine)|[吧啊]|谢谢|没错"
+_YES = regex.compile(rf"\W*(?:{_AGREES})(?:\W*(?:{_AGREES}|{_POLITE}))*\W*")
 _NO = regex.compile(
-    r"(?:\W*(?:please )?(?:nope|not now|no|don['’]?t|do not|stop|先?不[要用行]?[了啦]?|别)){1,4}\W*"
+    r"\W*(?:(?:please )?(?:nope|not now|no(?! problem| worries)|don['’]?t|do not|stop)\b"
+    r"|先?(?:不(?:[要用行了]|(?!\w))|别))"
 )
 _CANNOT_SAY = regex.compile(
     r"\b(?:do(?:n['’]?t| not) (?:know|remember)|not sure|no idea|forgot)\b"
@@ -44,6 +48,8 @@ class Turn(NamedTuple):
     was_asked: bool
     # It is short, and either answers that or amends what the user said before.
     continues: bool
+    # It opens as "I want to" does, which answers do less often than new requests.
+    is_wish: bool
 
 
 def recent_turns(conversation: Conversation) -> list[Turn]:
@@ -58,17 +64,22 @@ def recent_turns(conversation: Conversation) -> list[Turn]:
     return [_turn(*each) for each in spoken[-_TURNS_READ:] or [(0, "", "")]]
 
 
-def is_yes(text: str) -> bool:
-    return _YES.fullmatch(fold(text)) is not None
+def is_yes(text: str, skill: str = "") -> bool:
+    """Nothing but agreement. "Yes, cancel it" agrees only to a `skill` whose name has that verb."""
+    said = fold(text)
+    for verb in _WORD.findall(fold(skill).replace("_", " ")):
+        said = regex.sub(rf"\b{verb} (?:it|that)\b", "", said)
+    return _YES.fullmatch(said) is not None
 
 
-def is_no(text: str) -> bool:
-    return _NO.fullmatch(fold(text)) is not None
+def opens_with_no(text: str) -> bool:
+    return _NO.match(fold(text)) is not None
 
 
 def gives_no_value(text: str) -> bool:
     """Whether a reply to a question holds nothing that could be its answer."""
-    return is_yes(text) or is_no(text) or _CANNOT_SAY.search(fold(text)) is not None
+    said = fold(text)
+    return bool(is_yes(said) or _NO.fullmatch(said.rstrip(" .!。")) or _CANNOT_SAY.search(said))
 
 
 def _turn(place: int, text: str, prompt: str) -> Turn:
@@ -76,4 +87,5 @@ def _turn(place: int, text: str, prompt: str) -> Turn:
     was_asked = bool(_ASKS.search(prompt) and not _INVITES.search(prompt))
     is_short = len(_WORD.findall(said)) <= _LONGEST_REPLY and not _CLOSES.fullmatch(said)
     is_answer = was_asked and "?" not in said and not _REQUESTS.match(said)
-    return Turn(place, text, was_asked, is_short and bool(is_answer or _AMENDS.match(said)))
+    continues = is_short and bool(is_answer or _AMENDS.match(said))
+    return Turn(place, text, was_asked, continues, bool(_WISHES.match(said)))
