@@ -1,7 +1,7 @@
 """Workflows, and the placeholders in their steps' arguments.
 
 `{{name}}` is the workflow's own argument. `{{skill.field}}` is a field of an earlier step's result,
-and `{{skill}}` the whole of it. Substitution is one pass, so a value is never read as a placeholder.
+and `{{skill}}` the whole of it. There is one pass, so a value is never read as a placeholder.
 """
 
 import json

@@ -1,0 +1,69 @@
+"""How one turn of a conversation bears on the next."""
+
+from typing import Any
+
+from skills_app.core.decision import Decision
+from skills_app.core.routing.replies import reply_to
+from skills_app.core.routing.turns import is_yes
+from skills_app.runtime.execution import Execution
+from skills_app.runtime.inputs import Request
+from skills_app.runtime.recent import Recent
+from skills_app.runtime.results import INVALID, MISSING
+from skills_app.runtime.turn import Turn
+
+MOST_CONVERSATIONS = 5_000
+
+
+class Dialogues:
+    """The last turn of each recent conversation."""
+
+    def __init__(self) -> None:
+        self._last: Recent[tuple[Request, Execution]] = Recent(MOST_CONVERSATIONS)
+
+    def note(self, request: Request, execution: Execution) -> None:
+        if request.conversation_id:
+            self._last.put((request.conversation_id, request.user_id), (request, execution))
+
+    def previous(self, request: Request) -> Decision | None:
+        """The last decision as it now stands: a step may await a yes, or a call have had one."""
+        if (last := self._before(request)) is None:
+            return None
+        if last.decision.outcome not in ("call", "confirm"):
+            return last.decision
+        return last.decision.replace(outcome="confirm" if last.asked else "call")
+
+    def agreed(self, request: Request, again: Decision | None = None) -> Turn | None:
+        """A plain yes takes up the very turn that was asked about, so no model can alter it.
+
+        `again` is what the agent's own model chose after the yes, which has to be the same.
+        """
+        last = self._before(request)
+        if not (last and (asked := last.asked) and is_yes(request.conversation.latest)):
+            return None
+        if again and _calls_of(again) != _calls_of(last.decision):
+            return None
+        self.note(request, last)
+        return Turn(last, agreed=asked)
+
+    def _before(self, request: Request) -> Execution | None:
+        last = self._last.get((request.conversation_id, request.user_id))
+        return last[1] if last and request.follows(last[0]) else None
+
+
+def reply_for(execution: Execution) -> str:
+    """What to tell the user about a routed turn that cannot simply run."""
+    decision, catalogue = execution.decision, execution.release.catalogue
+    if decision.outcome in ("call", "confirm"):
+        return execution.ask_first()
+    reply = reply_to(execution.request.conversation, decision, catalogue)
+    if not decision.questions:
+        return reply
+    question = decision.questions[0]
+    code = INVALID if question.why == "invalid" else MISSING
+    owners = catalogue.by_name[question.skill].definition.error_replies.get(code, "")
+    # The router knows the next message for an answer only if this one asks something.
+    return owners if {"?", "？"} & set(owners) else f"{owners} {reply}".strip()
+
+
+def _calls_of(decision: Decision) -> list[tuple[str, dict[str, Any]]]:
+    return [(call.skill, call.arguments) for call in decision.calls]

@@ -1,0 +1,110 @@
+"""The calls of one turn, from the decision to the last result."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from copy import deepcopy
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+from uuid import uuid4
+
+from skills_app.core.decision import Decision
+from skills_app.core.workflow import calls_made_by
+from skills_app.runtime.checks import with_defaults
+from skills_app.runtime.follower import Follower
+from skills_app.runtime.handlers import Loop
+from skills_app.runtime.inputs import Request, Wanted
+from skills_app.runtime.job import Job
+from skills_app.runtime.outbox import Outbox
+from skills_app.runtime.recent import Recent
+from skills_app.runtime.releases import Release
+from skills_app.runtime.results import FORBIDDEN, INVALID, Failure, Result
+from skills_app.runtime.traces import sequel_data
+from skills_app.runtime.walk import Means
+from skills_app.runtime.wording import Words
+
+
+@dataclass(frozen=True)
+class Services:
+    follower: Follower
+    outbox: Outbox
+    means: Means
+    tasks: Recent[tuple["Execution", Job]]
+
+
+class Execution:
+    def __init__(
+        self,
+        services: Services,
+        request: Request,
+        release: Release,
+        decision: Decision,
+        wanted: Sequence[Wanted],
+    ) -> None:
+        self.id, self.request, self.release, self.decision = (
+            str(uuid4()),
+            request,
+            release,
+            decision,
+        )
+        self._services, self._wanted, self._reporting = services, wanted, threading.Lock()
+        self._jobs = [
+            Job(each.call, wanted[:at].count(each), request, services.means, self._report)
+            for at, each in enumerate(wanted)
+        ]
+        # The confirmation that the agent was last given to put to the user, which "yes" answers.
+        self.asked = ""
+
+    def ask_first(self) -> str:
+        """The question for the first call that needs confirming, with nothing run yet."""
+        for job in self._jobs:
+            skill = self.release.catalogue.by_name[job.call.skill]
+            if skill.permission.confirm:
+                arguments = with_defaults(job.call.arguments, skill.definition)
+                self.asked = job.progress.fingerprint(skill.name, arguments)
+                return Words.of(self.request.conversation).confirmation(skill, arguments)
+        return ""
+
+    def advance(self, confirmed: set[str], loop: Loop) -> Iterator[Future[None]]:
+        """Starts each call when the caller has waited for the one before."""
+        room = self._services.means.max_calls
+        for job, wanted in zip(self._jobs, self._wanted, strict=True):
+            # Today's release, since a skill can be retired while the user makes up their mind.
+            catalogue = self._services.follower.release_for(self.request.conversation_id).catalogue
+            # Counted beforehand, so that the cap never leaves a workflow half done.
+            needed = len(list(islice(calls_made_by(job.call.skill, catalogue), room + 1)))
+            refusal = None
+            if not wanted.is_readable:
+                refusal = Failure(INVALID, "The arguments are not a JSON object.")
+            elif needed > room:
+                most = self._services.means.max_calls
+                refusal = Failure(FORBIDDEN, f"One request may make at most {most} calls.")
+            else:
+                room -= needed
+            yield job.advance(catalogue, confirmed, refusal, loop)
+            if job.result.meta["status"] in ("confirm", "waiting"):
+                return
+
+    def results(self) -> list[Result]:
+        results = [self._shown(job) for job in self._jobs]
+        self.asked = next(filter(None, (each.meta.get("confirmation") for each in results)), "")
+        return results
+
+    def result_of(self, job: Job) -> Result:
+        result = self._shown(job)
+        self.asked = result.meta.get("confirmation", self.asked)
+        return result
+
+    def _shown(self, job: Job) -> Result:
+        """A copy, so that nothing the agent does to it changes what runs."""
+        result = deepcopy(job.result)
+        if "task_id" in result.meta:
+            self._services.tasks.put(job.task_id, (self, job))
+        about: dict[str, Any] = {"skill": job.call.skill, "turn_id": self.id}
+        return Result(result.result, result.summary, result.meta | about)
+
+    def _report(self) -> None:
+        # So that of two calls that end together, the fuller account is queued last.
+        with self._reporting:
+            self._services.outbox.put("PATCH", lambda: sequel_data(self.id, self._jobs))

@@ -1,0 +1,129 @@
+"""Messages and tool calls, from the shapes that agents hold them in."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from skills_app.core.conversation import Conversation
+from skills_app.core.decision import Call
+from skills_app.core.finding import BadInput
+from skills_app.core.text import storable
+from skills_app.formats.documents import read_json
+from skills_app.formats.traces import (
+    LONGEST_CONVERSATION,
+    MOST_MESSAGES,
+    Spoken,
+    WireMessage,
+    read_wire,
+)
+from skills_app.runtime.cleaning import as_json, clean_text, compact
+
+Messages = str | Iterable[Any]
+
+_LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class Request:
+    conversation: Conversation
+    conversation_id: str
+    user_id: str
+
+    @property
+    def has_tool_results(self) -> bool:
+        """Since the user's latest message."""
+        since = self.conversation.messages[self.conversation.latest_index :]
+        return any(message.role == "tool" for message in since)
+
+    def follows(self, earlier: "Request") -> bool:
+        """Whether it has one more message of the user's. Old messages may have been let go."""
+        before, now = (
+            [each.content for each in request.conversation.messages if each.role == "user"]
+            for request in (earlier, self)
+        )
+        return len(now) > 1 and now[:-1] == before[1 - len(now) :]
+
+
+class Wanted(NamedTuple):
+    call: Call
+    # False if a model wrote arguments that are not a JSON object.
+    is_readable: bool = True
+
+
+def as_id(value: object) -> str:
+    return "" if value is None else storable(str(value))
+
+
+def read_request(
+    messages: Messages, conversation_id: object, user_id: object, today: date | None
+) -> Request:
+    if isinstance(messages, str):
+        messages = [{"role": "user", "content": messages}]
+    try:
+        written = {
+            "messages": _newest([read_wire(WireMessage, each) for each in _spoken(messages)]),
+            "conversation_id": as_id(conversation_id),
+            "user_id": as_id(user_id),
+            "today": today,
+        }
+        spoken = read_wire(Spoken, written)
+    except BadInput as error:
+        fault = error.problems[0].finding.args
+        raise ValueError(f"{fault.get('field')}: {fault.get('detail')}") from None
+    conversation = spoken.conversation(date.today())
+    return Request(conversation, spoken.conversation_id or "", spoken.user_id or "")
+
+
+def read_call(given: Any) -> Wanted:
+    """A pair, or a call as OpenAI or Anthropic gives it. What a model wrote never raises."""
+    given = _plain(given)
+    if isinstance(given, dict):
+        given = given.get("function") or given
+    if isinstance(given, dict) and "name" in given:
+        given = given["name"], given.get("arguments", given.get("input"))
+    if not (isinstance(given, list) and len(given) == 2):
+        raise ValueError("A call is a pair (skill, arguments), or a model's tool call.")
+    name, arguments = clean_text(str(given[0]))[:_LONGEST_NAME] or "?", given[1] or {}
+    with suppress(BadInput, ValueError):
+        text = arguments if isinstance(arguments, str) else compact(as_json(arguments))
+        if isinstance(arguments := read_json(text), dict):
+            return Wanted(Call(skill=name, arguments=arguments))
+    return Wanted(Call(skill=name), is_readable=False)
+
+
+def _plain(value: Any, depth: int = 3) -> Any:
+    """A vendor's client gives pydantic models, at times inside a message of the agent's own."""
+    if isinstance(value, BaseModel):
+        return value.model_dump()
+    if depth and isinstance(value, Mapping):
+        return {key: _plain(each, depth - 1) for key, each in value.items()}
+    if depth and isinstance(value, list | tuple):
+        return [_plain(each, depth - 1) for each in value]
+    return storable(value) if isinstance(value, str) else value
+
+
+def _spoken(messages: Iterable[Any]) -> Iterable[dict[str, Any]]:
+    for message in map(_plain, messages):
+        if not isinstance(message, dict):
+            raise ValueError("messages should be text, or a list of {'role': ..., 'content': ...}.")
+        # OpenAI's Responses API lists calls, their outputs and reasoning among the messages.
+        if message.get("type") == "function_call_output":
+            yield {"role": "tool", "content": message.get("output")}
+        elif "role" in message or "type" not in message:
+            yield message
+
+
+def _newest(messages: list[WireMessage]) -> list[dict[str, str]]:
+    """As many as the console takes, and always the user's latest, however much came after it."""
+    users = [at for at, message in enumerate(messages) if message.role == "user"]
+    order = list(dict.fromkeys([*users[-1:], *reversed(range(len(messages)))]))
+    kept, room = {}, LONGEST_CONVERSATION
+    for at in order[:MOST_MESSAGES]:
+        if room:
+            kept[at] = storable(messages[at].content[:room])
+            room -= len(kept[at])
+    return [{"role": messages[at].role, "content": kept[at]} for at in sorted(kept)]

@@ -1,0 +1,130 @@
+"""Where releases come from: a file, or the console with a copy on disk for outages."""
+
+import hashlib
+import json
+import logging
+import os
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Protocol
+
+from skills_app.core.finding import BadInput
+from skills_app.formats.files import read_file
+from skills_app.runtime.console import Console, ConsoleError
+from skills_app.runtime.releases import Release, ReleaseError, Serving, read_release
+
+log = logging.getLogger(__package__)
+
+
+class Source(Protocol):
+    def kept(self) -> Serving | None:
+        """What an earlier process last held."""
+
+    def fetch(self, held: Serving | None) -> Serving:
+        """What is served now, or `ReleaseError`. A release that is unchanged is not read again."""
+
+
+class FileSource:
+    def __init__(self, path: Path) -> None:
+        self._path = path.absolute()
+
+    def kept(self) -> None:
+        return None
+
+    def fetch(self, held: Serving | None) -> Serving:
+        try:
+            content = read_file(self._path)
+        except BadInput as error:
+            raise ReleaseError(f"The skills cannot be read. {error}") from error
+        if held and held.live.content == content:
+            return held
+        release = read_release(content, self._path.name)
+        if not release.is_as_published:
+            raise ReleaseError(
+                f"{self._path} does not match its digest, so it is cut short or was edited. Export "
+                "it again, or delete its digest line if the edit is meant."
+            )
+        return Serving(release)
+
+
+class ConsoleSource:
+    def __init__(self, console: Console, folder: Path | None) -> None:
+        name = hashlib.sha256(console.address.encode()).hexdigest()[:32]
+        self._console, self._copy = console, folder and folder / f"{name}.json"
+
+    def kept(self) -> Serving | None:
+        if self._copy is None:
+            return None
+        try:
+            copy = json.loads(self._copy.read_bytes())
+            live, canary = (
+                each and _published(each["yaml"].encode(), each["etag"])
+                for each in (copy["live"], copy["canary"])
+            )
+            return Serving(live, canary, int(copy["share"])) if live else None
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError, LookupError, TypeError, AttributeError, ReleaseError) as error:
+            log.warning("The copy in %s cannot be used: %s", self._copy, error)
+            return None
+
+    def fetch(self, held: Serving | None) -> Serving:
+        try:
+            reply = self._console.release("live", held.live.etag if held else "")
+        except ConsoleError as error:
+            raise ReleaseError(str(error)) from error
+        if held and reply.status_code == 304:
+            serving = Serving(held.live)
+        else:
+            serving = Serving(_published(reply.content, reply.headers.get("ETag", "")))
+        number, share = (reply.headers.get(f"X-Canary-{n}", "") for n in ("Release", "Share"))
+        if number.isdecimal() and share.isdecimal():
+            canary = self._canary(int(number), held and held.canary)
+            serving = Serving(serving.live, canary, int(share) if canary else 0)
+        if serving != held:
+            self._keep(serving)
+        return serving
+
+    def _canary(self, number: int, held: Release | None) -> Release | None:
+        """A canary that cannot be had must not keep live from being followed."""
+        held = held if held and held.number == number else None
+        try:
+            reply = self._console.release(number, held.etag if held else "")
+            if reply.status_code == 200:
+                return _published(reply.content, reply.headers.get("ETag", ""))
+        except (ConsoleError, ReleaseError) as error:
+            log.warning("Release %d is on trial, and could not be fetched. %s", number, error)
+        return held
+
+    def _keep(self, serving: Serving) -> None:
+        if self._copy is None:
+            return
+        live, canary = (
+            each and {"yaml": each.content.decode(), "etag": each.etag}
+            for each in (serving.live, serving.canary)
+        )
+        text = json.dumps({"live": live, "canary": canary, "share": serving.share})
+        try:
+            # Renamed into place, since other processes read it at any time.
+            with NamedTemporaryFile("w", dir=self._copy.parent, delete=False) as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            Path(file.name).replace(self._copy)
+        except OSError as error:
+            log.warning("No copy of the release could be kept in %s: %s", self._copy, error)
+
+
+def _published(content: bytes, etag: str) -> Release:
+    release = read_release(content, "release.yaml", etag)
+    if release.number is None:
+        raise ReleaseError("What the console's address gave is not a release.")
+    if not release.is_as_published:
+        if hashlib.sha256(content).hexdigest() not in etag:
+            raise ReleaseError(f"Release {release.number} arrived damaged.")
+        # The bytes are whole. Refusing them would keep a retired skill in use.
+        log.warning(
+            "This library reads release %d differently from the console. Upgrade it.",
+            release.number,
+        )
+    return release
