@@ -1,16 +1,29 @@
 """Celery tasks. Each takes an id and calls an action."""
 
+from importlib import import_module
+
 from celery import shared_task
 
 from skills_app.actions.alerts import raise_alerts
 from skills_app.actions.execute import execute_run
+from skills_app.actions.jobs import requeue_stalled
 from skills_app.actions.privacy import drop_expired
-from skills_app.actions.runs import requeue_stalled
+from skills_app.actions.studies import execute_study
 
 
 @shared_task  # type: ignore[untyped-decorator]
 def run_comparison(run_id: int) -> None:
     execute_run(run_id)
+
+
+@shared_task  # type: ignore[untyped-decorator]
+def run_study(study_id: int) -> None:
+    execute_study(
+        study_id,
+        lambda study, progress: import_module(f"skills_app.actions.{study.kind}").conduct(
+            study, progress
+        ),
+    )
 
 
 @shared_task  # type: ignore[untyped-decorator]

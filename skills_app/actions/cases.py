@@ -30,11 +30,11 @@ def require_case_author(actor: User) -> None:
 
 
 @transaction.atomic
-def add_case(case: Case, *, source: Trace | None = None, actor: User) -> EvalCase:
+def add_case(case: Case, *, generated: bool = False, actor: User) -> EvalCase:
     require_case_author(actor)
     lock_catalogue()
     _check(case)
-    [row] = store_cases([case], actor, source)
+    [row] = store_cases([case], actor, generated=generated)
     audit(actor, "add_case", row, after=case.data())
     return row
 
@@ -95,10 +95,12 @@ def apply_case_edit(edit: CaseEdit, actor: User) -> None:
     row.save()
 
 
-def store_cases(cases: Sequence[Case], actor: User, source: Trace | None = None) -> list[EvalCase]:
+def store_cases(
+    cases: Sequence[Case], actor: User, source: Trace | None = None, *, generated: bool = False
+) -> list[EvalCase]:
     """Under the lock, for cases that are known to be new."""
     rows = EvalCase.objects.bulk_create(
-        EvalCase(author=actor, source=source).hold(case) for case in cases
+        EvalCase(author=actor, source=source, generated=generated).hold(case) for case in cases
     )
     ids, link = dict(Skill.objects.values_list("name", "id")), EvalCase.skills.through
     link.objects.bulk_create(

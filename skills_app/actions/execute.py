@@ -1,47 +1,28 @@
 """Doing a comparison's work, on a worker. Results are saved as they arrive."""
 
-import logging
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from threading import Event, Thread
+from contextlib import closing
 from time import monotonic
-from uuid import uuid4
 
-from django.db import DatabaseError, connection, transaction
+from django.db import transaction
 from django.db.models import F, QuerySet
-from django.utils import timezone
 
+from skills_app.actions.jobs import work_on
 from skills_app.actions.routers import concurrency_for, routers_for_cases
-from skills_app.actions.runs import LEASE
 from skills_app.core.case import Case
 from skills_app.core.evaluation.comparison import compare
 from skills_app.core.evaluation.result import CaseResult
 from skills_app.core.evaluation.summary import destination, summarise
-from skills_app.core.finding import Finding, ProviderError
+from skills_app.core.finding import Finding
 from skills_app.models import EvalResult, EvalRun, RunState
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.proposal import Proposal
 
 _SAVE_EVERY_SECONDS = 0.5
-logger = logging.getLogger(__name__)
 
 
 def execute_run(run_id: int) -> None:
     """Safe to call twice: only whoever claims the lease works, and saved results are kept."""
-    lease = uuid4()
-    queued = EvalRun.objects.filter(pk=run_id, state=RunState.QUEUED)
-    if not queued.update(state=RunState.RUNNING, lease=lease, lease_ends=timezone.now() + LEASE):
-        return
-    # Empty once the run is cancelled or given to another worker, which voids every later write.
-    mine = EvalRun.objects.filter(pk=run_id, state=RunState.RUNNING, lease=lease)
-    try:
-        with _renewing(mine):
-            _work(EvalRun.objects.get(pk=run_id), mine)
-    except ProviderError as error:
-        mine.update(state=RunState.FAILED, failure=error.finding)
-    except Exception:
-        logger.exception("Run %s failed", run_id)
-        mine.update(state=RunState.FAILED, failure=Finding.of("run_crashed"))
+    work_on(EvalRun, run_id, _work)
 
 
 def _work(run: EvalRun, mine: QuerySet[EvalRun]) -> None:
@@ -99,24 +80,3 @@ def _row(run: EvalRun, case_id: int, result: CaseResult) -> EvalResult:
         skill_a=destination(result.a.decision),
         skill_b=destination(result.b.decision),
     )
-
-
-@contextmanager
-def _renewing(mine: QuerySet[EvalRun]) -> Iterator[None]:
-    """From a thread of its own, because one slow reply or download can outlast the lease."""
-    finished = Event()
-
-    def renew() -> None:
-        while not finished.wait(LEASE.total_seconds() / 3):
-            try:
-                mine.update(lease_ends=timezone.now() + LEASE)
-            except DatabaseError:
-                logger.exception("A lease could not be renewed")
-            finally:
-                connection.close()
-
-    Thread(target=renew, daemon=True).start()
-    try:
-        yield
-    finally:
-        finished.set()

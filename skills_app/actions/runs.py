@@ -1,13 +1,9 @@
-"""Starting, cancelling and re-queueing comparisons. `execute` does the work."""
+"""Starting and cancelling comparisons. `execute` does the work."""
 
-from datetime import timedelta
-from functools import partial
-
-from celery import current_app
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from skills_app.actions.jobs import queue
 from skills_app.actions.rules import Refused, audit, lock_open, require
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.record import digest
@@ -15,8 +11,6 @@ from skills_app.models import UNDER_WAY, Change, ChangeState, EvalRun, RunState,
 from skills_app.queries.access import can_compare
 from skills_app.queries.evidence import last_finished_run
 from skills_app.queries.proposal import Proposal
-
-LEASE = timedelta(seconds=30)
 
 
 @transaction.atomic
@@ -51,16 +45,6 @@ def repeat_stale_runs(actor: User) -> None:
             _queue(proposal, actor)
 
 
-def requeue_stalled() -> None:
-    """Queue again each run whose message was lost or whose worker died."""
-    now = timezone.now()
-    stalled = EvalRun.objects.filter(state__in=UNDER_WAY, lease_ends__lt=now)
-    for pk in stalled.values_list("pk", flat=True):
-        # Conditional, because the worker may renew its lease between the two queries.
-        if stalled.filter(pk=pk).update(state=RunState.QUEUED, lease=None, lease_ends=now + LEASE):
-            _send(pk)
-
-
 def store_snapshot(catalogue: Catalogue) -> str:
     key = digest(catalogue.data())
     if not Snapshot.objects.filter(key=key).exists():
@@ -76,7 +60,7 @@ def _queue(proposal: Proposal, actor: User) -> EvalRun:
         return run
     under_way.update(state=RunState.CANCELLED)
     release = proposal.release
-    run = EvalRun.objects.create(
+    run = EvalRun(
         change=proposal.change,
         actor=actor,
         release=release,
@@ -84,13 +68,7 @@ def _queue(proposal: Proposal, actor: User) -> EvalRun:
         arm_b_id=store_snapshot(proposal.candidate),
         fingerprint=proposal.fingerprint,
         total=len(proposal.case_digests),
-        lease_ends=timezone.now() + LEASE,
     )
+    queue(run)
     audit(actor, "start_run", run, after=run.fingerprint.data())
-    # Robust, because the sweep sends the message again if the broker is down now.
-    transaction.on_commit(partial(_send, run.pk), robust=True)
     return run
-
-
-def _send(run_id: int) -> None:
-    current_app.send_task("skills_app.tasks.run_comparison", args=[run_id])

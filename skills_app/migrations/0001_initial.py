@@ -382,6 +382,7 @@ class Migration(migrations.Migration):
                 ("ask_back", models.BooleanField()),
                 ("key", models.CharField(db_index=True, max_length=71)),
                 ("digest", models.CharField(max_length=71)),
+                ("generated", models.BooleanField(default=False)),
                 ("retired", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 (
@@ -510,10 +511,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "fingerprint",
-                    skills_app.models.base.RecordField(skills_app.core.evaluation.gate.Fingerprint),
-                ),
-                (
                     "state",
                     models.CharField(
                         choices=[
@@ -529,19 +526,23 @@ class Migration(migrations.Migration):
                 ),
                 ("lease", models.UUIDField(null=True)),
                 ("lease_ends", models.DateTimeField(default=django.utils.timezone.now)),
-                ("total", models.PositiveIntegerField()),
+                ("total", models.PositiveIntegerField(default=0)),
                 ("done", models.PositiveIntegerField(default=0)),
+                (
+                    "failure",
+                    skills_app.models.base.RecordField(skills_app.core.finding.Finding, null=True),
+                ),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "fingerprint",
+                    skills_app.models.base.RecordField(skills_app.core.evaluation.gate.Fingerprint),
+                ),
                 (
                     "summary",
                     skills_app.models.base.RecordField(
                         skills_app.core.evaluation.result.Summary, null=True
                     ),
                 ),
-                (
-                    "failure",
-                    skills_app.models.base.RecordField(skills_app.core.finding.Finding, null=True),
-                ),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "actor",
                     models.ForeignKey(
@@ -682,6 +683,41 @@ class Migration(migrations.Migration):
             field=models.ManyToManyField(related_name="cases", to="skills_app.skill"),
         ),
         migrations.CreateModel(
+            name="DismissedOverlap",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "first",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="skills_app.skill",
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="skills_app.skill",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Alert",
             fields=[
                 (
@@ -721,6 +757,83 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="alerts",
+                        to="skills_app.skill",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Study",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Waiting to start"),
+                            ("running", "Running"),
+                            ("finished", "Finished"),
+                            ("cancelled", "Cancelled"),
+                            ("failed", "Could not finish"),
+                        ],
+                        default="queued",
+                        max_length=10,
+                    ),
+                ),
+                ("lease", models.UUIDField(null=True)),
+                ("lease_ends", models.DateTimeField(default=django.utils.timezone.now)),
+                ("total", models.PositiveIntegerField(default=0)),
+                ("done", models.PositiveIntegerField(default=0)),
+                (
+                    "failure",
+                    skills_app.models.base.RecordField(skills_app.core.finding.Finding, null=True),
+                ),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("wording", "Wording"),
+                            ("ideas", "Ideas"),
+                            ("replay", "Replay"),
+                            ("tuning", "Tuning"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("options", models.JSONField(default=dict)),
+                ("result", models.TextField(blank=True)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "change",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="studies",
+                        to="skills_app.change",
+                    ),
+                ),
+                (
+                    "skill",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="studies",
                         to="skills_app.skill",
                     ),
                 ),
@@ -1306,6 +1419,10 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="dismissedoverlap",
+            constraint=models.UniqueConstraint(fields=("first", "second"), name="dismissed_once"),
+        ),
+        migrations.AddConstraint(
             model_name="alert",
             constraint=models.UniqueConstraint(
                 fields=("skill", "release"), name="one_alert_per_release"
@@ -1337,6 +1454,15 @@ class Migration(migrations.Migration):
                     _connector="OR",
                 ),
                 name="finished_run_is_whole",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="study",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("state__in", ["queued", "running", "finished", "cancelled", "failed"])
+                ),
+                name="study_state",
             ),
         ),
         migrations.AddIndex(

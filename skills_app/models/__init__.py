@@ -5,9 +5,11 @@ from skills_app.models.alerts import Alert
 from skills_app.models.audit import AuditEvent
 from skills_app.models.cases import EvalCase
 from skills_app.models.changes import OPEN, CaseEdit, Change, ChangeState, Draft, Review, Verdict
+from skills_app.models.jobs import UNDER_WAY, RunState, Study
+from skills_app.models.overlaps import DismissedOverlap
 from skills_app.models.people import Membership, Owner, Role, User
 from skills_app.models.releases import Deployment, Release, ReleaseEntry, Snapshot
-from skills_app.models.runs import UNDER_WAY, EvalResult, EvalRun, ModelReply, RunState
+from skills_app.models.runs import EvalResult, EvalRun, ModelReply
 from skills_app.models.setup import ApiKey, Console, Endpoint, Scope
 from skills_app.models.skills import PermissionLevel, Skill, Version
 from skills_app.models.spans import RecentSpan
@@ -26,6 +28,7 @@ __all__ = [
     "ChangeState",
     "Console",
     "Deployment",
+    "DismissedOverlap",
     "Draft",
     "Endpoint",
     "EvalCase",
@@ -45,6 +48,7 @@ __all__ = [
     "Scope",
     "Skill",
     "Snapshot",
+    "Study",
     "Trace",
     "TraceSource",
     "Upload",

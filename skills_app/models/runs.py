@@ -3,51 +3,26 @@
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
-from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 
 from skills_app.core.evaluation.gate import Fingerprint
 from skills_app.core.evaluation.result import CaseResult, Summary
-from skills_app.core.finding import Finding
 from skills_app.core.routing.protocols import Reply
 from skills_app.models.base import Permanent, RecordField, one_of
 from skills_app.models.cases import EvalCase
 from skills_app.models.changes import Change
-from skills_app.models.people import User
+from skills_app.models.jobs import UNDER_WAY, Job, RunState
 from skills_app.models.releases import Release, Snapshot
 
 
-class RunState(models.TextChoices):
-    QUEUED = "queued", _("Waiting to start")
-    RUNNING = "running", _("Running")
-    FINISHED = "finished", _("Finished")
-    CANCELLED = "cancelled", _("Cancelled")
-    FAILED = "failed", _("Could not finish")
-
-
-UNDER_WAY = (RunState.QUEUED, RunState.RUNNING)
-
-
-class EvalRun(models.Model):
-    """This row is the job. A queue message only says that it is worth a look."""
-
+class EvalRun(Job):
     change = models.ForeignKey(Change, models.PROTECT, related_name="runs")
-    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
     # The live release; None while nothing is published.
     release = models.ForeignKey(Release, models.PROTECT, null=True, related_name="+")
     arm_a = models.ForeignKey(Snapshot, models.PROTECT, related_name="+")
     arm_b = models.ForeignKey(Snapshot, models.PROTECT, related_name="+")
     fingerprint: Fingerprint = RecordField(Fingerprint)  # type: ignore[assignment]
 
-    state = models.CharField(max_length=10, choices=RunState, default=RunState.QUEUED)
-    # Whoever holds the lease may write results. Once it runs out, the sweep queues the run again.
-    lease = models.UUIDField(null=True)
-    lease_ends = models.DateTimeField(default=timezone.now)
-    total = models.PositiveIntegerField()
-    done = models.PositiveIntegerField(default=0)
     summary: Summary | None = RecordField(Summary, null=True)  # type: ignore[assignment]
-    failure: Finding | None = RecordField(Finding, null=True)  # type: ignore[assignment]
-    created = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["-id"]
@@ -68,10 +43,6 @@ class EvalRun(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.pk])
-
-    @property
-    def is_under_way(self) -> bool:
-        return self.state in UNDER_WAY
 
 
 class EvalResult(Permanent):

@@ -56,6 +56,11 @@ def own_address(request: HttpRequest) -> str:
     return request.headers.get("Origin") or request.build_absolute_uri("/").rstrip("/")
 
 
+def go_back(request: HttpRequest) -> HttpResponse:
+    back = request.headers.get("Referer", "")
+    return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else "/")
+
+
 def download(name: str, content_type: str, content: bytes) -> HttpResponse:
     disposition = content_disposition_header(as_attachment=True, filename=name)
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
@@ -90,5 +95,4 @@ class RefusalMiddleware:
             return None
         said = say_problem(error.problems[0]) if isinstance(error, BadInput) else str(error)
         messages.error(request, said)
-        back = request.headers.get("Referer", "")
-        return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else "/")
+        return go_back(request)

@@ -5,6 +5,7 @@ from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 from django.utils.translation import gettext_lazy as _
 
+from skills_app.web import urls_tuning, urls_wording
 from skills_app.web.views import (
     accounts,
     canary,
@@ -22,6 +23,7 @@ from skills_app.web.views import (
     runs,
     settings,
     skills,
+    studies,
     traces,
 )
 
@@ -80,6 +82,10 @@ urlpatterns = [
     path("runs/<int:pk>/progress", runs.progress, name="progress"),
     path("runs/<int:pk>/cancel", runs.cancel, name="cancel-run"),
     path("runs/<int:pk>/cases/<int:case>", runs.result_page, name="result"),
+    path("studies/<int:pk>/progress", studies.progress, name="study-progress"),
+    path("studies/<int:pk>/cancel", studies.cancel, name="cancel-study"),
+    *urls_wording.urlpatterns,
+    *urls_tuning.urlpatterns,
     path("cases", cases.case_list, name="cases"),
     path("cases.<table:kind>", cases.download_cases, name="download-cases"),
     path("cases/template.<table:kind>", cases.download_template, name="case-template"),

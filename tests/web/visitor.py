@@ -6,12 +6,15 @@ from bs4 import BeautifulSoup
 from django.test import Client
 
 from skills_app.actions.execute import execute_run
-from skills_app.models import EvalRun, RunState
+from skills_app.models import EvalRun, RunState, Study
+from skills_app.tasks import run_study
 
 
 def do_queued_runs():
     for pk in EvalRun.objects.filter(state=RunState.QUEUED).values_list("pk", flat=True):
         execute_run(pk)
+    for pk in Study.objects.filter(state=RunState.QUEUED).values_list("pk", flat=True):
+        run_study(pk)
 
 
 def words(element):

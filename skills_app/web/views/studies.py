@@ -1,0 +1,23 @@
+"""Waiting for a study, whatever its kind."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from skills_app.actions.studies import cancel_study
+from skills_app.models import Study
+from skills_app.web.http import Request, go_back
+
+
+def progress(request: Request, pk: int) -> HttpResponse:
+    study = Study.objects.filter(pk=pk).first()
+    if study is None or not study.is_under_way:
+        return HttpResponseClientRefresh()
+    return render(request, "studies/progress.html", {"study": study})
+
+
+@require_POST
+def cancel(request: Request, pk: int) -> HttpResponse:
+    cancel_study(get_object_or_404(Study, pk=pk), actor=request.user)
+    return go_back(request)
