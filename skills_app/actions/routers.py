@@ -14,7 +14,7 @@ from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Decision
 from skills_app.core.evaluation.comparison import Estimate, estimate_calls
 from skills_app.core.finding import Finding, ProviderError
-from skills_app.core.routing.protocols import ChatModel
+from skills_app.core.routing.protocols import Embedder
 from skills_app.core.routing.router import Router
 from skills_app.models import Endpoint
 from skills_app.providers.chat import OpenAIChat
@@ -80,15 +80,23 @@ def route_once(key: str, conversation: Conversation, previous: Decision | None =
 def _router_for_traffic(
     key: str, chat_server: ModelServer | None, embedder_server: ModelServer | None
 ) -> Router:
-    catalogue = snapshot(key)
-    embedder = open_embedder(
-        catalogue.router.embedder,
-        cache_folder=_cache_folder(),
-        server=embedder_server,
-        store_only=catalogue,
+    """The servers are part of the cache's key, so that editing an endpoint takes effect."""
+    return router_for_traffic(snapshot(key))
+
+
+def router_for_traffic(catalogue: Catalogue) -> Router:
+    """Nothing that it is asked about is cached."""
+    chat_server, _embedder_server = _servers(catalogue, None)
+    chat = OpenAIChat(chat_server) if chat_server else None
+    return Router(catalogue, embedder_for(catalogue, store_only=catalogue), chat)
+
+
+def embedder_for(catalogue: Catalogue, store_only: Catalogue | None = None) -> Embedder | None:
+    router = catalogue.router
+    server = _named(router.embedder_endpoint) if router.embedder.startswith("openai:") else None
+    return open_embedder(
+        router.embedder, cache_folder=_cache_folder(), server=server, store_only=store_only
     )
-    chat: ChatModel | None = OpenAIChat(chat_server) if chat_server else None
-    return Router(catalogue, embedder, chat)
 
 
 def _servers(

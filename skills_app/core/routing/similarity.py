@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,13 +43,32 @@ class Match(NamedTuple):
     penalties: Scores
 
 
+class Reading(NamedTuple):
+    """Messages as an index compares them, a row each. Indexes that share n-grams can share it."""
+
+    grams: Any
+    # Cosines of spelling run low, in Chinese lowest. This puts them on the scale of meaning.
+    powers: Scores
+    # None if no message has one. A message without is a row of zeros.
+    meanings: Scores | None
+
+
+def gram_space(skills: Sequence[Skill], messages: Sequence[str] = ()) -> GramSpace:
+    """Naming `messages` lets them match wording that the skills do not have yet."""
+    texts = [text for skill in skills for text in _texts_of(0, skill)]
+    against = [text.read for text in texts if not text.weight]
+    return GramSpace([text.read for text in texts if text.weight], [*against, *messages])
+
+
 def indexed_texts(catalogue: Catalogue) -> set[str]:
     """Every text that may be embedded for the catalogue itself."""
     return {text.read for skill in catalogue.skills for text in _texts_of(0, skill)}
 
 
 class SkillIndex:
-    def __init__(self, skills: Sequence[Skill], embedder: Embedder | None) -> None:
+    def __init__(
+        self, skills: Sequence[Skill], embedder: Embedder | None, grams: GramSpace | None = None
+    ) -> None:
         from scipy.sparse import csr_array
 
         self._skills, self._embedder = skills, embedder
@@ -61,9 +80,7 @@ class SkillIndex:
         self._starts = np.searchsorted(owners, np.arange(len(skills) + 1))
         pooling = csr_array((weights, (owners, np.arange(len(read)))))
 
-        self._grams = GramSpace(
-            [t.read for t in self._texts if t.weight], [t.read for t in self._texts if not t.weight]
-        )
+        self._grams = grams or gram_space(skills)
         text_grams = self._grams.vectors(read)
         sums = pooling @ text_grams
         self._text_grams = text_grams.T.tocsr()
@@ -71,6 +88,7 @@ class SkillIndex:
 
         # An English encoder only adds noise to Chinese text, so it is kept from such texts.
         self._readable = np.array([bool(embedder and embedder.reads(text)) for text in read])
+        self._skill_vectors: Scores | None = None
         if embedder and self._readable.any():
             found = embedder.embed(
                 [text for text, ok in zip(read, self._readable, strict=True) if ok]
@@ -82,18 +100,50 @@ class SkillIndex:
             self._skill_vectors = totals / _safe(np.linalg.norm(totals, axis=1))[:, None]
 
     def match(self, messages: Sequence[str]) -> dict[str, Match]:
-        embedder, asked = self._embedder, list(dict.fromkeys(messages))
-        texts = [message[:LONGEST_READ] for message in asked]
-        meanings = {}
-        if embedder and self._readable.any():
-            readable = [text for text in texts if text.strip() and embedder.reads(text)]
-            meanings = dict(zip(readable, embedder.embed(readable), strict=True))
-        grams = self._grams.vectors(texts)
-        by_skill, by_text = ((grams @ m).toarray() for m in (self._skill_grams, self._text_grams))
-        return {
-            message: self._match(texts[at], by_skill[at], by_text[at], meanings.get(texts[at]))
-            for at, message in enumerate(asked)
-        }
+        asked = list(dict.fromkeys(messages))
+        return dict(zip(asked, map(Match, *self.score(self.read(asked))), strict=True))
+
+    def read(self, messages: Sequence[str]) -> Reading:
+        embedder, texts = self._embedder, [message[:LONGEST_READ] for message in messages]
+        meanings = None
+        if embedder and self._skill_vectors is not None:
+            places = [at for at, text in enumerate(texts) if text.strip() and embedder.reads(text)]
+            if places:
+                meanings = np.zeros((len(texts), self._skill_vectors.shape[1]))
+                meanings[places] = embedder.embed([texts[at] for at in places])
+        return Reading(self._grams.vectors(texts), _powers(texts), meanings)
+
+    def score(self, reading: Reading) -> Match:
+        """Each part has a row for each message."""
+        by_skill, by_text = (
+            (reading.grams @ grams).toarray() for grams in (self._skill_grams, self._text_grams)
+        )
+        scores, likeness = by_skill**reading.powers, by_text**reading.powers
+        if reading.meanings is not None and self._skill_vectors is not None:
+            is_read = reading.meanings.any(axis=1, keepdims=True)
+            by_meaning = reading.meanings @ self._text_vectors.T
+            blend = (
+                _MEANING * (reading.meanings @ self._skill_vectors.T)
+                + _CLOSEST * self._best(by_meaning * self._is_for)
+                + _SPELLING * by_skill
+            )
+            scores = np.where(is_read & self._has_meaning, blend, scores)
+            text_blend = (1 - _SPELLING) * by_meaning + _SPELLING * by_text
+            likeness = np.where(is_read & self._readable, text_blend, likeness)
+        own, against = (self._best(likeness * side) for side in (self._is_for, ~self._is_for))
+        penalties = (against - _NEARLY * own.clip(min=0)).clip(min=0)
+        return Match((scores - penalties).clip(0, 1), likeness, penalties)
+
+    def likeness_to(self, other: "SkillIndex") -> Scores:
+        """Of its skills to those of an index with the same n-grams, by what speaks for them."""
+        spelling = (self._skill_grams.T @ other._skill_grams).toarray()
+        alike: Scores = spelling ** _powers([s.definition.wording.summary for s in self._skills])
+        if self._skill_vectors is None or other._skill_vectors is None:
+            return alike
+        blend = (1 - _SPELLING) * (
+            self._skill_vectors @ other._skill_vectors.T
+        ) + _SPELLING * spelling
+        return np.where(np.outer(self._has_meaning, other._has_meaning), blend, alike)
 
     def candidate(self, at: int, score: float, match: Match) -> Candidate:
         texts = range(self._starts[at], self._starts[at + 1])
@@ -106,28 +156,8 @@ class SkillIndex:
         name = self._skills[at].name
         return Candidate(name=name, score=score, closest=closest(True), against=against)
 
-    def _match(
-        self, text: str, by_skill: Scores, by_text: Scores, meaning: NDArray[np.float32] | None
-    ) -> Match:
-        # Cosines of spelling run low, in Chinese lowest. This puts them on the scale of meaning.
-        power = 0.4 if has_chinese(text) else 0.55
-        scores, likeness = by_skill**power, by_text**power
-        if meaning is not None:
-            by_meaning = self._text_vectors @ meaning
-            blend = (
-                _MEANING * (self._skill_vectors @ meaning)
-                + _CLOSEST * self._best(by_meaning * self._is_for)
-                + _SPELLING * by_skill
-            )
-            scores = np.where(self._has_meaning, blend, scores)
-            text_blend = (1 - _SPELLING) * by_meaning + _SPELLING * by_text
-            likeness = np.where(self._readable, text_blend, likeness)
-        own, against = (self._best(likeness * side) for side in (self._is_for, ~self._is_for))
-        penalties = (against - _NEARLY * own.clip(min=0)).clip(min=0)
-        return Match((scores - penalties).clip(0, 1), likeness, penalties)
-
     def _best(self, by_text: Scores) -> Scores:
-        return np.maximum.reduceat(by_text, self._starts[:-1])
+        return np.maximum.reduceat(by_text, self._starts[:-1], axis=1)
 
 
 def _texts_of(at: int, skill: Skill) -> Iterator[_Text]:
@@ -140,6 +170,10 @@ def _texts_of(at: int, skill: Skill) -> Iterator[_Text]:
         (0, [each.user for each in definition.negative_examples]),
     ):
         yield from (_Text(at, text, text[:LONGEST_READ], weight) for text in texts if text.strip())
+
+
+def _powers(texts: Sequence[str]) -> Scores:
+    return np.array([0.4 if has_chinese(text) else 0.55 for text in texts]).reshape(-1, 1)
 
 
 def _safe(lengths: Scores) -> Scores:
