@@ -10,20 +10,17 @@ from skills_app.formats.otlp.span import milliseconds
 from skills_app.formats.traces import Sequel
 
 # How far back a span looks for its partner, which bounds the cost of one endless trace.
-_REACH = 200
+_REACH = 100
 
-# By a decision's key and a call's place in it.
-Runs = dict[tuple[str, int], Piece]
+# A decision's key, and a call's place in it.
+Slot = tuple[str, int]
+Runs = dict[Slot, Piece]
 
 
 class _Asked(NamedTuple):
     decision: Piece
-    place: int
+    slot: Slot
     call: CallMark
-
-    @property
-    def slot(self) -> tuple[str, int]:
-        return self.decision.key, self.place
 
 
 def find_echoes(new: Iterable[Piece], known: Iterable[Piece]) -> set[str]:
@@ -95,7 +92,7 @@ def _pair(pieces: Sequence[Piece]) -> Runs:
     by_trace: dict[str, list[_Asked]] = defaultdict(list)
     for piece in pieces:
         for place, call in enumerate(piece.calls or ()):
-            by_trace[piece.trace_id].append(asked := _Asked(piece, place, call))
+            by_trace[piece.trace_id].append(asked := _Asked(piece, (piece.key, place), call))
             by_id[call.unique_id] = asked
     runs: Runs = {}
     for piece in pieces:
@@ -111,6 +108,7 @@ def _pair(pieces: Sequence[Piece]) -> Runs:
 
 def _likeliest(run: Piece, ran: CallMark, earlier: list[_Asked], runs: Runs) -> _Asked | None:
     def signs(asked: _Asked) -> tuple[bool, bool, bool]:
+        """Strongest first: the same id, the same arguments, and a call still to be answered."""
         return (
             bool(ran.id) and ran.id == asked.call.id,
             bool(ran.arguments) and ran.arguments == asked.call.arguments,
@@ -127,7 +125,7 @@ def _likeliest(run: Piece, ran: CallMark, earlier: list[_Asked], runs: Runs) -> 
     ]
     return max(
         possible,
-        key=lambda each: (*signs(each), each.slot not in runs, each.decision.start, -each.place),
+        key=lambda each: (*signs(each), each.slot not in runs, each.decision.start, -each.slot[1]),
         default=None,
     )
 
