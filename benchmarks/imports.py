@@ -88,8 +88,12 @@ def write_nesting(path: Path) -> None:
     path.write_text("skills: " * (path.suffix == ".yaml") + "[" * 1_000_000 + "]" * 1_000_000)
 
 
-def write_tiny_values(path: Path) -> None:
+def write_long_list(path: Path) -> None:
     path.write_text("skills:\n" + "- a\n" * 15_000_000)
+
+
+def write_short_lists(path: Path) -> None:
+    path.write_text("skills:\n" + f"- [{'a, ' * 1_000}]\n" * 15_000)
 
 
 def write_zip_bomb(path: Path) -> None:
@@ -147,7 +151,8 @@ TRIALS = [
     Trial("Aliases for 9^29 values", "aliases.yaml", write_alias_bomb, True),
     Trial("A million levels", "deep.yaml", write_nesting, True),
     Trial("A million levels", "deep.json", write_nesting, True),
-    Trial("15 million values", "tiny.yaml", write_tiny_values, True),
+    Trial("15 million values in one list", "long.yaml", write_long_list, True),
+    Trial("The same in 15,000 lists", "lists.yaml", write_short_lists, True),
     Trial("Unpacks to 1 GB", "bomb.zip", write_zip_bomb, True),
     Trial("The same, declaring 100 bytes", "lying.zip", write_lying_zip, True),
     Trial("Spans 328 million cells", "cases-wide.xlsx", write_wide_workbook, True),

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from skills_app.core.finding import BadInput, at, bad_input
-from skills_app.formats.limits import DEEPEST, MOST_ALIASED, MOST_VALUES
+from skills_app.formats.limits import DEEPEST, LONGEST_LIST, MOST_ALIASED, MOST_VALUES
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _CORE_TAG = "tag:yaml.org,2002:"
@@ -185,6 +185,8 @@ class _Builder:
             return
         parent = self._open[-1]
         parent.size, parent.height = parent.size + node.size, max(parent.height, node.height + 1)
+        if len(parent.value) >= LONGEST_LIST:
+            self._refuse("list_too_long", most=LONGEST_LIST)
         if isinstance(parent.value, list):
             parent.value.append(node.value)
         elif parent.key is _UNSET:

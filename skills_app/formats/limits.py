@@ -12,6 +12,7 @@ MOST_COLUMNS = 200
 MOST_CELLS = 5_000_000
 # Keys, values, lists and mappings in one YAML file. A dense 50 MB of skills has five million.
 MOST_VALUES = 6_000_000
+LONGEST_LIST = 200_000
 DEEPEST = 64
 # What YAML aliases may add to a document, in characters.
 MOST_ALIASED = 10_000_000

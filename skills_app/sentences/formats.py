@@ -28,6 +28,7 @@ _FILES: Sentences = {
     ),
     "yaml_tab": _("YAML cannot be indented with tabs. Use spaces."),
     "too_many_values": _("The file holds more than %(most)d values. Split it."),
+    "list_too_long": _("A list or mapping here has more than %(most)d items."),
     "yaml_tag": _("The YAML tag %(tag)s is not plain data, so it is not read."),
     "yaml_key_not_text": _("A key here is not text. Put quotation marks around text with { or [."),
     "yaml_alias_unknown": _("The alias *%(name)s names nothing that is complete above it."),

@@ -8,6 +8,7 @@ from skills_app.actions.imports import import_files
 from skills_app.actions.rules import Refused
 from skills_app.actions.uploads import read_upload, stage_upload
 from skills_app.core.finding import BadInput, Finding, ProviderError
+from skills_app.core.schema import find_misfits
 from skills_app.formats.skills.export import FORMATS
 from skills_app.models import AuditEvent, Change, EvalCase, Membership, Owner, Release, Skill, User
 from skills_app.queries.catalogue import live_catalogue
@@ -167,6 +168,17 @@ def test_an_embedder_that_cannot_load_is_left_out_of_release_1(given, monkeypatc
     monkeypatch.setattr("skills_app.actions.imports.check_embedder", offline)
     assert "could not be downloaded" in run(*given([REFUND]))[1]
     assert live_catalogue().router.embedder == "none"
+
+
+def test_a_named_embedder_that_cannot_load_stops_the_import(given, tmp_path):
+    assert "nowhere" in failure(*given([REFUND]), "--embedder", f"folder:{tmp_path}/nowhere")
+    assert not Release.objects.exists()
+
+
+def test_a_pattern_that_backtracks_for_ever_only_fails_to_match(given):
+    run(*given([REFUND | {"parameters": {"x": {"type": "string", "pattern": "^(a|a?)+$"}}}]))
+    schema = live_catalogue().by_name["refund"].definition.parameters
+    assert [each.keyword for each in find_misfits(schema, {"x": "a" * 99 + "!"})] == ["pattern"]
 
 
 def test_what_was_imported_survives_an_edit(given):

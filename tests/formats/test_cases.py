@@ -10,7 +10,10 @@ from openpyxl import load_workbook
 
 from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation
+from skills_app.core.decision import Call, Decision
+from skills_app.core.evaluation.result import Arm, CaseResult
 from skills_app.formats.cases.read import ColumnsUnknown
+from skills_app.formats.cases.write import result_rows
 from skills_app.formats.tables import Layout
 from skills_app.formats.tables_out import write_table
 from tests.formats.samples import cases_in, refusal, said, table, workbook_of
@@ -235,6 +238,23 @@ def test_an_xlsx_download_has_only_text_cells():
     assert [(c.value, c.data_type, c.number_format) for c in cells] == [
         (text, "s", "@") for text in RISKY
     ]
+
+
+def test_a_comparison_downloads_with_what_each_arm_chose():
+    chosen = Decision(
+        outcome="call",
+        router="built-in",
+        calls=[Call(skill="invoice_request", arguments={"order_id": "00123"})],
+    )
+    result = CaseResult(
+        case=MEANT[0],
+        a=Arm(decision=chosen, passed=True),
+        b=Arm(decision=Decision(outcome="none", router="built-in"), passed=False),
+    )
+    text = write_table("csv", result_rows([result])).decode("utf-8-sig")
+    [row] = csv.DictReader(io.StringIO(text))
+    assert (row["result"], row["live"], row["draft"]) == ("broken", "invoice_request", "none")
+    assert row["live_params"] == '{"order_id": "00123"}'
 
 
 def test_a_cell_too_long_for_excel_is_refused_and_not_cut():

@@ -126,7 +126,7 @@ def test_a_parameter_in_a_map_may_be_named_like_a_schema_keyword(name):
 def test_example_calls_are_read_and_those_of_other_skills_are_negative():
     examples = [
         {"input": "a", "call": 'track(id=007, kg=2.5, to="x, y=z", tags=[1, "b"])'},
-        {"input": "b", "call": 'track({"id": "1"})'},
+        {"input": "b", "call": 'Track({"id": "1"})'},
         {"input": "c", "call": "refund"},
         {"input": "d", "call": "none"},
     ]

@@ -48,6 +48,7 @@ HARMFUL = {
     "deep.yaml": (HEAD + "x: " + "[" * 100_000, "more than 64 levels"),
     "deep.json": ("[" * 100_000 + "]" * 100_000, "more than 64 levels"),
     "deepish.json": ("[" * 70 + "]" * 70, "more than 64 levels"),
+    "long.yaml": ("- a\n" * (limits.LONGEST_LIST + 1), "more than 200000 items"),
     "twice.yaml": (HEAD + "name: c", "line 3: “name” is given twice"),
     "twice.json": ('{"name": "a", "name": "b"}', "“name” is given twice"),
     "code.yaml": (HEAD + "x: !!python/name:os.getcwd", "is not plain data"),

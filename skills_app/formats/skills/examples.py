@@ -6,6 +6,7 @@ from typing import Any
 
 from skills_app.core.finding import BadInput, bad_input
 from skills_app.core.skill import NO_SKILL, Example, NegativeExample, Schema
+from skills_app.core.text import gist
 from skills_app.formats.documents import Plain, read_json, read_yaml
 from skills_app.formats.scalars import as_list, as_mapping, as_text, settle
 from skills_app.formats.skills.names import machine_name
@@ -22,7 +23,8 @@ def read_examples(
     examples, negative = [], []
     for message, rest in map(_split, as_list(written)):
         called, params = _read_call(as_text(rest.pop("call", ""), "call"))
-        if called and _reference(called) != name:
+        # A skill called gift-cards is written gift_cards(...) in a call.
+        if called and gist(_reference(called)) != gist(name):
             extra = settle(rest | ({"params": params} if params else {}))
             negative.append(NegativeExample(user=message, instead=_reference(called), extra=extra))
             continue

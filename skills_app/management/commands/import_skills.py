@@ -13,6 +13,7 @@ from skills_app.formats.cases.read import inspect_cases
 from skills_app.formats.files import read_file
 from skills_app.formats.skills.read import inspect_path
 from skills_app.management.base import BAD_INPUT, PROBLEMS_SHOWN, ConsoleCommand, add_column_option
+from skills_app.providers.embedders import check_embedder
 from skills_app.queries.imports import ImportPlan, labelling_skills, plan_import
 from skills_app.queries.people import command_line
 
@@ -53,6 +54,9 @@ class Command(ConsoleCommand):
             if plan.refused:
                 raise BadInput(*plan.refused)
             return
+        # A server's embedder is checked when it is first used, with that server's settings.
+        if options["embedder"] and not options["embedder"].startswith("openai:"):
+            check_embedder(options["embedder"])
         if files:
             settle_embedder(files)
         title = _("Import of %s") % source.resolve().name
