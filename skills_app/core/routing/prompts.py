@@ -17,10 +17,11 @@ INSTRUCTIONS = (
     "choose a skill for each. Fill in only the arguments that the conversation gives. Never invent "
     "a value or copy one from an example: leave it out, and the user will be asked."
 )
+# The reason comes last: given it first, a small model answers the user there and picks no skill.
 _JSON_ANSWER = (
-    'Answer with one JSON object: {"reason": one short sentence, "skill": a name or "none", '
-    '"arguments": an object, "confidence": from 0 to 1}. For further requests in the same message '
-    'add "also": a list of {"skill", "arguments"}.'
+    'Answer with one JSON object: {"skill": a name or "none", "arguments": an object, '
+    '"confidence": from 0 to 1, "reason": one short sentence}. For further requests in the same '
+    'message add "also": a list of {"skill", "arguments"}.'
 )
 # Extra request fields may add to a request, but not replace what is being tested.
 OWN_FIELDS = frozenset({"model", "messages", "tools", "stream"})
@@ -87,12 +88,12 @@ def _answer_format(names: list[str]) -> dict[str, Any]:
     schema = {
         "type": "object",
         "properties": {
-            "reason": {"type": "string"},
             **call,
             "confidence": {"type": "number"},
+            "reason": {"type": "string"},
             "also": {"type": "array", "items": another},
         },
-        "required": ["reason", "skill", "arguments", "confidence"],
+        "required": ["skill", "arguments", "confidence", "reason"],
     }
     return {"type": "json_schema", "json_schema": {"name": "choice", "schema": schema}}
 
