@@ -32,22 +32,34 @@ def start_study(
     *,
     change: Change | None = None,
     skill: Skill | None = None,
+    subject: str = "",
     options: dict[str, Any] | None = None,
     actor: User,
 ) -> Study:
-    """It replaces the last study of its kind on the same change and skill, unless that is running."""
+    """It replaces the last such study, unless that is still under way."""
     lock_catalogue()
-    earlier = Study.objects.filter(kind=kind, change=change, skill=skill)
+    earlier = Study.objects.filter(kind=kind, change=change, skill=skill, subject=subject)
     if study := earlier.filter(state__in=UNDER_WAY).first():
         return study
     earlier.delete()
-    study = queue(Study(kind=kind, change=change, skill=skill, options=options or {}, actor=actor))
+    study = queue(
+        Study(
+            kind=kind,
+            change=change,
+            skill=skill,
+            subject=subject,
+            options=options or {},
+            actor=actor,
+        )
+    )
     audit(actor, "start_study", study, after=study.options)
     return study
 
 
 def cancel_study(study: Study, *, actor: User) -> None:
-    require(can_add_cases(actor), _("Only editors and reviewers can stop this."))
+    require(
+        actor == study.actor or can_add_cases(actor), _("Only editors and reviewers can stop this.")
+    )
     Study.objects.filter(pk=study.pk, state__in=UNDER_WAY).update(state=RunState.CANCELLED)
 
 

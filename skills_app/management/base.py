@@ -1,7 +1,7 @@
 """What every command shares: a home that is ready, and errors without tracebacks."""
 
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.conf import settings
@@ -9,6 +9,9 @@ from django.core.exceptions import PermissionDenied
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from console.home import set_up_lock
 from skills_app.actions.rules import Refused
@@ -45,6 +48,20 @@ class ConsoleCommand(BaseCommand):
     def warn(self, notes: Iterable[Problem]) -> None:
         for note in notes:
             self.stderr.write(say_problem(note))
+
+    def print_table(self, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        if not rows:
+            return
+        table = Table(*headers, box=None)
+        for row in rows:
+            # Text, not markup, and without the control characters that a terminal would obey.
+            table.add_row(
+                *(Text("".join(c if c.isprintable() else " " for c in cell)) for cell in row)
+            )
+        console = Console(width=None if self.stdout.isatty() else 160)
+        with console.capture() as captured:
+            console.print(table)
+        self.stdout.write(captured.get())
 
 
 def add_column_option(parser: ArgumentParser) -> None:

@@ -11,8 +11,6 @@ from typing import Any, TypeVar
 from pydantic import SecretStr
 from rich.console import Console
 from rich.progress import track
-from rich.table import Table
-from rich.text import Text
 
 from skills_app.actions.routers import routers_for_cases
 from skills_app.core.case import Case
@@ -105,17 +103,3 @@ class TestingCommand(ConsoleCommand):
 
     def print_json(self, data: Any) -> None:
         self.stdout.write(json.dumps(data))
-
-    def print_table(self, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-        if not rows:
-            return
-        table = Table(*headers, box=None)
-        for row in rows:
-            # Text, not markup, and without the control characters that a terminal would obey.
-            table.add_row(
-                *(Text("".join(c if c.isprintable() else " " for c in cell)) for cell in row)
-            )
-        console = Console(width=None if self.stdout.isatty() else 160)
-        with console.capture() as captured:
-            console.print(table)
-        self.stdout.write(captured.get())

@@ -805,10 +805,12 @@ class Migration(migrations.Migration):
                             ("ideas", "Ideas"),
                             ("replay", "Replay"),
                             ("tuning", "Tuning"),
+                            ("sentences", "Sentences"),
                         ],
                         max_length=10,
                     ),
                 ),
+                ("subject", models.CharField(blank=True, max_length=120)),
                 ("options", models.JSONField(default=dict)),
                 ("result", models.TextField(blank=True)),
                 (

@@ -51,10 +51,13 @@ class Study(Job):
         IDEAS = "ideas"
         REPLAY = "replay"
         TUNING = "tuning"
+        SENTENCES = "sentences"
 
     kind = models.CharField(max_length=10, choices=Kind)
     change = models.ForeignKey(Change, models.PROTECT, null=True, related_name="studies")
     skill = models.ForeignKey(Skill, models.PROTECT, null=True, related_name="studies")
+    # What it is about, if that is neither a change nor a skill.
+    subject = models.CharField(max_length=120, blank=True)
     options = models.JSONField(default=dict)
     # The JSON of its kind's record.
     result = models.TextField(blank=True)

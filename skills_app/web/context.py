@@ -50,7 +50,7 @@ def _sections(path: str, user: User) -> list[Section]:
     # Each with the first parts of the paths that belong to it.
     sections = [
         (_("Home"), "home", [""], True),
-        (_("Skills"), "skills", ["skills", "new-skill", "import"], True),
+        (_("Skills"), "skills", ["skills", "new-skill", "import", "overlaps"], True),
         (_("Changes"), "changes", ["changes", "runs"], True),
         (_("Test messages"), "cases", ["cases"], True),
         (_("Conversations"), "traces", ["traces", "reports"], reads_traces),

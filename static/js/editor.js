@@ -28,6 +28,7 @@ function saveAfter(delay) {
 function edited() {
   edits += 1;
   show("saving");
+  form.dispatchEvent(new Event("edited"));
   saveAfter(PAUSE);
 }
 
@@ -52,6 +53,7 @@ async function save() {
   saved = sending;
   form.elements.loaded.value = answer.loaded;
   document.getElementById("preview").innerHTML = answer.preview;
+  document.getElementById("advice").innerHTML = answer.advice;
   if (saved === edits) show("saved");
 }
 

@@ -16,6 +16,7 @@ from skills_app.models import (
     EvalRun,
     Owner,
     Report,
+    Study,
     Trace,
     Version,
 )
@@ -36,12 +37,12 @@ PUBLIC = {"sign-in", "demo-sign-in", "first-admin", "set-password", "sign-out"}
 
 GET = {
     "home session password skills skill skill-diff download-version": EVERYONE,
-    "changes change compare canary": EVERYONE,
+    "changes change compare canary overlaps study-progress": EVERYONE,
     "review run download-results progress result cases download-cases case-template": EVERYONE,
     "coverage case releases release export download-release settings": EVERYONE,
-    "traces download-traces trace report reports playground health skill-health": STAFF,
+    "traces download-traces trace report reports playground health skill-health sentences": STAFF,
     "new-case import": AUTHORS,
-    "new-skill": EDITORS,
+    "new-skill boundary": EDITORS,
     "estimate": COMPARERS,
     "rename-skill router editor schema merge request-review": TEAM,
     "roll-back": {"reviewer", *ADMIN},
@@ -50,13 +51,13 @@ GET = {
     "import-preview": {"owner"},
 }
 POST = {
-    "try make-test run-again": STAFF,
-    "case": AUTHORS,
+    "try make-test run-again trace-sentences case-sentences": STAFF,
+    "case cancel-study": AUTHORS,
     "edit-skill retire-skill restore-version retire-case settings": EDITORS,
     "compare cancel-run publish": COMPARERS,
     "set-share promote end-canary": {"reviewer", *ADMIN},
     "dismiss-alert": COMPARERS,
-    "discard drop-draft drop-case-edit dismiss-report": TEAM,
+    "discard drop-draft drop-case-edit dismiss-report dismiss-overlap likely": TEAM,
     "trace erase-customer drop-replies use-endpoint revoke-key password-link": ADMIN,
 }
 
@@ -70,6 +71,8 @@ def address(owner, reviewer, support, admin):
     owner.open(f"/cases/{case.pk}").press("Retire", change=change.pk)
     report(support, sent("Hello", user_id="u1"), "none")
     create_key("Key", ["releases"], actor=admin.user)
+    owner.post(f"/cases/{case.pk}/sentences")
+    study = Study.objects.get()
     rows = {
         "versions": Version.objects.first(),
         "changes": change,
@@ -82,6 +85,8 @@ def address(owner, reviewer, support, admin):
         "alerts": Alert.objects.create(
             skill=case.skills.get(), release_id=2, previous_id=1, before=Rate(), after=Rate()
         ),
+        "sentences": study,
+        "studies": study,
         "reports": Report.objects.get(),
         "settings/models": Endpoint.objects.create(
             name="e", base_url="http://127.0.0.1", model="m"
@@ -92,6 +97,7 @@ def address(owner, reviewer, support, admin):
     }
     fixed = {
         "name": "track_parcel",
+        "other": "change_address",
         "kind": "csv",
         "form": "yaml",
         "case": case.pk,

@@ -4,10 +4,11 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from skills_app.formats.skills.names import machine_name
-from skills_app.models import Owner, PermissionLevel, Role, User
+from skills_app.models import Owner, PermissionLevel, Role, Skill, User
 from skills_app.web.forms.base import Text
 
 
@@ -54,6 +55,20 @@ class NewSkillForm(DescribeForm):
         return str(
             self.cleaned_data["name"] or machine_name(self.cleaned_data.get("title", "")).lower()
         )
+
+
+class BoundaryForm(forms.Form):
+    def __init__(
+        self, data: QueryDict | None, first: Skill, second: Skill, initial: dict[str, str]
+    ) -> None:
+        super().__init__(data, initial=initial)
+        for key, skill, other in (("first", first, second), ("second", second, first)):
+            self.fields[key] = Text(
+                label=_("“%s” is not for") % skill,
+                rows=3,
+                required=True,
+                help_text=_("The model is told to use “%s” instead.") % other,
+            )
 
 
 class SkillFilters(forms.Form):

@@ -17,6 +17,7 @@ from skills_app.core.lint.errors import skill_errors
 from skills_app.core.skill import Definition, Wording
 from skills_app.core.skill import Skill as CoreSkill
 from skills_app.models import Change, Skill
+from skills_app.queries.advice import advice_for
 from skills_app.queries.catalogue import live_release, live_version
 from skills_app.queries.proposal import Proposal
 from skills_app.web.change_pages import change_context
@@ -47,7 +48,8 @@ def editor(request: Request, pk: int, name: str) -> HttpResponse:
                     "overwrites": describer.diff(conflict.saved, saved),
                 }
                 raise
-    context |= _preview(skill, saved, describer)
+    proposal = Proposal(change)
+    context |= _preview(proposal, skill, saved, describer)
     if request.headers.get("Accept") == "application/json":
         return _autosaved(request, form, context)
     if form.is_bound and not form.errors:
@@ -60,7 +62,7 @@ def editor(request: Request, pk: int, name: str) -> HttpResponse:
             else redirect(change)
         )
     return render(
-        request, "editor/editor.html", change_context(request, Proposal(change), "edit") | context
+        request, "editor/editor.html", change_context(request, proposal, "edit") | context
     )
 
 
@@ -97,9 +99,14 @@ def _editable(request: Request, pk: int, name: str) -> tuple[Change, Skill]:
     return change, get_object_or_404(Skill, name=name)
 
 
-def _preview(skill: Skill, definition: Definition, describer: Describer) -> dict[str, Any]:
+def _preview(
+    proposal: Proposal, skill: Skill, definition: Definition, describer: Describer
+) -> dict[str, Any]:
     live = live_version(skill)
-    before = live.definition if live else None
+    before, edited = (
+        live.definition if live else None,
+        CoreSkill(name=skill.name, definition=definition),
+    )
     return {
         "live": live,
         "definition": definition,
@@ -109,7 +116,8 @@ def _preview(skill: Skill, definition: Definition, describer: Describer) -> dict
             for d in describer.diff(before, definition)
             if d.key not in Wording.model_fields and not d.technical
         ],
-        "errors": list(skill_errors(CoreSkill(name=skill.name, definition=definition))),
+        "errors": list(skill_errors(edited)),
+        "advice": advice_for(proposal, edited),
     }
 
 
@@ -119,6 +127,7 @@ def _autosaved(request: Request, form: DefinitionForm, context: dict[str, Any]) 
             "loaded": None if form.errors or not form.is_bound else form.definition.digest,
             "problems": list(form.problems()),
             "notice": render_to_string("editor/notice.html", context, request),
+            "advice": render_to_string("editor/advice.html", context, request),
             "preview": render_to_string("editor/preview.html", context, request),
         }
     )

@@ -1,5 +1,9 @@
 """The catalogue, and a skill's own page."""
 
+from functools import cache
+from pathlib import Path
+from typing import Any
+
 from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpResponse
@@ -10,7 +14,9 @@ from django.views.decorators.http import require_POST
 from skills_app.actions import drafts
 from skills_app.actions.changes import change_for, open_change, require_editor
 from skills_app.actions.skills import create_skill, describe_skill, require_editor_of
+from skills_app.core.catalogue import Catalogue
 from skills_app.core.skill import Definition, Wording
+from skills_app.formats.skills.read import read_skills
 from skills_app.models import OPEN, Change, PermissionLevel, Skill, Version
 from skills_app.queries.access import edits_for
 from skills_app.queries.catalogue import live_release, live_version
@@ -88,8 +94,17 @@ def download_version(request: Request, pk: int) -> HttpResponse:
 def new_skill(request: Request) -> HttpResponse:
     require_editor(request.user)
     source = Version.objects.filter(pk=number(request.GET.get("copy"))).first()
-    definition, initial = Definition(), {}
-    if source:
+    definition = Definition()
+    initial: dict[str, Any] = {}
+    starters = _starters().by_name
+    if starter := starters.get(request.GET.get("start", "")):
+        definition = starter.definition
+        initial = {
+            "title": starter.title,
+            "name": starter.name,
+            "summary": definition.wording.summary,
+        }
+    elif source:
         definition = source.definition
         initial = {
             "title": _("Copy of %s") % source.skill,
@@ -107,7 +122,11 @@ def new_skill(request: Request) -> HttpResponse:
                 change, definition=definition.replace(wording=wording), actor=request.user, **typed
             )
             return redirect("editor", change.pk, skill.name)
-    return render(request, "skills/new.html", {"form": form, "source": source})
+    return render(
+        request,
+        "skills/new.html",
+        {"form": form, "source": source, "starter": starter, "starters": starters.values()},
+    )
 
 
 def rename_skill(request: Request, name: str) -> HttpResponse:
@@ -148,3 +167,8 @@ def restore_version(request: Request, pk: int) -> HttpResponse:
     change = open_change(_("Restore %s") % version, actor=request.user)
     drafts.restore(change, version, actor=request.user)
     return redirect(change)
+
+
+@cache
+def _starters() -> Catalogue:
+    return read_skills(Path(__file__).parents[2] / "starters.yaml").catalogue

@@ -1,0 +1,54 @@
+"""Finding the sentence that decided a trace, a case or one result of a comparison."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from skills_app.actions.reports import require_reporter
+from skills_app.actions.routers import router_for_traffic
+from skills_app.actions.rules import Refused
+from skills_app.actions.studies import Progress, start_study
+from skills_app.core.advice.sentences import Omissions, leave_each_out
+from skills_app.core.conversation import Conversation
+from skills_app.models import EvalCase, Report, Study, Trace, User
+from skills_app.queries.catalogue import snapshot
+
+
+class Question(NamedTuple):
+    row: Trace | EvalCase
+    conversation: Conversation
+    expected: tuple[str, ...]
+
+
+def ask_which_sentence(row: Trace | EvalCase, key: str | None, *, actor: User) -> Study:
+    """`key` names the catalogue. A customer's words stay in their trace, to be erased with it."""
+    require_reporter(actor)
+    if not key:
+        raise Refused("no_wording", _("The console does not have the wording that was in use."))
+    options = {"trace" if isinstance(row, Trace) else "case": row.pk, "snapshot": key}
+    subject = " ".join(f"{name}={value}" for name, value in options.items())
+    return start_study(Study.Kind.SENTENCES, subject=subject, options=options, actor=actor)
+
+
+def question_of(study: Study) -> Question | None:
+    """None once its trace has been erased."""
+    if "case" in study.options:
+        row = EvalCase.objects.get(pk=study.options["case"])
+        return Question(row, row.case.conversation, row.case.skills)
+    trace = Trace.objects.filter(pk=study.options["trace"]).first()
+    report = Report.objects.filter(trace=study.options["trace"]).first()
+    return trace and Question(
+        trace, trace.exchange.conversation, report.case.case.skills if report else ()
+    )
+
+
+def conduct(study: Study, progress: Progress) -> Omissions:
+    question = question_of(study)
+    if question is None:
+        return Omissions(goes_to="")
+    return leave_each_out(
+        snapshot(study.options["snapshot"]),
+        question.expected,
+        lambda catalogue: router_for_traffic(catalogue).route(question.conversation),
+        progress,
+    )

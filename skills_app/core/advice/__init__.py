@@ -1,0 +1,20 @@
+"""What would make a skill easier for a model to choose. Advice never blocks publishing."""
+
+from collections.abc import Collection, Iterator
+
+from skills_app.core.advice.names import name_advice, reference_advice
+from skills_app.core.advice.parameters import parameter_advice
+from skills_app.core.advice.secrets import secret_advice
+from skills_app.core.advice.wording import wording_advice
+from skills_app.core.finding import Finding
+from skills_app.core.skill import Skill
+
+
+def advise(skill: Skill, names: Collection[str]) -> Iterator[Finding]:
+    """`names` are those of the whole catalogue. The most pressing comes first."""
+    definition = skill.definition
+    yield from secret_advice(definition)
+    yield from reference_advice(definition, names)
+    yield from wording_advice(definition)
+    yield from parameter_advice(definition)
+    yield from name_advice(skill.name, names)
