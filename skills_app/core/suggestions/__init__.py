@@ -1,0 +1,1 @@
+"""Better wording for one skill: drawn from its failing cases, and tested on others."""
