@@ -1,0 +1,53 @@
+"""Gathering test ideas for a skill, and accepting them as cases."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from skills_app.actions.cases import CaseExists, add_case, require_case_author
+from skills_app.actions.routers import concurrency_for, routers_for_cases
+from skills_app.actions.rules import Refused
+from skills_app.actions.studies import Progress, start_study
+from skills_app.core.case import Case
+from skills_app.core.finding import Finding, ProviderError
+from skills_app.core.ideas.gather import gather_ideas
+from skills_app.core.ideas.idea import Ideas
+from skills_app.models import Skill, Study, User
+from skills_app.queries.suggestions import current_cases, setting_of
+
+
+def ask_for_ideas(skill: Skill, *, actor: User) -> Study:
+    require_case_author(actor)
+    if setting_of(skill) is None:
+        raise Refused("absent", _("This skill is neither live nor in an open change."))
+    return start_study(Study.Kind.IDEAS, skill=skill, actor=actor)
+
+
+def conduct(study: Study, progress: Progress) -> Ideas:
+    assert study.skill
+    setting = setting_of(study.skill)
+    if setting is None:
+        raise ProviderError(Finding.of("study_skill_gone"))
+    [router] = routers_for_cases(setting.catalogue)
+    return gather_ideas(
+        router,
+        study.skill.name,
+        current_cases(),
+        sample=study.pk,
+        concurrency=concurrency_for(setting.catalogue),
+        progress=progress,
+    )
+
+
+@transaction.atomic
+def accept_ideas(cases: Iterable[Case], *, actor: User) -> int:
+    """How many were added. One that somebody else has added meanwhile is passed over."""
+    require_case_author(actor)
+    added = 0
+    for case in cases:
+        with suppress(CaseExists):
+            add_case(case, generated=True, actor=actor)
+            added += 1
+    return added

@@ -1,0 +1,1 @@
+"""Cases that a skill lacks, offered for a person to accept."""

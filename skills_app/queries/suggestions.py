@@ -1,0 +1,73 @@
+"""The latest suggested wording and test ideas, and the skill that ideas are about."""
+
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from skills_app.core.case import Case
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.ideas.checklist import Line, checklist
+from skills_app.core.ideas.idea import Idea, Ideas
+from skills_app.core.skill import NO_SKILL
+from skills_app.core.suggestions.suggest import Suggestion
+from skills_app.core.text import gist
+from skills_app.models import OPEN, Change, Draft, EvalCase, Skill, Study
+from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.proposal import Proposal
+
+
+class Setting(NamedTuple):
+    """A catalogue that holds a skill."""
+
+    catalogue: Catalogue
+    # The change that it comes from, when the skill is not live.
+    change: Change | None
+
+
+class Offer(NamedTuple):
+    study: Study | None
+    found: Ideas | None
+    lines: list[Line]
+    # Those that are not yet cases, and that the checklist does not offer.
+    ideas: list[Idea]
+
+    @property
+    def all(self) -> list[Idea]:
+        return [*(line.idea for line in self.lines if line.idea), *self.ideas]
+
+
+def wording_study(change: Change, skill: Skill) -> tuple[Study | None, Suggestion | None]:
+    study = change.studies.filter(kind=Study.Kind.WORDING, skill=skill).first()
+    return study, Suggestion.model_validate_json(study.result) if study and study.result else None
+
+
+def on_offer(skill: Skill, setting: Setting) -> Offer:
+    study, cases = skill.studies.filter(kind=Study.Kind.IDEAS).first(), current_cases()
+    found = Ideas.model_validate_json(study.result) if study and study.result else None
+    skills = setting.catalogue.by_name
+    if found:
+        # A skill may have been retired since.
+        kept = (idea for idea in found.ideas if idea.expected in {*skills, NO_SKILL})
+        found = found.replace(ideas=tuple(kept))
+    lines = checklist(skills[skill.name], cases, found)
+    taken = {gist(case.message) for case in cases}
+    taken |= {gist(line.idea.message) for line in lines if line.idea}
+    ideas = [idea for idea in found.ideas if gist(idea.message) not in taken] if found else []
+    return Offer(study, found, lines, ideas)
+
+
+def setting_of(skill: Skill) -> Setting | None:
+    """Live or, before launch, the latest open change that brings the skill in."""
+    if skill.name in (live := live_catalogue()).by_name:
+        return Setting(live, None)
+    draft = open_drafts(skill).first()
+    return Setting(Proposal(draft.change).candidate, draft.change) if draft else None
+
+
+def open_drafts(skill: Skill) -> QuerySet[Draft]:
+    drafts = Draft.objects.filter(skill=skill, change__state__in=OPEN).exclude(definition=None)
+    return drafts.select_related("change").order_by("-change__updated")
+
+
+def current_cases() -> list[Case]:
+    return list(EvalCase.objects.filter(retired=False).values_list("case", flat=True))
