@@ -162,8 +162,16 @@ TRIALS = [
 ]
 
 
-def run(home: Path, *arguments: str | Path) -> tuple[int, float, int, str]:
-    """The exit status, seconds, peak memory in MB, and the last line printed."""
+class Outcome(NamedTuple):
+    status: int
+    seconds: float
+    # Unlike the time on the clock, this hardly depends on what else the machine is doing.
+    cpu_seconds: float
+    peak_megabytes: int
+    last_line: str
+
+
+def run(home: Path, *arguments: str | Path) -> Outcome:
     environment = {k: v for k, v in os.environ.items() if k != "DATABASE_URL"}
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
         started = perf_counter()
@@ -177,7 +185,8 @@ def run(home: Path, *arguments: str | Path) -> tuple[int, float, int, str]:
         seconds = perf_counter() - started
         output.seek(0)
         said = output.read().strip().rpartition("\n")[2]
-    return os.waitstatus_to_exitcode(status), seconds, usage.ru_maxrss // 1024, said
+    cpu = usage.ru_utime + usage.ru_stime
+    return Outcome(os.waitstatus_to_exitcode(status), seconds, cpu, usage.ru_maxrss // 1024, said)
 
 
 def measure(trial: Trial, folder: Path) -> bool:
@@ -189,11 +198,11 @@ def measure(trial: Trial, folder: Path) -> bool:
         # Any command makes the tables, which is not what is measured.
         run(home, "export_release")
     given = ["--cases", path] if trial.file.startswith("cases") else [path, "--embedder", "none"]
-    status, seconds, memory, said = run(home, "import_skills", *given)
+    status, seconds, cpu, memory, said = run(home, "import_skills", *given)
     size = path.stat().st_size / MEGABYTE
     print(
-        f"{trial.label:30} {trial.file:16} {size:7.1f} MB {seconds:6.1f} s {memory:5} MB peak  "
-        f"{said.rpartition(trial.file)[2][:70]}",
+        f"{trial.label:30} {trial.file:16} {size:7.1f} MB {seconds:6.1f} s {cpu:6.1f} s CPU "
+        f"{memory:5} MB peak  {said.rpartition(trial.file)[2].lstrip(':, ')[:70]}",
         flush=True,
     )
     return status == (2 if trial.is_refused else 0)
