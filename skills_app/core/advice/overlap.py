@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from skills_app.core.advice.sentences import split_sentences
+from skills_app.core.routing.grams import GramSpace
 from skills_app.core.routing.protocols import Embedder
 from skills_app.core.routing.similarity import SkillIndex
-from skills_app.core.skill import Skill
+from skills_app.core.skill import Definition, Skill
 
 # Two wordings of one job score above this, and two jobs on one subject mostly below.
 ALIKE = 0.5
@@ -21,3 +23,15 @@ def alike_pairs(
         likeness = np.triu(index.likeness_to(index), 1)
         for first, second in np.argwhere(likeness >= ALIKE).tolist():
             yield first, second, min(1.0, float(likeness[first, second]))
+
+
+def line_for(definition: Definition, lost: Sequence[str]) -> str:
+    """The skill's own line that best describes messages that it loses, for a rival's "not for".
+
+    "Use when" lines come first, since it is the summary that is often too wide.
+    """
+    lines = definition.wording.use_when or split_sentences(definition.wording.summary) or [""]
+    if not lost:
+        return lines[0]
+    grams = GramSpace(lines, [])
+    return lines[int((grams.vectors(lines) @ grams.vectors(lost).T).sum(axis=1).argmax())]

@@ -9,12 +9,11 @@ from django.views.decorators.http import require_POST
 from skills_app.actions import overlaps
 from skills_app.actions.changes import require_editor
 from skills_app.actions.routers import embedder_for
-from skills_app.core.advice.sentences import split_sentences
+from skills_app.core.advice.overlap import line_for
 from skills_app.core.finding import ProviderError
-from skills_app.core.skill import Definition
 from skills_app.models import Skill
 from skills_app.queries.catalogue import catalogue_of, live_catalogue, live_release
-from skills_app.queries.overlaps import dismissed_pairs, find_overlaps
+from skills_app.queries.overlaps import dismissed_pairs, find_overlaps, pair_of
 from skills_app.web.context import Labels
 from skills_app.web.forms.skills import BoundaryForm
 from skills_app.web.http import Request, go_back, page_of, posted, refusals_shown_on
@@ -48,14 +47,23 @@ def boundary(request: Request, name: str, other: str) -> HttpResponse:
     if name == other or not {name, other} <= live.keys():
         raise Http404
     first, second = (Skill.objects.get(name=each) for each in (name, other))
-    initial = {"first": _job_of(live[other].definition), "second": _job_of(live[name].definition)}
+    found = (
+        each for each in find_overlaps(live_release(), None) if each.pair == pair_of(name, other)
+    )
+    taken = [each for overlap in found for each in overlap.taken.values()]
+    initial = {
+        key: line_for(live[loser].definition, [text for text, by in taken if by != loser])
+        for key, loser in (("first", other), ("second", name))
+    }
     form = BoundaryForm(posted(request), first, second, initial)
     if form.is_valid():
         lines = {first: form.cleaned_data["first"], second: form.cleaned_data["second"]}
         with refusals_shown_on(form):
             return redirect(overlaps.draw_boundary(first, second, lines, actor=request.user))
     return render(
-        request, "advice/boundary.html", {"form": form, "skills": [live[name], live[other]]}
+        request,
+        "advice/boundary.html",
+        {"form": form, "skills": [live[name], live[other]], "taken": taken},
     )
 
 
@@ -66,9 +74,3 @@ def dismiss(request: Request, name: str, other: str) -> HttpResponse:
         first, second, is_dismissed="undo" not in request.POST, actor=request.user
     )
     return go_back(request)
-
-
-def _job_of(definition: Definition) -> str:
-    """A "use when" line if there is one, since it is the summary that is often too wide."""
-    wording = definition.wording
-    return next(iter([*wording.use_when, *split_sentences(wording.summary)]), "")
