@@ -3,15 +3,18 @@
 from typing import Any
 
 from skills_app.core.decision import Decision
+from skills_app.core.finding import Finding
 from skills_app.core.routing.replies import reply_to
-from skills_app.core.routing.turns import is_yes
+from skills_app.core.routing.turns import gives_no_value, is_yes, opens_with_no
 from skills_app.runtime.execution import Execution
 from skills_app.runtime.inputs import Request
 from skills_app.runtime.recent import Recent
 from skills_app.runtime.results import INVALID, MISSING
 from skills_app.runtime.turn import Turn
+from skills_app.runtime.wording import Words
 
 MOST_CONVERSATIONS = 5_000
+_DECLINED = Finding.of("rule_declined")
 
 
 class Dialogues:
@@ -38,12 +41,22 @@ class Dialogues:
         `again` is what the agent's own model chose after the yes, which has to be the same.
         """
         last = self._before(request)
-        if not (last and (asked := last.asked) and is_yes(request.conversation.latest)):
+        if not (
+            last and (asked := last.asked) and is_yes(request.conversation.latest, asked.skill)
+        ):
             return None
         if again and _calls_of(again) != _calls_of(last.decision):
             return None
         self.note(request, last)
-        return Turn(last, agreed=asked)
+        return Turn(last, agreed=asked.confirmation)
+
+    def unless_declined(self, request: Request, decision: Decision) -> Decision:
+        """The question names each argument, so the router may read a plain no as a flag's value."""
+        last, said = self._before(request), request.conversation.latest
+        if last and last.asked and opens_with_no(said) and gives_no_value(said):
+            bare = decision.replace(calls=(), questions=(), options=(), error=None)
+            return bare.replace(outcome="none", rules=(*decision.rules, _DECLINED))
+        return decision
 
     def _before(self, request: Request) -> Execution | None:
         last = self._last.get((request.conversation_id, request.user_id))
@@ -55,6 +68,8 @@ def reply_for(execution: Execution) -> str:
     decision, catalogue = execution.decision, execution.release.catalogue
     if decision.outcome in ("call", "confirm"):
         return execution.ask_first()
+    if _DECLINED in decision.rules:
+        return Words.of(execution.request.conversation).declined()
     reply = reply_to(execution.request.conversation, decision, catalogue)
     if not decision.questions:
         return reply

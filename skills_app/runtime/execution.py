@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from skills_app.core.decision import Decision
@@ -33,6 +33,11 @@ class Services:
     tasks: Recent[tuple["Execution", Job]]
 
 
+class Asked(NamedTuple):
+    confirmation: str
+    skill: str
+
+
 class Execution:
     def __init__(
         self,
@@ -54,7 +59,7 @@ class Execution:
             for at, each in enumerate(wanted)
         ]
         # The confirmation that the agent was last given to put to the user, which "yes" answers.
-        self.asked = ""
+        self.asked: Asked | None = None
 
     def ask_first(self) -> str:
         """The question for the first call that needs confirming, with nothing run yet."""
@@ -62,7 +67,7 @@ class Execution:
             skill = self.release.catalogue.by_name[job.call.skill]
             if skill.permission.confirm:
                 arguments = with_defaults(job.call.arguments, skill.definition)
-                self.asked = job.progress.fingerprint(skill.name, arguments)
+                self.asked = Asked(job.progress.fingerprint(skill.name, arguments), skill.name)
                 return Words.of(self.request.conversation).confirmation(skill, arguments)
         return ""
 
@@ -88,12 +93,12 @@ class Execution:
 
     def results(self) -> list[Result]:
         results = [self._shown(job) for job in self._jobs]
-        self.asked = next(filter(None, (each.meta.get("confirmation") for each in results)), "")
+        self.asked = next(filter(None, map(_asked_in, results)), None)
         return results
 
     def result_of(self, job: Job) -> Result:
         result = self._shown(job)
-        self.asked = result.meta.get("confirmation", self.asked)
+        self.asked = _asked_in(result) or self.asked
         return result
 
     def _shown(self, job: Job) -> Result:
@@ -108,3 +113,8 @@ class Execution:
         # So that of two calls that end together, the fuller account is queued last.
         with self._reporting:
             self._services.outbox.put("PATCH", lambda: sequel_data(self.id, self._jobs))
+
+
+def _asked_in(result: Result) -> Asked | None:
+    meta = result.meta
+    return Asked(meta["confirmation"], meta["call"]["skill"]) if "confirmation" in meta else None

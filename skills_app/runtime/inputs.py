@@ -85,7 +85,7 @@ def read_call(given: Any) -> Wanted:
         given = given.get("function") or given
     if isinstance(given, dict) and "name" in given:
         given = given["name"], given.get("arguments", given.get("input"))
-    if not (isinstance(given, list) and len(given) == 2):
+    if not (isinstance(given, list | tuple) and len(given) == 2):
         raise ValueError("A call is a pair (skill, arguments), or a model's tool call.")
     name, arguments = clean_text(str(given[0]))[:_LONGEST_NAME] or "?", given[1] or {}
     with suppress(BadInput, ValueError):

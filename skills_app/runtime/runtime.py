@@ -133,6 +133,7 @@ class Runtime:
         decision = self._models.decide(
             release, request.conversation, self._dialogues.previous(request)
         )
+        decision = self._dialogues.unless_declined(request, decision)
         calls = decision.calls if decision.outcome in ("call", "confirm") else ()
         execution = Execution(self._services, request, release, decision, list(map(Wanted, calls)))
         reply = reply_for(execution)

@@ -34,6 +34,9 @@ class Words:
     def failure(self, code: str) -> str:
         return _FAILURES.get(code, _FAILURES[results.DEPENDENCY_FAILED])[self.is_chinese]
 
+    def declined(self) -> str:
+        return "好的，不执行了。" if self.is_chinese else "All right, I will leave it."
+
     def running(self) -> str:
         return "正在处理，请稍候。" if self.is_chinese else "I am working on it."
 

@@ -58,7 +58,9 @@ def test_changing_what_was_shown_does_not_change_what_runs(runtime, calls):
     assert calls == CANCELLED
 
 
-@pytest.mark.parametrize(("first", "yes"), [(CANCEL, "Yes please"), ("取消订单 A-1042", "好的")])
+@pytest.mark.parametrize(
+    ("first", "yes"), [(CANCEL, "Yes, cancel it"), ("取消订单 A-1042", "好的")]
+)
 def test_a_yes_in_the_conversation_confirms_once(runtime, calls, first, yes):
     messages = said(first, runtime.route(first, conversation_id="c").reply, yes)
     turn = runtime.route(messages, conversation_id="c")
@@ -83,6 +85,12 @@ def test_nothing_else_in_a_conversation_confirms(runtime, calls, later, who):
     for end in range(3, len(spoken) + 1, 2):
         runtime.route(said(*spoken[:end]), **{"conversation_id": "c"} | who).run()
     assert calls == []
+
+
+def test_a_no_is_acknowledged_and_not_taken_for_a_value(runtime):
+    question = runtime.route(CANCEL, conversation_id="c").reply
+    turn = runtime.route(said(CANCEL, question, "No."), conversation_id="c")
+    assert (turn.outcome, turn.reply, turn.run()) == ("none", "All right, I will leave it.", [])
 
 
 @pytest.mark.parametrize(("order", "ran"), [("A-1042", CANCELLED), ("B-2077", [])])

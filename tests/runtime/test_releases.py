@@ -91,7 +91,7 @@ def test_the_last_good_copy_outlasts_any_outage_and_a_restart(shop, connect, cap
     runtime = connect()
     release = shop.publish("opening_hours", None)
     runtime.refresh()
-    cut_short = bytes(release.yaml).partition(b'  - name: "refund"')[0]
+    cut_short = bytes(release.yaml).partition(b'- name: "refund"')[0]
     assert 0 < len(cut_short) < len(release.yaml)
     held = runtime.tools()
     for answer in [DOWN, (503, b""), (401, b"{}"), (200, b"<html>"), (200, b""), (200, cut_short)]:
@@ -182,7 +182,7 @@ def test_a_release_file_is_followed_and_a_half_written_one_is_not(shop, load, tm
     path.write_bytes(first)
     runtime = load(path)
     assert runtime.route(WHERE).release == 1
-    path.write_bytes(first.partition(b'  - name: "refund"')[0])
+    path.write_bytes(first.partition(b'- name: "refund"')[0])
     assert not runtime.refresh()
     assert "refund" in names(runtime)
     path.write_bytes(release_yaml(Catalogue(), 2))

@@ -71,7 +71,15 @@ def test_traces_wait_out_an_outage(shop, connect):
         assert runtime.route(WHERE).run()[0].result == "In the van."
         assert not runtime.flush(0.1)
     shop.link.mend()
-    assert eventually(lambda: Trace.objects.filter(succeeded=True).count() == 4)
+    assert runtime.flush(20)
+    assert Trace.objects.filter(succeeded=True).count() == 4
+
+
+def test_traces_are_retried_unasked(shop, connect):
+    runtime, faults = connect(), iter([DOWN])
+    shop.link.fault = lambda *request: next(faults, None)
+    runtime.route(WHERE)
+    assert eventually(Trace.objects.exists)
 
 
 def test_a_console_that_hangs_holds_up_nothing_and_the_queue_stays_bounded(
@@ -89,9 +97,11 @@ def test_a_console_that_hangs_holds_up_nothing_and_the_queue_stays_bounded(
     assert caplog.text.count("being dropped") == 1
 
 
-def test_a_trace_that_cannot_be_taken_costs_no_other(shop, connect, caplog):
+@pytest.mark.parametrize("status", [413, 500])
+def test_a_trace_that_cannot_be_taken_costs_no_other(shop, connect, caplog, monkeypatch, status):
+    monkeypatch.setattr("skills_app.runtime.outbox._TRIES_ON_A_CRASH", 1)
     runtime = connect()
-    shop.link.fault = lambda method, path, body: (413, b"") if b"enormous" in body else None
+    shop.link.fault = lambda method, path, body: (status, b"") if b"enormous" in body else None
     runtime.complete("never-sent")
     for message in ("one", "enormous", "two"):
         runtime.route(message)
