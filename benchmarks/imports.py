@@ -165,7 +165,7 @@ TRIALS = [
 class Outcome(NamedTuple):
     status: int
     seconds: float
-    # Unlike the time on the clock, this hardly depends on what else the machine is doing.
+    # Leaves out the time spent waiting for a core on a busy machine.
     cpu_seconds: float
     peak_megabytes: int
     last_line: str
