@@ -1,12 +1,14 @@
 """From a trace that went wrong to a case, and to word that it is fixed."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from skills_app.actions.cases import store_cases
+from skills_app.actions.cases import CaseExists, require_case_author, store_cases
 from skills_app.actions.routers import route_once
 from skills_app.actions.rules import Refused, audit, lock_catalogue, require
-from skills_app.core.case import Case
+from skills_app.core.case import ASK_BACK, Case, Kind
 from skills_app.core.evaluation.scoring import score
 from skills_app.core.masking import stand_in_value, stand_ins
 from skills_app.core.skill import NO_SKILL
@@ -15,6 +17,7 @@ from skills_app.models.cases import conversation_key
 from skills_app.queries.access import can_report, edits_for, is_admin
 from skills_app.queries.catalogue import live_release
 from skills_app.queries.evidence import last_finished_run
+from skills_app.queries.replay import as_test, case_like
 
 
 def require_reporter(actor: User) -> None:
@@ -42,7 +45,7 @@ def _store_report(trace: Trace, skill: str, comment: str, actor: User) -> Report
     lock_catalogue()
     if report := Report.objects.filter(trace=trace).first():
         return report
-    row = _case_from(trace, skill, {}, actor)
+    row = _case_from(trace, [skill], {}, actor)
     report = Report.objects.create(
         trace=trace, case=row, chosen=trace.skill, comment=stand_ins(comment), author=actor
     )
@@ -66,7 +69,25 @@ def make_test(trace: Trace, *, actor: User) -> EvalCase:
         for name, value in decision.arguments.items()
         if decision.origins.get(name) not in ("inferred", "default")
     }
-    return _case_from(trace, trace.skill, said, actor)
+    return _case_from(trace, [trace.skill], said, actor)
+
+
+@transaction.atomic
+def label_trace(trace: Trace, places: Sequence[str], *, actor: User) -> EvalCase:
+    """`places` are the skills that should answer, or `NO_SKILL` or `ASK_BACK`.
+
+    Repeating the call returns the same case. A second opinion has to relabel that one.
+    """
+    require_reporter(actor)
+    require_case_author(actor)
+    if not places or not all(places):
+        raise Refused("no_label", _("Choose the skill that should answer."))
+    lock_catalogue()
+    if row := case_like(trace.exchange.conversation):
+        if set(row.case.expected.split("|")) != set(places):
+            raise CaseExists(row)
+        return row
+    return _case_from(trace, places, {}, actor)
 
 
 @transaction.atomic
@@ -96,21 +117,23 @@ def note_fixed_reports(change: Change, release: Release) -> None:
     link.objects.bulk_create(rows, ignore_conflicts=True)
 
 
-def _case_from(trace: Trace, skill: str, params: dict[str, object], actor: User) -> EvalCase:
-    if skill != NO_SKILL and not Skill.objects.filter(name=skill).exists():
-        raise Refused("unknown_skill", _("There is no skill called “%s”.") % skill)
+def _case_from(
+    trace: Trace, places: Sequence[str], params: dict[str, object], actor: User
+) -> EvalCase:
+    skills = tuple(name for name in dict.fromkeys(places) if name not in (NO_SKILL, ASK_BACK))
+    known = Skill.objects.filter(name__in=skills).values_list("name", flat=True)
+    if unknown := set(skills) - set(known):
+        raise Refused("unknown_skill", _("There is no skill called “%s”.") % min(unknown))
     conversation = trace.exchange.conversation
     if not conversation.latest.strip():
         raise Refused("no_message", _("A test message needs something that the customer says."))
-    messages = tuple(
-        each.replace(content=stand_ins(each.content).replace("\0", ""))
-        for each in conversation.messages[: (conversation.latest_index or 0) + 1]
-    )
+    kind: Kind = "multi-intent" if len(skills) > 1 else "typical" if skills else "negative"
     case = Case(
-        conversation=conversation.replace(messages=messages),
-        skills=() if skill == NO_SKILL else (skill,),
+        conversation=as_test(conversation),
+        skills=skills,
+        ask_back=ASK_BACK in places,
         params=stand_in_value(params) or None,
-        kind="negative" if skill == NO_SKILL else "typical",
+        kind="boundary" if ASK_BACK in places else kind,
     )
     twins = EvalCase.objects.filter(retired=False, key=conversation_key(case.conversation))
     if twin := next((row for row in twins if row.case.expected == case.expected), None):

@@ -1,0 +1,1 @@
+"""Choosing router settings by how they do on the cases."""

@@ -1,0 +1,43 @@
+"""What a change can be tuned with, and what tuning has found."""
+
+from typing import Literal
+
+from skills_app.core.tuning.cases import Basis
+from skills_app.core.tuning.contest import Side
+from skills_app.models import Change, Endpoint, RunState, Study, User
+from skills_app.queries.access import is_admin
+from skills_app.queries.proposal import Proposal
+
+Task = Literal["suggest", "contest"]
+
+
+def last_tuning(change: Change, task: Task) -> Study | None:
+    return change.studies.filter(kind=Study.Kind.TUNING, subject=task).first()
+
+
+def finished_result(study: Study | None) -> str:
+    return study.result if study and study.state == RunState.FINISHED else ""
+
+
+def basis_of(proposal: Proposal) -> Basis:
+    return Basis.of(proposal.candidate, proposal.cases().values())
+
+
+def choosers_for(proposal: Proposal, user: User) -> dict[str, Side]:
+    """Those that this person may try, the change's own first. An admin put that one there."""
+    found = {
+        "change": Side.of(proposal.candidate.router).chooser,
+        "live": Side.of(proposal.live.router).chooser,
+        "built-in": Side(),
+    }
+    for each in Endpoint.objects.all() if is_admin(user) else ():
+        found[f"server:{each.name}"] = Side.model_validate(
+            {
+                "model": each.model,
+                "endpoint": each.name,
+                "style": each.style,
+                "request_fields": each.request_fields,
+            }
+        )
+    sides = list(found.values())
+    return {key: side for at, (key, side) in enumerate(found.items()) if side not in sides[:at]}

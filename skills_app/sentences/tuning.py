@@ -1,0 +1,10 @@
+from django.utils.translation import gettext_lazy as _
+
+from skills_app.sentences import Sentences
+
+SENTENCES: Sentences = {
+    "tuning_too_few": _(
+        "There are too few test messages to choose settings on one half and check them on the "
+        "other. Add some: thirty is about the least, and a few hundred is better."
+    ),
+}

@@ -1,0 +1,107 @@
+"""Tuning a change's router: suggested settings, and two models or wordings side by side."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from skills_app.actions import tuning
+from skills_app.actions.runs import require_comparer
+from skills_app.core.finding import Finding
+from skills_app.core.tuning.cases import Basis, split, telling
+from skills_app.core.tuning.contest import Contest
+from skills_app.core.tuning.suggestion import Suggestion
+from skills_app.models import Change
+from skills_app.queries.access import is_admin
+from skills_app.queries.proposal import Proposal
+from skills_app.queries.tuning import choosers_for, finished_result, last_tuning
+from skills_app.web.change_pages import change_context
+from skills_app.web.contest import describe_contest
+from skills_app.web.forms.tuning import ContestForm
+from skills_app.web.http import Request, number, posted, refusals_shown_on
+from skills_app.web.suggestion import describe_suggestion
+
+
+def tuning_page(request: Request, pk: int) -> HttpResponse:
+    change = get_object_or_404(Change, pk=pk)
+    if request.method == "POST":
+        tuning.start_tuning(change, actor=request.user)
+        return redirect("tuning", pk)
+    proposal, study = Proposal(change), last_tuning(change, "suggest")
+    catalogue, cases = proposal.candidate, proposal.cases().values()
+    parts = split(telling(catalogue, cases))
+    context: dict[str, Any] = change_context(request, proposal, "edit") | {
+        "study": study,
+        "too_few": None if parts.is_enough else Finding.of("tuning_too_few"),
+        "choosing": len(parts.choosing),
+        "aside": len(parts.aside),
+        "calls": len(parts.choosing) + 2 * len(parts.aside) if catalogue.router.model else 0,
+    }
+    if result := finished_result(study):
+        found = Suggestion.model_validate_json(result)
+        context |= describe_suggestion(found) | {
+            "is_stale": change.is_open and not found.holds_for(Basis.of(catalogue, cases)),
+            "is_taken": catalogue.router == found.settings,
+        }
+    return render(request, "tuning/suggestion.html", context)
+
+
+@require_POST
+def take_suggestion(request: Request, pk: int) -> HttpResponse:
+    change = get_object_or_404(Change, pk=pk)
+    tuning.take_suggestion(change, seen=number(request.POST.get("study")), actor=request.user)
+    return _taken(request, change)
+
+
+def contest_page(request: Request, pk: int) -> HttpResponse:
+    change, user = get_object_or_404(Change, pk=pk), request.user
+    if request.method == "POST":
+        require_comparer(change, user)
+    proposal, study = Proposal(change), last_tuning(change, "contest")
+    catalogue, cases = proposal.candidate, proposal.cases().values()
+    choosers = choosers_for(proposal, user)
+    plain = sum(bool(skill.definition.plain_description) for skill in catalogue.skills)
+    form = ContestForm(
+        posted(request),
+        choosers,
+        is_plain=catalogue.router.plain_descriptions,
+        has_plain=bool(plain),
+        is_admin=is_admin(user),
+    )
+    if form.is_valid():
+        with refusals_shown_on(form):
+            afresh = form.cleaned_data["afresh"]
+            tuning.start_contest(change, form.side("a"), form.side("b"), afresh=afresh, actor=user)
+            return redirect("contest", pk)
+    context: dict[str, Any] = change_context(request, proposal, "edit") | {
+        "study": study,
+        "form": form,
+        "has_model": any(side.model for side in choosers.values()),
+        "cases": len(telling(catalogue, cases)),
+        "plain": plain,
+        "skills": len(catalogue.skills),
+    }
+    if result := finished_result(study):
+        found = Contest.model_validate_json(result)
+        context |= describe_contest(request, catalogue, found) | {
+            "is_stale": change.is_open and not found.holds_for(Basis.of(catalogue, cases))
+        }
+    return render(request, "tuning/contest.html", context)
+
+
+@require_POST
+def take_side(request: Request, pk: int) -> HttpResponse:
+    change, seen = get_object_or_404(Change, pk=pk), number(request.POST.get("study"))
+    tuning.take_side(change, seen=seen, second=request.POST.get("side") == "b", actor=request.user)
+    return _taken(request, change)
+
+
+def _taken(request: Request, change: Change) -> HttpResponse:
+    messages.success(
+        request,
+        _("The settings are in this change. They go live once it is reviewed and published."),
+    )
+    return redirect(change)
