@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from skills_app.actions.drafts import save_draft
-from skills_app.actions.routers import concurrency_for, routers_for_cases
+from skills_app.actions.routers import concurrency_for, embedder_for, routers_for_cases
 from skills_app.actions.rules import Refused, audit, lock_for_editing
 from skills_app.actions.studies import Progress, start_study
 from skills_app.core.finding import Finding, ProviderError
@@ -44,6 +44,7 @@ def conduct(study: Study, progress: Progress) -> Suggestion:
         catalogue,
         study.skill.name,
         lambda each: routers_for_cases(each)[0],
+        embedder_for(catalogue),
         concurrency_for(catalogue),
         tick,
     )

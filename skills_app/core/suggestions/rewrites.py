@@ -70,7 +70,8 @@ def _checked(offered: dict[str, Any], trial: Trial, quoting: Quoting) -> Wording
     bench = trial.bench
     others = [name for name in bench.catalogue.by_name if name != bench.name]
     edits = [Edit(summary=fit(offered.get("summary"), _LONGEST_SUMMARY))]
-    edits += [Edit(use_when=fit(line)) for line in listed(offered.get("use_when"))[:_NEW_LINES]]
+    lines = map(fit, listed(offered.get("use_when"))[:_NEW_LINES])
+    edits.append(Edit(use_when=tuple(filter(None, lines))))
     for line in listed(offered.get("not_for"))[:_NEW_LINES]:
         given = line if isinstance(line, dict) else {"text": line}
         if text := fit(given.get("text")):

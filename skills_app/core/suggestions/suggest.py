@@ -1,6 +1,6 @@
 """Choosing a wording on one part of the cases, and reporting it on the part kept aside."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
@@ -102,16 +102,14 @@ def choose_wording(bench: Bench, choosing: Sequence[Case]) -> Suggestion:
     if trial.router.chat:
         wordings = wordings_by_model(trial, mistakes, quoting)
     else:
-        edits = edits_by_rule(
-            catalogue, bench.name, mistakes, Phrases(quoting), _messages(choosing)
-        )
+        edits = edits_by_rule(trial, mistakes, Phrases(quoting))
         # Fullest first, since of two that fix as many it leaves the wider margins.
         wordings = promising_wordings(trial, edits)[::-1]
-    best = 0
+    best = (0, 0)
     for wording in wordings:
         outcome = _outcome(trial, trial.with_wording(wording))
         is_blocked = any(m.case.must_pass and m.movement == "broken" for m in outcome.moves)
-        if not is_blocked and (gain := outcome.fixed - outcome.broken) > best:
+        if not is_blocked and (gain := (outcome.fixed - outcome.broken, -outcome.broken)) > best:
             best, suggestion = gain, suggestion.replace(wording=wording, chosen_on=outcome)
     return suggestion
 
@@ -147,11 +145,3 @@ def _outcome(trial: Trial, results: Sequence[CaseResult]) -> Outcome:
             if each.movement == movement
         ),
     )
-
-
-def _messages(cases: Sequence[Case]) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for case in cases:
-        for name in case.skills:
-            found[name].append(case.message)
-    return found

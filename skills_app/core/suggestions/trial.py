@@ -12,6 +12,7 @@ from skills_app.core.evaluation.comparison import compare, evaluate
 from skills_app.core.evaluation.result import Arm, CaseResult
 from skills_app.core.evaluation.summary import destination
 from skills_app.core.finding import ProviderError
+from skills_app.core.routing.protocols import Embedder
 from skills_app.core.routing.router import Router
 from skills_app.core.routing.shortlist import Ranking
 from skills_app.core.skill import NO_SKILL, Wording
@@ -25,6 +26,7 @@ class Bench(NamedTuple):
     catalogue: Catalogue
     name: str
     router_for: Callable[[Catalogue], Router]
+    embedder: Embedder | None
     concurrency: int = 1
     # Called often. It raises to stop the work.
     tick: Callable[[], None] = lambda: None
