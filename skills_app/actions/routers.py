@@ -14,10 +14,11 @@ from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Decision
 from skills_app.core.evaluation.comparison import Estimate, estimate_calls
 from skills_app.core.finding import Finding, ProviderError
-from skills_app.core.routing.protocols import Embedder, ReplyStore
+from skills_app.core.routing.protocols import Embedder
 from skills_app.core.routing.reply_stores import MemoryReplies, TalliedReplies
 from skills_app.core.routing.router import Router
-from skills_app.core.tuning.contest import Entrant, TimedRouter
+from skills_app.core.tuning.contest import Entrant
+from skills_app.core.tuning.timing import Stopwatch, TimedChat, TimedRouter
 from skills_app.models import Endpoint
 from skills_app.providers.chat import OpenAIChat
 from skills_app.providers.embedders import open_embedder
@@ -58,18 +59,22 @@ def routers_for_cases(*catalogues: Catalogue, server: ModelServer | None = None)
 
 def routers_for_replay(*catalogues: Catalogue) -> list[Router]:
     """Nothing that a customer said is stored. Identical requests share a reply in memory."""
-    replies = MemoryReplies()
-    return [
-        Router(each, embedder_for(each, store_only=each), _chat_for(each, replies))
-        for each in catalogues
-    ]
+    replies, routers = MemoryReplies(), []
+    for catalogue in catalogues:
+        server, _embedder_server = _servers(catalogue, None)
+        chat = CachedChat(OpenAIChat(server), replies, server.address) if server else None
+        routers.append(Router(catalogue, embedder_for(catalogue, store_only=catalogue), chat))
+    return routers
 
 
 def entrant_for(catalogue: Catalogue, *, afresh: bool) -> Entrant:
     """A router for cases that is timed and tallied. `afresh` keeps it from the stored replies."""
     replies = TalliedReplies(MemoryReplies() if afresh else StoredReplies())
-    router = TimedRouter(catalogue, embedder_for(catalogue), _chat_for(catalogue, replies))
-    return Entrant(router, replies)
+    server, _embedder_server = _servers(catalogue, None)
+    stopwatch, chat = Stopwatch(), None
+    if server:
+        chat = CachedChat(TimedChat(OpenAIChat(server), stopwatch), replies, server.address)
+    return Entrant(TimedRouter(catalogue, embedder_for(catalogue), chat, stopwatch), replies)
 
 
 def concurrency_for(*catalogues: Catalogue) -> int:
@@ -115,11 +120,6 @@ def embedder_for(catalogue: Catalogue, store_only: Catalogue | None = None) -> E
     return open_embedder(
         router.embedder, cache_folder=_cache_folder(), server=server, store_only=store_only
     )
-
-
-def _chat_for(catalogue: Catalogue, replies: ReplyStore) -> CachedChat | None:
-    server, _embedder_server = _servers(catalogue, None)
-    return CachedChat(OpenAIChat(server), replies, server.address) if server else None
 
 
 def _servers(

@@ -19,7 +19,7 @@ from skills_app.web.http import Request, page_of
 
 _USUAL = 500
 _PER_PAGE = 25
-_PATHS_SHOWN = 8
+_PATHS_SHOWN = 5
 _EARLIER_SHOWN = 2
 
 

@@ -65,13 +65,26 @@ def draw_scores(
         for at, band in enumerate(bands)
         if band.right or band.wrong
     ]
-    lines = [
-        Line(_x(value), 12 + 15 * at, label, value, bool(at), "end" if value > 0.6 else "start")
-        for at, (label, value) in enumerate(marks)
-    ]
     ticks = [(_x(step / 5), step / 5) for step in range(6)]
     totals = sum(band.right for band in bands), sum(band.wrong for band in bands)
-    return ScoreChart(title, meaning, axis, bars, lines, ticks, *totals)
+    return ScoreChart(title, meaning, axis, bars, _lines(marks), ticks, *totals)
+
+
+def _lines(marks: Sequence[tuple[str, float]]) -> list[Line]:
+    """Labels run inwards, and the upper one passes over the other line, so nothing crosses them."""
+    leftwards = any(value > 0.7 for _, value in marks)
+    ordered = sorted(enumerate(marks), key=lambda mark: mark[1][1], reverse=leftwards)
+    return [
+        Line(
+            _x(value),
+            12 + 15 * row,
+            label,
+            value,
+            is_suggested=bool(at),
+            anchor="end" if leftwards and value > 0.3 else "start",
+        )
+        for row, (at, (label, value)) in enumerate(ordered)
+    ]
 
 
 def _x(value: float) -> int:

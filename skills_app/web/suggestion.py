@@ -98,8 +98,10 @@ def _measures(found: Suggestion) -> list[Measure]:
 
 def _charts(found: Suggestion) -> list[ScoreChart]:
     def marks(name: str) -> list[tuple[str, float]]:
-        suggested = [(_("Suggested"), found.edits[name])] if name in found.edits else []
-        return [(_("Before"), getattr(found.basis.router, name)), *suggested]
+        was = getattr(found.basis.router, name)
+        if name not in found.edits:
+            return [(_("Set to"), was)]
+        return [(_("Before"), was), (_("Suggested"), found.edits[name])]
 
     title = _("How closely messages matched")
     if not found.settings.model:

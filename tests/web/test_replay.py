@@ -2,16 +2,17 @@ import sqlite3
 from datetime import timedelta
 from pathlib import Path
 
-import pytest
 from django.conf import settings
 from django.utils import timezone
 
+from skills_app.actions.changes import change_for
+from skills_app.actions.drafts import save_draft, working_definition
 from skills_app.actions.privacy import erase_user
-from skills_app.models import AuditEvent, Change, Console, EvalCase, ModelReply, Study, Trace
+from skills_app.models import AuditEvent, Change, Console, EvalCase, ModelReply, Skill, Study, Trace
 from skills_app.tasks import sweep
 from tests.model_server import ModelServer, http_error, tool_calls
 from tests.web.conftest import person
-from tests.web.steps import FIXING, GREEDY, compare, edit, publish
+from tests.web.steps import FIXING, GREEDY, edit, publish
 from tests.web.test_settings import add_server, by_keyword
 from tests.web.test_traces import PHONE, sent
 from tests.web.visitor import do_queued_runs
@@ -20,7 +21,11 @@ LATE = "The refund is late and missing"
 
 
 def draft(owner, summary=GREEDY):
-    compare(owner, summary)
+    skill = Skill.objects.get(name="track_parcel")
+    change = change_for(skill, actor=owner.user)
+    was = working_definition(change, skill)
+    wanted = was.replace(wording=was.wording.replace(summary=summary))
+    save_draft(change, skill, wanted, loaded=was.digest, actor=owner.user)
     return replay_url()
 
 
@@ -63,23 +68,17 @@ def test_tries_old_messages_and_those_past_the_cap_are_left_out(owner):
     assert "Choose how many" in owner.press("Replay again", most=2001).text
 
 
-@pytest.mark.parametrize(
-    ("button", "typed", "expected"),
-    [
-        ("Live was right", {}, "refund_status"),
-        ("The change is right", {}, "track_parcel"),
-        ("This one is right", {"expected": "close_account"}, "close_account"),
-        ("This one is right", {"expected": "none"}, "none"),
-        ("This one is right", {"expected": "ask back"}, "ask back"),
-    ],
-)
-def test_one_press_makes_a_case_with_stand_ins(owner, button, typed, expected):
-    sent(f"{LATE} {PHONE}")
-    run(owner, draft(owner)).press(button, **typed)
-    row = EvalCase.objects.get(source=Trace.objects.get())
-    assert row.case.expected == expected
-    assert row.message.startswith(LATE) and PHONE not in row.message
-    assert "Test message · Should be" in owner.text
+def test_one_press_makes_a_case_with_stand_ins(owner):
+    others = ["close_account", "none", "ask back"]
+    for letter in "abcde":
+        sent(f"{LATE} {PHONE} {letter}")
+    run(owner, draft(owner)).press("Live was right").press("The change is right")
+    for expected in others:
+        owner.press("This one is right", expected=expected)
+    rows = EvalCase.objects.exclude(source=None)
+    assert [row.case.expected for row in rows] == ["refund_status", "track_parcel", *others]
+    assert all(row.message.startswith(LATE) and PHONE not in row.message for row in rows)
+    assert owner.text.count("Test message · Should be") == 5
     assert "Live was right" not in owner.buttons
 
 
@@ -120,7 +119,7 @@ def test_the_page_says_when_the_draft_or_live_has_moved_on(owner, neighbour, rev
     sent(LATE)
     url = draft(owner)
     assert "out of date" not in run(owner, url).text
-    compare(owner, FIXING)
+    draft(owner, FIXING)
     assert "The change has been edited since" in owner.open(url).text
     assert owner.all(".primary") == ["Replay again"]
     assert "out of date" not in run(owner, url, "Replay again").text
@@ -181,16 +180,15 @@ def test_several_calls_become_a_case_of_several_requests(committed_db, admin):
     assert "Should be Check a refund and Track a parcel" in admin.text
 
 
-@pytest.mark.parametrize(
-    "failure", [http_error(400, "Cannot read: zebra"), tool_calls(("zebra", {}))]
-)
-def test_a_failure_is_no_move_and_does_not_quote_the_customer(committed_db, admin, failure):
+def test_a_failure_is_no_move_and_does_not_quote_the_customer(committed_db, admin):
     sent("My zebra is late")
     sent("Where is my parcel?")
     with ModelServer(lambda r: failure if "zebra" in r.message else by_keyword(r)) as server:
-        run(admin, with_model(admin, server))
-    assert "1 message got no answer" in admin.text and not admin.all(".move")
-    assert "zebra" not in str(list(Study.objects.values()))
+        url = with_model(admin, server)
+        for failure in (http_error(400, "Cannot read: zebra"), tool_calls(("zebra", {}))):
+            run(admin, url, "Replay again" if Study.objects.exists() else "Start the replay")
+            assert "1 message got no answer" in admin.text and not admin.all(".move")
+            assert "zebra" not in str(list(Study.objects.values())), failure
 
 
 def test_who_may_look_start_and_label(owner, neighbour, reviewer, support, admin):

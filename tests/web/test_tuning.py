@@ -82,7 +82,8 @@ def test_an_outdated_suggestion_cannot_be_taken(cases, owner):
     compare(owner, FIXING)
     assert "This result is out of date" in owner.open(page()).text
     assert owner.all(".primary") == ["Suggest settings"]
-    assert "nothing was changed" in old.another_tab().post(page("tuning/take"), study=1).text
+    study = Study.objects.get().pk
+    assert "nothing was changed" in owner.post(page("tuning/take"), study=study).text
     suggest(owner)
     assert "nothing was changed" in old.press("Put these in the change").text
     assert Change.objects.first().router is None
@@ -128,13 +129,12 @@ def test_two_models_side_by_side_with_cost_and_honest_waits(committed_db, admin)
     with ModelServer(answer) as server:
         add_server(admin, server).press("Use for routing")
         assert "up to 8 model calls" in admin.open(page("tuning/models")).text
-        sides = {"b_chooser": "change", "b_model": "big"}
-        contest(admin, **sides)
+        contest(admin, b_chooser="change", b_model="big")
         assert cells(admin, "Right answer") == ["12% 1 of 8", "88% 7 of 8"]
         assert all(cell.endswith("ms") for cell in cells(admin, "Usual wait"))
         assert cells(admin, "Cost") == ["– Give its prices below"] * 2
 
-        contest(admin, **sides)
+        contest(admin)
         assert len(server.requests) == 16
         assert cells(admin, "Usual wait") == ["– Not timed: its answers were saved ones"] * 2
         assert cells(admin, "Model calls") == ["1,000"] * 2
@@ -143,7 +143,7 @@ def test_two_models_side_by_side_with_cost_and_honest_waits(committed_db, admin)
         assert cells(admin, "Cost") == ["0.12", "1.50"]
         assert admin.press("Work out the cost", a_input="nan", b_input=-1).all(".errorlist")
 
-        contest(admin, afresh="on", **sides)
+        contest(admin, afresh="on")
         assert len(server.requests) == 32
     admin.press("Use B")
     assert Change.objects.first().router.values["model"] == "big"

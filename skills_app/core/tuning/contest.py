@@ -4,22 +4,19 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from math import ceil
 from statistics import median
-from time import perf_counter
 from typing import Any, NamedTuple
 
 from skills_app.core.case import Case
 from skills_app.core.catalogue import Catalogue, RouterSettings, Style
-from skills_app.core.conversation import Conversation
-from skills_app.core.decision import Decision, Usage
+from skills_app.core.decision import Usage
 from skills_app.core.evaluation.comparison import evaluate
 from skills_app.core.evaluation.result import Arm, CaseResult, Summary
 from skills_app.core.evaluation.summary import summarise
 from skills_app.core.finding import Finding
 from skills_app.core.record import Record
 from skills_app.core.routing.reply_stores import TalliedReplies
-from skills_app.core.routing.router import Router
-from skills_app.core.routing.shortlist import Ranking
 from skills_app.core.tuning.cases import Basis
+from skills_app.core.tuning.timing import TimedRouter
 
 _PRICED_TOKENS = 1_000_000
 
@@ -91,21 +88,6 @@ class Contest(Record):
         return now.replace(router=router) == self.basis
 
 
-class TimedRouter(Router):
-    """Times the choice alone. Both sides make the same shortlist, and make it in batches."""
-
-    def decide(
-        self,
-        conversation: Conversation,
-        ranking: Ranking,
-        sample: int = 0,
-        previous: Decision | None = None,
-    ) -> Decision:
-        start = perf_counter()
-        decision = super().decide(conversation, ranking, sample, previous)
-        return decision.replace(duration_ms=(perf_counter() - start) * 1000)
-
-
 class Entrant(NamedTuple):
     router: TimedRouter
     replies: TalliedReplies
@@ -115,6 +97,14 @@ def differ(a: Side, b: Side, catalogue: Catalogue) -> bool:
     """Whether the two would do anything differently. Only a model reads the plainer wording."""
     has_plain = any(skill.definition.plain_description for skill in catalogue.skills)
     return a.chooser != b.chooser or bool(a.model and has_plain and a != b)
+
+
+def usual_sides(catalogue: Catalogue, choosers: Sequence[Side]) -> tuple[Side, Side]:
+    """The catalogue as it is, against its other wording if that differs, or else another model."""
+    own = Side.of(catalogue.router)
+    rivals = [own.replace(plain_descriptions=not own.plain_descriptions)]
+    rivals += sorted(choosers, key=lambda side: not side.model)
+    return own, next((side for side in rivals if differ(own, side, catalogue)), own)
 
 
 def hold_contest(

@@ -1,6 +1,6 @@
 """The two sides of a contest, and their prices."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -31,36 +31,38 @@ class ContestForm(forms.Form):
         self,
         data: QueryDict | None,
         choosers: Mapping[str, Side],
+        sides: Sequence[Side],
         *,
-        is_plain: bool,
-        has_plain: bool,
         is_admin: bool,
     ) -> None:
-        """It opens on the change as it is, against other wording or else another model."""
+        """It opens on `sides`, as far as this person may choose them."""
         super().__init__(data)
         self._choosers = choosers
-        own, *others = choosers
-        rewords = has_plain and bool(choosers[own].model)
-        rival = own if rewords else next((key for key in others if choosers[key].model), None)
-        starts = (own, is_plain), (rival or [own, *others][-1], is_plain != rewords)
         notes = {"change": _("in this change"), "live": _("live")}
         choices = [
             (key, chooser_name(side) + (f" ({notes[key]})" if key in notes else ""))
             for key, side in choosers.items()
         ]
-        for key, (chooser, plain) in zip(SIDES, starts, strict=True):
+        for key, side in zip(SIDES, sides, strict=True):
+            same = [name for name, each in choosers.items() if each == side.chooser]
+            near = [name for name, each in choosers.items() if each.endpoint == side.endpoint]
             self.fields[f"{key}_chooser"] = forms.ChoiceField(
                 label=_("Who chooses the skill"),
                 choices=choices,
-                initial=chooser,
+                initial=next(iter(same or near), None),
                 error_messages={"invalid_choice": _("That model is not on offer. Ask an admin.")},
             )
             if is_admin:
                 self.fields[f"{key}_model"] = forms.CharField(
-                    label=_("Another model on that server"), required=False, max_length=200
+                    label=_("Another model on that server"),
+                    required=False,
+                    max_length=200,
+                    initial=side.model if near and not same else "",
                 )
             self.fields[f"{key}_wording"] = forms.ChoiceField(
-                label=_("What it reads"), choices=WORDINGS, initial="plain" if plain else "normal"
+                label=_("What it reads"),
+                choices=WORDINGS,
+                initial="plain" if side.plain_descriptions else "normal",
             )
 
     def clean(self) -> None:

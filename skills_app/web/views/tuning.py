@@ -12,7 +12,7 @@ from skills_app.actions import tuning
 from skills_app.actions.runs import require_comparer
 from skills_app.core.finding import Finding
 from skills_app.core.tuning.cases import Basis, split, telling
-from skills_app.core.tuning.contest import Contest
+from skills_app.core.tuning.contest import Contest, Side, usual_sides
 from skills_app.core.tuning.suggestion import Suggestion
 from skills_app.models import Change
 from skills_app.queries.access import is_admin
@@ -63,14 +63,9 @@ def contest_page(request: Request, pk: int) -> HttpResponse:
     proposal, study = Proposal(change), last_tuning(change, "contest")
     catalogue, cases = proposal.candidate, proposal.cases().values()
     choosers = choosers_for(proposal, user)
-    plain = sum(bool(skill.definition.plain_description) for skill in catalogue.skills)
-    form = ContestForm(
-        posted(request),
-        choosers,
-        is_plain=catalogue.router.plain_descriptions,
-        has_plain=bool(plain),
-        is_admin=is_admin(user),
-    )
+    last = [Side.model_validate(side) for side in study.options["sides"]] if study else []
+    sides = last or usual_sides(catalogue, list(choosers.values()))
+    form = ContestForm(posted(request), choosers, sides, is_admin=is_admin(user))
     if form.is_valid():
         with refusals_shown_on(form):
             afresh = form.cleaned_data["afresh"]
@@ -81,7 +76,7 @@ def contest_page(request: Request, pk: int) -> HttpResponse:
         "form": form,
         "has_model": any(side.model for side in choosers.values()),
         "cases": len(telling(catalogue, cases)),
-        "plain": plain,
+        "plain": sum(bool(skill.definition.plain_description) for skill in catalogue.skills),
         "skills": len(catalogue.skills),
     }
     if result := finished_result(study):
