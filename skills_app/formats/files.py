@@ -11,7 +11,7 @@ from pathlib import Path
 from skills_app.core.finding import at, bad_input
 from skills_app.formats.archives import check_bulk, unzip
 from skills_app.formats.limits import DEEPEST, MEGABYTE, MOST_BYTES
-from skills_app.formats.text import decode as decode
+from skills_app.formats.text import decode
 
 _LITTER = re.compile(
     r"(^|/)(\.git|\.venv|__MACOSX|__pycache__|node_modules|\.DS_Store|\._[^/]*|~\$[^/]*"

@@ -112,3 +112,22 @@ def test_trying_a_message_shows_live_beside_the_draft(owner):
     autosave(edit(owner), summary=FIXING)
     owner.post(owner.page.find(id="try")["hx-post"], message="Has the courier scanned it?")
     assert owner.all("dd b") == ["No skill", "Track a parcel"]
+
+
+def step(skill, arguments=""):
+    return {"steps": "new", "new-skill": skill, "new-arguments": arguments}
+
+
+def test_a_workflow_is_built_from_steps_with_placeholders(owner):
+    edit(owner).press(SAVE, **step("change_address", "order={{order}}; note=For {{order}}"))
+    assert drafted().steps[0].arguments == {"order": "{{order}}", "note": "For {{order}}"}
+    assert "Before this can be published" not in owner.text
+
+
+def test_a_cycle_or_a_retired_step_cannot_be_published(owner, reviewer):
+    publish(owner, reviewer, **step("change_address"))
+    assert (
+        "lead back to itself"
+        in edit(owner, "change_address").press(SAVE, **step("track_parcel")).text
+    )
+    assert "would not be live" in owner.open("/skills/change_address").press("Retire").text

@@ -143,6 +143,9 @@ def _pair_starts(text: str, properties: Mapping[str, Schema]) -> Iterator[re.Mat
 def read_value(text: str, spec: Schema) -> Any:
     if _QUOTED.fullmatch(text):
         return text[1:-1]
+    # A placeholder, which no JSON begins like.
+    if text.startswith("{{"):
+        return text
     types = as_list(spec.get("type"))
     if text.startswith(("[", "{")) and "string" not in types:
         return read_json(text)

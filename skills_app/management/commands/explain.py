@@ -7,7 +7,8 @@ from skills_app.core.finding import at
 from skills_app.core.provenance.sources import find_sources
 from skills_app.core.skill import Definition
 from skills_app.formats.documents import read_json_lines
-from skills_app.formats.files import decode, read_file
+from skills_app.formats.files import read_file
+from skills_app.formats.text import decode
 from skills_app.formats.traces import CallToExplain, read_wire
 from skills_app.management.base import ConsoleCommand
 

@@ -12,6 +12,7 @@ from skills_app.core.skill import Schema
 from skills_app.formats.cases.cells import read_params
 from skills_app.formats.cases.write import write_params
 from skills_app.formats.documents import read_json
+from skills_app.queries.catalogue import live_catalogue
 from skills_app.web.forms.base import SkillChoice, Text, as_validation_error, is_same
 
 NEW = "__row__"
@@ -113,6 +114,11 @@ class StepRow(RowWithValues):
     main, values = "skill", "arguments"
     skill = SkillChoice(label=_("Step"), blank=_("Choose a skill…"))
     arguments = Text(label=_("Its details"), placeholder=_("name=value"))
+
+    def item(self, properties: Schema) -> dict[str, Any]:
+        """Values take their types from the skill that the step calls."""
+        called = live_catalogue().by_name.get(self.cleaned_data["skill"])
+        return super().item(called.definition.properties if called else {})
 
 
 class Rows:
