@@ -61,7 +61,7 @@ def suggested():
 @pytest.mark.parametrize("skill", ["track_parcel", "refund_status"])
 def test_a_conflict_is_fixed_from_either_side_and_only_in_the_draft(owner, skill):
     suggest(owner, skill)
-    assert "and breaks 0. Too few to tell it from luck." in owner.text
+    assert "and breaks none. Too few to tell it from luck." in owner.text
     assert "No chat model is set" in owner.text
     assert owner.all(".primary") == [ACCEPT]
     assert not drafts().exists()

@@ -1,23 +1,23 @@
 """What a skill should be tested for before launch, and whether it is."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Final, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from skills_app.core.case import Case
 from skills_app.core.ideas import details
 from skills_app.core.ideas.idea import Idea, Ideas, seeds_of
-from skills_app.core.provenance.parameter import parameters_of
+from skills_app.core.provenance.parameter import Parameter, parameters_of
 from skills_app.core.skill import Skill
 from skills_app.core.text import gist
 
+Check = Literal["missing", "malformed", "clash", "refused", "timed_out"]
+
 REFUSED, TIMED_OUT = "S4001", "S2002"
-_MISSING: Final = "missing"
-_MALFORMED: Final = "malformed"
 _SEEDS = 20
 
 
 class Line(NamedTuple):
-    check: Literal["missing", "malformed", "clash", "refused", "timed_out"]
+    check: Check
     state: Literal["covered", "open", "not_needed", "unknown"]
     # The parameter, the neighbour or the error code.
     about: str = ""
@@ -55,10 +55,10 @@ def _detail_lines(skill: Skill, cases: Sequence[Case]) -> Iterator[Line]:
 
     required = [each for each in parameters if each.required]
     formed = [each for each in parameters if details.has_a_form(each)]
-    for check, among, covers, ideas in (
-        (_MISSING, required, details.leaves_out, details.ideas_without),
-        (_MALFORMED, formed, details.gets_wrong, details.ideas_with_wrong),
-    ):
+    checks: dict[Check, list[Parameter]] = {"missing": required, "malformed": formed}
+    for check, among in checks.items():
+        covers = details.leaves_out if check == "missing" else details.gets_wrong
+        ideas = details.ideas_without if check == "missing" else details.ideas_with_wrong
         if not among:
             yield Line(check, "not_needed")
         for parameter in among:

@@ -91,7 +91,7 @@ def gets_wrong(case: Case, parameter: Parameter) -> bool:
 
 def ideas_without(skill: Skill, parameter: Parameter, seeds: Sequence[Seed]) -> Iterator[Idea]:
     for message, params in _lacking(skill, parameter, seeds):
-        for form in (message, *paraphrases(message)):
+        for form in (message, *paraphrases(message, with_slips=False)):
             yield Idea(kind="missing", message=form, expected=skill.name, params=params)
 
 

@@ -100,11 +100,12 @@ def _near_misses(
 ) -> Iterator[Idea]:
     """No rule can invent a meaning, so each is made from a message whose label is known."""
     sources = []
-    for neighbour in neighbours:
+    briefest = sorted(own, key=len)
+    for at, neighbour in enumerate(neighbours):
         theirs = [seed.message for seed in seeds_of(neighbour, cases)][:_SEEDS]
         closeness = [_scores(ranking).get(skill.name, 0) for ranking in _rank(router, theirs)]
         closest = sorted(theirs, key=lambda message: -closeness[theirs.index(message)])
-        forms = _in_turn([_reworded(closest), _after_settled(own, closest)])
+        forms = _in_turn([_reworded(closest), _after_settled(briefest[at:] or own, closest)])
         sources.append((neighbour.name, forms))
     for each in skill.definition.negative_examples:
         if each.instead in router.catalogue.by_name.keys() - {skill.name} and each.user.strip():

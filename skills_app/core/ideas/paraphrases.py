@@ -50,7 +50,7 @@ _SAME = (
 _LONG_WORD = regex.compile(r"(?<![\w@.-])[a-z]{6,}(?![\w@-]|\.\w)")
 
 
-def paraphrases(message: str) -> Iterator[str]:
+def paraphrases(message: str, *, with_slips: bool = True) -> Iterator[str]:
     """Those that differ most come first."""
     is_chinese, swapped = has_chinese(message), _swapped(message)
     for pattern, form in _CHINESE if is_chinese else _ENGLISH:
@@ -65,7 +65,7 @@ def paraphrases(message: str) -> Iterator[str]:
     forms = [
         f"Hello, sorry to bother you. {sentence(message)} Thanks!",
         f"This is the second time I'm writing. {sentence(message)}",
-        _mistyped(message),
+        _mistyped(message) if with_slips else message,
     ]
     # Turned by the message's length, so that a list of ideas does not repeat one form.
     first = len(message) % len(forms)

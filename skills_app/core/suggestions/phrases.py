@@ -49,9 +49,12 @@ _LEADS = {
     **dict.fromkeys(("about", "any", "at", "between", "for", "from", "in", "into"), ""),
     **dict.fromkeys(("of", "on", "regarding", "some", "such", "various", "with"), ""),
 }
-_VERB_LEADS = frozenset(
+# After one of these comes a verb, or at least no noun that an earlier article leads to.
+_OTHER_LEADS = frozenset(
     regex.findall(
-        r"\w+", "i you we it they me that which who to is are was be been has have can will"
+        r"\w+",
+        """i you we it they me that which who to is are was be been has have can will day days week
+        thing things lot way""",
     )
 )
 _PAST = r".{2,}[^e]ed|sent|bought|paid|left|gone|taken|written|done|came|went"
@@ -160,7 +163,7 @@ def _kind(word: str) -> str:
 
 def _nouns(before: list[str], words: list[str]) -> Iterator[Topic]:
     """With no grammar at hand, a noun is known by the word that leads to it."""
-    lead = next((word for word in reversed(before) if word in _LEADS or word in _VERB_LEADS), "")
+    lead = next((word for word in reversed(before) if word in _LEADS or word in _OTHER_LEADS), "")
     if lead not in _LEADS:
         # The first is taken for a verb, and any others for its object.
         words = words[1:]

@@ -29,6 +29,8 @@ _LEAST_GAIN = 0.25
 # The edits were drawn from the skill's own cases, which flatters them there and nowhere else.
 _OTHERS_WEIGHT = 1.5
 _MUST_PASS_WEIGHT = 3
+# However narrowly a case breaks, a reviewer has to accept it.
+_BREAK_COST = 0.75
 # A case that would go wrong anyway is still better not taken.
 _WRONG_ANYWAY_WEIGHT = 0.2
 
@@ -63,7 +65,8 @@ class _Screen:
         names = [bench.name, *(name for name, _ in nearest)]
         self._small = whole.replace(skills=tuple(whole.by_name[name] for name in names))
         bars = np.array([rival.score if rival else settings.min_score for rival in rivals])
-        self._offsets = self._scores(rankings) - self._scores(self._rank(self._small)) - bars
+        self._leads = self._scores(rankings) - bars
+        self._offsets = self._leads - self._scores(self._rank(self._small))
         self._weights = np.array(
             [
                 _weight(case, bench.name, rival.name if rival else "")
@@ -75,7 +78,9 @@ class _Screen:
         self._bench.tick()
         rankings = self._rank(reworded(self._small, self._bench.name, wording))
         leads = self._scores(rankings) + self._offsets
-        return float(self._weights @ (1 / (1 + np.exp(-leads / _SOFTNESS))))
+        is_broken = (self._weights * self._leads > 0) & (self._weights * leads < 0)
+        shares = 1 / (1 + np.exp(-leads / _SOFTNESS))
+        return float(self._weights @ shares - _BREAK_COST * np.abs(self._weights) @ is_broken)
 
     def _rank(self, catalogue: Catalogue) -> list[Ranking]:
         return self._bench.router_for(catalogue).rank([case.conversation for case in self._cases])
