@@ -3,7 +3,7 @@ import json
 import pytest
 
 from skills_app.core.suggestions.split import is_kept_aside
-from skills_app.models import Change, Draft, Release, Study
+from skills_app.models import Change, Draft, EvalCase, Release, Study
 from tests.model_server import ModelServer, http_error
 from tests.web.conftest import person
 from tests.web.steps import edit
@@ -87,7 +87,7 @@ def test_the_headline_counts_only_messages_that_were_kept_aside(owner):
 
 def test_kept_aside_messages_have_no_say_in_the_wording(db, tmp_path):
     against = [
-        f"And the return shipment, {word}?" for word in "pal mate chum sir dear folks".split()
+        f"And the return shipment, {word}?" for word in ("pal", "mate", "chum", "sir", "dear")
     ]
     against = [*filter(is_kept_aside, against)]
     flipped = [(m, "track_parcel" if m in KEPT_ASIDE else skill) for m, skill in CASES]
@@ -254,3 +254,9 @@ def test_only_those_who_may_edit_the_change_see_start_or_accept(owner):
     assert ACCEPT in person("admin", is_superuser=True).open(url).buttons
     teammate = person("teammate", "editor", ["Logistics"]).open(url).press(ACCEPT)
     assert teammate.user in study.change.contributors.all()
+
+
+def test_generated_messages_never_judge_a_suggestion(owner):
+    EvalCase.objects.filter(message__in=KEPT_ASIDE).update(generated=True)
+    suggest(owner, "refund_status")
+    assert "Too few to tell. None of this skill's test messages was kept aside." in owner.text

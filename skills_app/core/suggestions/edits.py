@@ -120,8 +120,9 @@ def _first_few(phrases: list[str]) -> list[list[str]]:
 
 
 def _about(topics: list[Topic], wording: Wording) -> str:
-    if has_chinese(wording.summary):
-        return _mentioning([topic.phrase for topic in topics], wording)
+    phrases = [topic.phrase for topic in topics]
+    if has_chinese("".join([wording.summary, *phrases])):
+        return _mentioning(phrases, wording)
     return f"Help with {_either([*map(str, topics)], ', ', ' or ')}"
 
 

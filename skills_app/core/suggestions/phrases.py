@@ -24,19 +24,19 @@ _EMPTY = frozenset(
         """a about above across actually after again against ago all along already also always am
         among an and another any anyone anything are around as at based be because been before
         being below best better between both but by can cannot certain come could currently day
-        days did different do does doing done due during each either else even ever every few find for
-        from further get gets getting give given go going good got great had has have having he
-        hello help her here hers hey hi him his how however i if in include includes including
+        days did different do does doing done due during each either else even ever every few find
+        for from further get gets getting give given go going good got great had has have having
+        he hello help her here hers hey hi him his how however i if in include includes including
         information interested into is it its just kind kindly know last let like look looking lot
-        made make many may me might mine more most much must my myself need needed needs never next
-        no nor not nothing now of ok okay on once one only onto or other our ours over own
-        particular per please possible provide put quite rather really regarding related right said
-        same say see shall she should show since so some someone something soon sorry specific
-        specifically still such sure take tell than thank thanks that the their them then there
-        these they thing things think this those through to today tomorrow too try trying under
-        until upon us use used using various very via want wanted wants was way we week well were
-        what whats when whenever where whether which while who whom whose why will wish with within without
-        wondering would yes yesterday yet you your yours""",
+        made make many may me might mine more most much must my myself need needed needs never
+        next no nor not nothing now of ok okay on once one only onto or other our ours over own
+        particular per please possible provide put quite rather really regarding related right
+        said same say see shall she should show since so some someone something soon sorry
+        specific specifically still such sure take tell than thank thanks that the their them then
+        there these they thing things think this those through to today tomorrow too try trying
+        under until upon us use used using various very via want wanted wants was way we week well
+        were what whats when whenever where whether which while who whom whose why will wish with
+        within without wondering would yes yesterday yet you your yours""",
     )
 )
 # They can end a phrase, as in "sent back", and are none by themselves.
@@ -69,7 +69,7 @@ _OBJECT = regex.compile(rf" (?:it|them|this)(?= (?:{'|'.join(sorted(_PARTICLES))
 _BREAKS = regex.compile(
     r"[^\w\s'’-]|(?<!\w)-|-(?!\w)|_|请问|你好|您好|谢谢|麻烦|帮我|帮忙|给我|告诉|可以|能不能|有没有|是不是|为什么|什么"
     r"|怎么样?|如何|一下|一个|一家|这个|那个|哪[里儿个]|时候|已经|现在|今天|明天|昨天|需要|想要|还没有?"
-    r"|没有|[我你您他她它们的了吗呢吧啊呀是在把被和或请想要这那就都也还很给]"
+    r"|没有|查查|哪家|(?<=[找荐几有两这那该])[家个]|[我你您他她它们的了吗呢吧啊呀是在把被和或请想要这那就都也还很给]"
 )
 
 
