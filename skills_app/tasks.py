@@ -1,14 +1,22 @@
 """Celery tasks. Each takes an id and calls an action."""
 
-from importlib import import_module
-
 from celery import shared_task
 
+from skills_app.actions import ideas, replay, sentences, tuning, wording
 from skills_app.actions.alerts import raise_alerts
 from skills_app.actions.execute import execute_run
 from skills_app.actions.jobs import requeue_stalled
 from skills_app.actions.privacy import drop_expired
-from skills_app.actions.studies import execute_study
+from skills_app.actions.studies import Conduct, execute_study
+from skills_app.models import Study
+
+_STUDIES: dict[str, Conduct] = {
+    Study.Kind.IDEAS: ideas.conduct,
+    Study.Kind.REPLAY: replay.conduct,
+    Study.Kind.SENTENCES: sentences.conduct,
+    Study.Kind.TUNING: tuning.conduct,
+    Study.Kind.WORDING: wording.conduct,
+}
 
 
 @shared_task  # type: ignore[untyped-decorator]
@@ -18,12 +26,7 @@ def run_comparison(run_id: int) -> None:
 
 @shared_task  # type: ignore[untyped-decorator]
 def run_study(study_id: int) -> None:
-    execute_study(
-        study_id,
-        lambda study, progress: import_module(f"skills_app.actions.{study.kind}").conduct(
-            study, progress
-        ),
-    )
+    execute_study(study_id, _STUDIES)
 
 
 @shared_task  # type: ignore[untyped-decorator]

@@ -36,10 +36,10 @@ def question_of(study: Study) -> Question | None:
         row = EvalCase.objects.get(pk=study.options["case"])
         return Question(row, row.case.conversation, row.case.skills)
     trace = Trace.objects.filter(pk=study.options["trace"]).first()
-    report = Report.objects.filter(trace=study.options["trace"]).first()
-    return trace and Question(
-        trace, trace.exchange.conversation, report.case.case.skills if report else ()
-    )
+    if trace is None:
+        return None
+    report = Report.objects.filter(trace=trace).first()
+    return Question(trace, trace.exchange.conversation, report.case.case.skills if report else ())
 
 
 def conduct(study: Study, progress: Progress) -> Omissions:

@@ -1,6 +1,6 @@
 """Starting, cancelling and doing a study. Each kind's own module checks who may start it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from time import monotonic
 from typing import Any
@@ -63,7 +63,7 @@ def cancel_study(study: Study, *, actor: User) -> None:
     Study.objects.filter(pk=study.pk, state__in=UNDER_WAY).update(state=RunState.CANCELLED)
 
 
-def execute_study(pk: int, conduct: Conduct) -> None:
+def execute_study(pk: int, by_kind: Mapping[str, Conduct]) -> None:
     def work(study: Study, mine: QuerySet[Study]) -> None:
         saved_at = 0.0
 
@@ -75,6 +75,7 @@ def execute_study(pk: int, conduct: Conduct) -> None:
                     raise _Stopped
 
         with suppress(_Stopped):
-            mine.update(result=conduct(study, progress).model_dump_json(), state=RunState.FINISHED)
+            result = by_kind[study.kind](study, progress)
+            mine.update(result=result.model_dump_json(), state=RunState.FINISHED)
 
     work_on(Study, pk, work)

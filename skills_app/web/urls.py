@@ -5,7 +5,6 @@ from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 from django.utils.translation import gettext_lazy as _
 
-from skills_app.web import urls_tuning, urls_wording
 from skills_app.web.views import (
     accounts,
     canary,
@@ -15,19 +14,23 @@ from skills_app.web.views import (
     editor,
     health,
     home,
+    ideas,
     imports,
     likely,
     overlaps,
     people,
     playground,
     releases,
+    replay,
     review,
     runs,
     sentences,
     settings,
     skills,
     studies,
+    suggestions,
     traces,
+    tuning,
 )
 
 
@@ -81,6 +84,14 @@ urlpatterns = [
     path("changes/<int:pk>/skills/<name>/schema", editor.edit_schema, name="schema"),
     path("changes/<int:pk>/skills/<name>/merge", changes.merge_draft, name="merge"),
     path("changes/<int:pk>/skills/<name>/drop", changes.drop_draft, name="drop-draft"),
+    path("changes/<int:pk>/skills/<name>/suggest", suggestions.suggest, name="suggest"),
+    path("skills/<name>/ideas", ideas.ideas_page, name="ideas"),
+    path("changes/<int:pk>/replay", replay.replay_page, name="replay"),
+    path("changes/<int:pk>/replay/label", replay.label, name="label-replayed"),
+    path("changes/<int:pk>/tuning", tuning.tuning_page, name="tuning"),
+    path("changes/<int:pk>/tuning/take", tuning.take_suggestion, name="take-suggestion"),
+    path("changes/<int:pk>/tuning/models", tuning.contest_page, name="contest"),
+    path("changes/<int:pk>/tuning/models/take", tuning.take_side, name="take-side"),
     path("changes/<int:pk>/try", editor.try_message, name="try"),
     path("changes/<int:pk>/compare", runs.compare, name="compare"),
     path("changes/<int:pk>/estimate", runs.estimate_page, name="estimate"),
@@ -94,8 +105,6 @@ urlpatterns = [
     path("runs/<int:pk>/cases/<int:case>", runs.result_page, name="result"),
     path("studies/<int:pk>/progress", studies.progress, name="study-progress"),
     path("studies/<int:pk>/cancel", studies.cancel, name="cancel-study"),
-    *urls_wording.urlpatterns,
-    *urls_tuning.urlpatterns,
     path("cases", cases.case_list, name="cases"),
     path("cases.<table:kind>", cases.download_cases, name="download-cases"),
     path("cases/template.<table:kind>", cases.download_template, name="case-template"),

@@ -37,14 +37,14 @@ PUBLIC = {"sign-in", "demo-sign-in", "first-admin", "set-password", "sign-out"}
 
 GET = {
     "home session password skills skill skill-diff download-version": EVERYONE,
-    "changes change compare canary overlaps study-progress": EVERYONE,
+    "changes change compare canary overlaps study-progress tuning contest": EVERYONE,
     "review run download-results progress result cases download-cases case-template": EVERYONE,
     "coverage case releases release export download-release settings": EVERYONE,
-    "traces download-traces trace report reports playground health skill-health sentences": STAFF,
-    "new-case import": AUTHORS,
+    "traces download-traces trace report reports playground health skill-health sentences replay": STAFF,
+    "new-case import ideas": AUTHORS,
     "new-skill boundary": EDITORS,
     "estimate": COMPARERS,
-    "rename-skill router editor schema merge request-review": TEAM,
+    "rename-skill router editor schema merge request-review suggest": TEAM,
     "roll-back": {"reviewer", *ADMIN},
     "endpoints new-endpoint endpoint keys rules connect": ADMIN,
     "people new-person person new-owner owner": ADMIN,
@@ -52,10 +52,11 @@ GET = {
 }
 POST = {
     "try make-test run-again trace-sentences case-sentences": STAFF,
-    "case cancel-study": AUTHORS,
+    "case cancel-study label-replayed": AUTHORS,
     "edit-skill retire-skill restore-version retire-case settings": EDITORS,
-    "compare cancel-run publish": COMPARERS,
+    "compare cancel-run publish replay tuning contest": COMPARERS,
     "set-share promote end-canary": {"reviewer", *ADMIN},
+    "take-suggestion take-side": TEAM,
     "dismiss-alert": COMPARERS,
     "discard drop-draft drop-case-edit dismiss-report dismiss-overlap likely": TEAM,
     "trace erase-customer drop-replies use-endpoint revoke-key password-link": ADMIN,

@@ -24,7 +24,9 @@ def continue_from(
     definition = catalogue.by_name[call.skill].definition
     given = given_arguments(call.arguments)
     is_same = given.items() <= previous.arguments.items()
-    if previous.outcome == "confirm" and is_same and opens_with_no(conversation.latest):
+    # The question names each argument, so a plain no may have been read as a flag's value.
+    adds_nothing = is_same or gives_no_value(conversation.latest)
+    if previous.outcome == "confirm" and adds_nothing and opens_with_no(conversation.latest):
         declined = (*decision.rules, Finding.of("rule_declined"))
         return decision.replace(outcome="none", calls=(), rules=declined)
     kept = {n: v for n, v in _slots(previous, definition, conversation).items() if n not in given}
