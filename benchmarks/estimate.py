@@ -25,7 +25,7 @@ WATCH = """() => {
     if (String(url).endsWith("/likely")) asked = performance.now();
     return send(url, ...rest);
   };
-  document.addEventListener("input", () => { typed = performance.now(); window.waited = null; }, true);
+  addEventListener("input", () => { typed = performance.now(); window.waited = null; }, true);
   new MutationObserver(() => { if (asked > typed) window.waited = performance.now() - typed; })
     .observe(document.getElementById("likely"), { childList: true });
 }"""

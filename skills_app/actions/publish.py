@@ -43,7 +43,7 @@ class PublishBlocked(Refused):
 
 @transaction.atomic
 def publish(change: Change, *, share: int | None = None, actor: User) -> Release:
-    """Make an approved change live, or with `share` a canary. Repeating it gives the same release."""
+    """Make an approved change live, or with `share` a canary. A repeat gives the same release."""
     require(can_publish(actor, change), _("Only its authors and reviewers can publish a change."))
     lock_catalogue()
     change.refresh_from_db()

@@ -4,20 +4,21 @@ from skills_app.sentences import Sentences
 
 SENTENCES: Sentences = {
     "secret": _(
-        "The text that begins “%(start)s” looks like a key or a password, and everyone who gets the "
-        "release could read it. Remove it, name an environment variable instead, and have it replaced."
+        "The text that begins “%(start)s” looks like a key or a password, and everyone who gets "
+        "the release could read it. Remove it, name an environment variable instead, and have it "
+        "replaced."
     ),
     "missing_skill": _(
-        "It points to “%(name)s”, and there is no such skill to turn to. Choose another, or remove "
-        "the pointer."
+        "It points to “%(name)s”, and there is no such skill to turn to. Choose another, or "
+        "remove the pointer."
     ),
     "too_short": _(
         "“What it does” is too short to tell it from other skills. Say what it does, to what, and "
         "what comes back."
     ),
     "too_long": _(
-        "“What it does” is so long that its point gets lost. Keep two or three sentences, and move "
-        "the rest to “Use when” or to the instructions."
+        "“What it does” is so long that its point gets lost. Keep two or three sentences, and "
+        "move the rest to “Use when” or to the instructions."
     ),
     "too_long_for_servers": _(
         "The description has %(length)d characters, and some model servers refuse more than "
@@ -43,24 +44,26 @@ SENTENCES: Sentences = {
         "those should still come here, keep it."
     ),
     "overlap": _(
-        "It is worded much like “%(other)s”, so they compete for messages. Narrow one, or give each "
-        "a “Not for” line about the other."
+        "It is worded much like “%(other)s”, so they compete for messages. Narrow one, or give "
+        "each a “Not for” line about the other."
     ),
     "name_not_verb_object": _(
-        "The machine name “%(name)s” does not say what it does, and the model reads it too. A verb "
-        "and its object work best, as in track_parcel. Duplicate the skill to give it a new name."
+        "The machine name “%(name)s” does not say what it does, and the model reads it too. A "
+        "verb and its object work best, as in track_parcel. Duplicate the skill to give it a new "
+        "name."
     ),
     "name_alike": _(
-        "Its machine name is easily mistaken for “%(other)s”. Merge the two, or duplicate one under "
-        "a name that says how it differs."
+        "Its machine name is easily mistaken for “%(other)s”. Merge the two, or duplicate one "
+        "under a name that says how it differs."
     ),
     "many_parameters": _(
         "It has %(count)d details, and with more than five, models miss or guess some. Drop those "
         "that can be looked up, or split the skill."
     ),
     "schema_oversized": _(
-        "Some model servers refuse details this large: over %(depth)d levels deep, over %(options)d "
-        "allowed values, or thousands of parts. Flatten them, or let a long list be free text."
+        "Some model servers refuse details this large: over %(depth)d levels deep, over "
+        "%(options)d allowed values, or thousands of parts. Flatten them, or let a long list be "
+        "free text."
     ),
     "parameter_no_description": _(
         "“%(parameter)s” is not explained, so the model has only its name to go by. Say what it is."
@@ -70,8 +73,8 @@ SENTENCES: Sentences = {
         "example value, or the allowed values."
     ),
     "fake_example": _(
-        "“%(value)s” is plainly not a real “%(parameter)s”, and models copy examples. Use one that "
-        "looks like the real thing."
+        "“%(value)s” is plainly not a real “%(parameter)s”, and models copy examples. Use one "
+        "that looks like the real thing."
     ),
     "example_breaks_schema": _(
         "The example “%(value)s” is not allowed for “%(parameter)s”, so it teaches the model a "

@@ -53,9 +53,7 @@ def text(**more):
         {"description": "查询包裹的物流进度。当用户询问快递到哪了时使用。不适用于退款。"},
         {"description": f"{GOOD} Covers smart speakers, and more than one carrier."},
         {"name": "github_createIssue"},
-        {
-            "instructions": "Read the token from the variable. api_key: SHOP_API_KEY_2, password: ${PASSWORD}"
-        },
+        {"instructions": "api_key: SHOP_API_KEY_2, password: ${PASSWORD}"},
         taking(order=text(), urgent={"type": "boolean", "description": "Whether it is urgent."}),
     ],
 )

@@ -61,3 +61,9 @@ def test_downloads_never_hold_a_formula(owner):
             for cell in row
         ]
         assert [cell.data_type for cell in cells if cell.value == "=1+1"] == ["s"]
+
+
+def test_a_case_can_expect_no_details_and_keeps_that_through_an_edit(owner):
+    owner.open("/cases/new?skill=track_parcel").press("Save", message="Track it", no_params="on")
+    open_case(owner, "Track it").press("Save", note="No order number")
+    assert EvalCase.objects.last().case.params == {}

@@ -13,7 +13,8 @@ _SECRET = regex.compile(
     r"|xox[abprs]-[\w-]{10}|AKIA[0-9A-Z]{16}|AIza[\w-]{30}|eyJ[\w-]{10,500}\.eyJ)"
     r"|-----BEGIN [A-Z ]{0,20}PRIVATE KEY|://[^\s:/@]{1,100}:[^\s/@${<]{3,100}@"
     # A label, then a value that mixes letters and digits and is not a variable's name.
-    r"|(?i:(?:api[ _-]?key|secret|token|password|passwd|密码|密钥|令牌)[\"']?\s{0,3}(?:[:=：]|is |是|为)|bearer )"
+    r"|(?i:(?:api[ _-]?key|secret|token|password|passwd|密码|密钥|令牌)"
+    r"[\"']?\s{0,3}(?:[:=：]|is |是|为)|bearer )"
     r"\s{0,3}[\"']?(?=\S{0,100}\d)(?=\S{0,100}[a-z])[\w+/!@#%*.-]{8}",
     regex.ASCII,
 )

@@ -34,14 +34,16 @@ _SAYS_NOT = regex.compile(
 )
 _SAYS_WHEN_NOT = regex.compile(r"\b(?:do not|don't|never) (?:use|call)\b[^.;]*", regex.IGNORECASE)
 _ALSO = regex.compile(
-    r"\b(?:and|can|it) also\b|(?<=[.;] )also\b|\bin addition\b|还(?:可以|能|支持|负责)|也(?:可以|能|支持)|此外|另外",
+    r"\b(?:and|can|it) also\b|(?<=[.;] )also\b|\bin addition\b"
+    r"|还(?:可以|能|支持|负责)|也(?:可以|能|支持)|此外|另外",
     regex.IGNORECASE,
 )
 # Verbs that name a job. One that opens a clause, after a comma or "and", is another job.
 _JOB = regex.compile(
     r"(?:^|[,;]\s*(?:and |or )?|\b(?:and|or) )(book|cancel|change|check|create|delete|edit|find"
     r"|handle|issue|manage|process|refund|reset|schedule|search|send|track|translate|update)(?:e?s)?"
-    r"(?= \w)|(?:^|[、，；,和或及并])(查询|查看|修改|取消|创建|删除|发送|预订|预约|申请|办理|处理|搜索|重置|更新|翻译|开具)",
+    r"(?= \w)|(?:^|[、，；,和或及并])(查询|查看|修改|取消|创建|删除|发送|预订|预约"
+    r"|申请|办理|处理|搜索|重置|更新|翻译|开具)",
     regex.IGNORECASE,
 )
 _MANY_JOBS = 3

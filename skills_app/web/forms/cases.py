@@ -42,6 +42,7 @@ class CaseForm(forms.Form):
         label=_("Expected details"),
         help_text=_("Such as: order_id=A-1042; city=Leeds. Empty: not checked."),
     )
+    no_params = forms.BooleanField(label=_("Check that no details are filled in"), required=False)
     history = Text(
         label=_("Earlier in the conversation"),
         rows=3,
@@ -111,7 +112,7 @@ class CaseForm(forms.Form):
             conversation=Conversation(messages=messages, today=typed["today"]),
             skills=tuple(label for label in labels if label not in _SPECIAL),
             ask_back=ASK_BACK in labels,
-            params=typed["params"],
+            params=typed["params"] or ({} if typed["no_params"] else None),
             kind="negative"
             if labels == [NO_SKILL] and not self.held and typed["kind"] == "typical"
             else typed["kind"],
@@ -127,6 +128,7 @@ def _shown(case: Case) -> dict[str, Any]:
     return case.model_dump(include={"kind", "must_pass", "note"}) | {
         "message": case.message,
         "params": write_params(case.params or {}),
+        "no_params": case.params == {},
         "history": write_history(case.conversation.messages[:-1]),
         "today": case.conversation.today,
     }
