@@ -17,10 +17,10 @@ from skills_app.core.diff import Segment
 from skills_app.core.evaluation.result import Rate
 from skills_app.core.masking import mask
 from skills_app.sentences import say, say_check, say_problem
-from skills_app.web.comparison import headline
 from skills_app.web.context import Labels
+from skills_app.web.display.comparison import headline
+from skills_app.web.display.values import ERRORS, show_value
 from skills_app.web.forms.traces import OUTCOMES
-from skills_app.web.values import ERRORS, show_value
 
 register = template.Library()
 

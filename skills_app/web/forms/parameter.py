@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from skills_app.core.skill import UNIT, USER_MUST_SAY, Schema
 from skills_app.formats.cases.cells import read_value
 from skills_app.formats.cases.write import write_value
+from skills_app.web.display.values import KIND_NAMES, KINDS, item_spec, kind_of, listed
 from skills_app.web.forms.base import Text, as_validation_error
 from skills_app.web.forms.rows import Row
-from skills_app.web.values import KIND_NAMES, KINDS, item_spec, kind_of, listed
 
 _KEYWORDS = {
     "description": "description",

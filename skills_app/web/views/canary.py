@@ -13,8 +13,8 @@ from skills_app.queries.catalogue import catalogue_of, differences
 from skills_app.queries.deployments import first_served, running_canary
 from skills_app.queries.inbox import open_alerts
 from skills_app.web.context import Labels
+from skills_app.web.display.measures import RATE_NAMES, side_by_side
 from skills_app.web.http import Request, number
-from skills_app.web.measures import RATE_NAMES, side_by_side
 
 _SKILLS_SHOWN = 10
 

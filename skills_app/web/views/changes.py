@@ -16,8 +16,8 @@ from skills_app.models import OPEN, CaseEdit, Change, Draft, Skill
 from skills_app.queries.catalogue import live_version
 from skills_app.queries.inbox import begun_changes
 from skills_app.queries.proposal import Proposal
-from skills_app.web.change_pages import change_context, describe_edits
-from skills_app.web.diffs import Describer
+from skills_app.web.display.change_pages import change_context, describe_edits
+from skills_app.web.display.diffs import Describer
 from skills_app.web.forms.router import RouterForm
 from skills_app.web.http import Request, number, page_of, posted, refusals_shown_on
 

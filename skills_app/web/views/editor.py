@@ -20,8 +20,8 @@ from skills_app.models import Change, Skill
 from skills_app.queries.advice import advice_for
 from skills_app.queries.catalogue import live_release, live_version
 from skills_app.queries.proposal import Proposal
-from skills_app.web.change_pages import change_context
-from skills_app.web.diffs import Describer
+from skills_app.web.display.change_pages import change_context
+from skills_app.web.display.diffs import Describer
 from skills_app.web.forms.definition import DefinitionForm, SchemaForm
 from skills_app.web.forms.traces import MessageForm
 from skills_app.web.http import Request, posted, refusals_shown_on

@@ -16,8 +16,8 @@ from skills_app.models import Alert, Deployment, Skill, Trace, TraceSource
 from skills_app.queries import health
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.inbox import open_alerts
+from skills_app.web.display.measures import marks, trends
 from skills_app.web.http import Request, number, page_of
-from skills_app.web.measures import marks, trends
 
 _PERIODS = (7, 30, 90)
 

@@ -17,7 +17,7 @@ from skills_app.formats.cases.read import ColumnsUnknown
 from skills_app.models import Upload
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.imports import ImportPlan, plan_import, waiting_change
-from skills_app.web.diffs import Describer, diff_routers
+from skills_app.web.display.diffs import Describer, diff_routers
 from skills_app.web.forms.imports import ColumnsForm, UploadForm
 from skills_app.web.http import Request, page_of, posted, refusals_shown_on
 

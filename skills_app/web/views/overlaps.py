@@ -15,9 +15,9 @@ from skills_app.models import Skill
 from skills_app.queries.catalogue import catalogue_of, live_catalogue, live_release
 from skills_app.queries.overlaps import dismissed_pairs, find_overlaps, pair_of
 from skills_app.web.context import Labels
+from skills_app.web.display.overlap_map import draw_map
 from skills_app.web.forms.skills import BoundaryForm
 from skills_app.web.http import Request, go_back, page_of, posted, refusals_shown_on
-from skills_app.web.overlap_map import draw_map
 
 
 def overlap_page(request: Request) -> HttpResponse:

@@ -13,7 +13,7 @@ from skills_app.models import Deployment, Release
 from skills_app.queries.catalogue import catalogue_of, differences, live_release, releases
 from skills_app.queries.deployments import first_served, running_canary
 from skills_app.queries.exports import export_release
-from skills_app.web.diffs import Describer, diff_routers
+from skills_app.web.display.diffs import Describer, diff_routers
 from skills_app.web.forms.review import RollBackForm
 from skills_app.web.http import Request, download, number, page_of, posted, refusals_shown_on
 

@@ -17,9 +17,9 @@ from skills_app.models import Change, Study, Trace
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.replay import DAYS, MOST, recent_traffic
 from skills_app.queries.tuning import finished_result
-from skills_app.web.change_pages import change_context
+from skills_app.web.display.change_pages import change_context
+from skills_app.web.display.replay import describe_replay, offers
 from skills_app.web.http import Request, number
-from skills_app.web.replay import describe_replay, offers
 
 
 def replay_page(request: Request, pk: int) -> HttpResponse:

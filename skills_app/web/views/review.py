@@ -14,8 +14,8 @@ from skills_app.queries.deployments import running_canary
 from skills_app.queries.evidence import last_finished_run
 from skills_app.queries.inbox import has_approved
 from skills_app.queries.proposal import Proposal
-from skills_app.web.change_pages import change_context, describe_edits
-from skills_app.web.comparison import describe_run
+from skills_app.web.display.change_pages import change_context, describe_edits
+from skills_app.web.display.comparison import describe_run
 from skills_app.web.forms.review import RequestForm, VerdictForm
 from skills_app.web.http import Request, number, posted, refusals_shown_on
 

@@ -15,10 +15,10 @@ from skills_app.formats.cases.write import result_rows
 from skills_app.models import Change, EvalResult, EvalRun
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.proposal import Proposal
-from skills_app.web.change_pages import change_context
-from skills_app.web.comparison import describe_run
+from skills_app.web.display.change_pages import change_context
+from skills_app.web.display.comparison import describe_run
+from skills_app.web.display.viewer import explain
 from skills_app.web.http import Request, download_table
-from skills_app.web.viewer import explain
 
 
 def begin_comparison(request: Request, change: Change) -> HttpResponse:

@@ -15,7 +15,7 @@ from skills_app.actions.privacy import erase_user
 from skills_app.actions.rules import require_admin
 from skills_app.models import ApiKey, Console, Endpoint, ModelReply
 from skills_app.queries.catalogue import live_catalogue
-from skills_app.web.diffs import router_fields
+from skills_app.web.display.diffs import router_fields
 from skills_app.web.forms.settings import EndpointForm, EraseForm, KeyForm, RulesForm
 from skills_app.web.http import Request, posted, refusals_shown_on
 

@@ -23,7 +23,7 @@ from skills_app.queries.catalogue import live_release, live_version
 from skills_app.queries.exports import version_yaml
 from skills_app.queries.skills import find_skills
 from skills_app.queries.traces import open_reports
-from skills_app.web.diffs import Describer
+from skills_app.web.display.diffs import Describer
 from skills_app.web.forms.skills import DescribeForm, NewSkillForm, SkillFilters
 from skills_app.web.http import (
     Request,

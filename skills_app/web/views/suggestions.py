@@ -14,8 +14,8 @@ from skills_app.core.suggestions.suggest import Suggestion
 from skills_app.models import Change, Skill
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.suggestions import wording_study
-from skills_app.web.change_pages import change_context
-from skills_app.web.diffs import Describer
+from skills_app.web.display.change_pages import change_context
+from skills_app.web.display.diffs import Describer
 from skills_app.web.http import Request, number
 
 _RIVALS_NAMED = 2

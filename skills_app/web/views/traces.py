@@ -24,6 +24,7 @@ from skills_app.queries.catalogue import live_catalogue, live_release, snapshot
 from skills_app.queries.inbox import begun_changes
 from skills_app.queries.traces import find_traces, fixed_in, other_turns
 from skills_app.web.context import Labels
+from skills_app.web.display.viewer import explain
 from skills_app.web.forms.traces import ReportForm, TraceFilters
 from skills_app.web.http import (
     Request,
@@ -34,7 +35,6 @@ from skills_app.web.http import (
     posted,
     refusals_shown_on,
 )
-from skills_app.web.viewer import explain
 
 MOST_DOWNLOADED = 10_000
 _TURNS_SHOWN = 50

@@ -18,11 +18,11 @@ from skills_app.models import Change
 from skills_app.queries.access import is_admin
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.tuning import choosers_for, finished_result, last_tuning
-from skills_app.web.change_pages import change_context
-from skills_app.web.contest import describe_contest
+from skills_app.web.display.change_pages import change_context
+from skills_app.web.display.contest import describe_contest
+from skills_app.web.display.suggestion import describe_suggestion
 from skills_app.web.forms.tuning import ContestForm
 from skills_app.web.http import Request, number, posted, refusals_shown_on
-from skills_app.web.suggestion import describe_suggestion
 
 
 def tuning_page(request: Request, pk: int) -> HttpResponse:

@@ -15,7 +15,7 @@ from skills_app.core.trace import Exchange
 from skills_app.models import Skill
 from skills_app.queries.catalogue import live_catalogue, skills_by_name
 from skills_app.web.context import Labels
-from skills_app.web.values import show_value
+from skills_app.web.display.values import show_value
 
 _SKILLS_OPEN = 8
 

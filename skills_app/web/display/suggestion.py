@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from skills_app.core.evaluation.result import Rate
 from skills_app.core.tuning.suggestion import Suggestion
 from skills_app.core.tuning.thresholds import NEGATIVES_TO_LOWER
-from skills_app.web.comparison import headline
+from skills_app.web.display.comparison import headline
+from skills_app.web.display.score_chart import ScoreChart, draw_scores
 from skills_app.web.forms.router import RouterForm
-from skills_app.web.score_chart import ScoreChart, draw_scores
 
 
 class Setting(NamedTuple):

@@ -14,8 +14,8 @@ from skills_app.core.skill import Definition, Example, NegativeExample, Permissi
 from skills_app.models import EvalCase, PermissionLevel
 from skills_app.queries.catalogue import SkillDifference
 from skills_app.web.context import Labels
+from skills_app.web.display.values import ERRORS, parameter_facts, show_value
 from skills_app.web.forms.router import RouterForm
-from skills_app.web.values import ERRORS, parameter_facts, show_value
 
 
 class Field(NamedTuple):

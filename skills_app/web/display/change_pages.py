@@ -11,7 +11,7 @@ from skills_app.queries import access
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.evidence import evidence_for, last_finished_run
 from skills_app.queries.proposal import Proposal
-from skills_app.web.diffs import Describer, diff_routers
+from skills_app.web.display.diffs import Describer, diff_routers
 from skills_app.web.http import Request, page_of
 
 _EDITS_PER_PAGE = 30

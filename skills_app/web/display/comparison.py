@@ -11,7 +11,7 @@ from skills_app.core.evaluation.result import Summary
 from skills_app.models import EvalCase, EvalRun, Skill
 from skills_app.queries.catalogue import snapshot
 from skills_app.web.context import Labels
-from skills_app.web.flow import draw_flows
+from skills_app.web.display.flow import draw_flows
 from skills_app.web.http import page_of
 
 _NEIGHBOURS_NAMED = 5

@@ -1,0 +1,1 @@
+"""Records as pages show them: their words, and the geometry of their charts."""
