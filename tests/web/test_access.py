@@ -128,6 +128,7 @@ def test_each_page_lets_in_exactly_whom_it_should(
     cast = [owner, neighbour, reviewer, support, admin, person("no role")]
 
     def is_let_in(visitor, method, url):
+        visitor.url = "/"
         with transaction.atomic():
             visitor.post(url, message="Hello") if method is POST else visitor.open(url)
             transaction.set_rollback(True)
