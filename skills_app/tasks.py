@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from skills_app.actions import ideas, replay, sentences, tuning, wording
+from skills_app.actions import fixes, ideas, replay, sentences, tuning, wording
 from skills_app.actions.alerts import raise_alerts
 from skills_app.actions.execute import execute_run
 from skills_app.actions.jobs import requeue_stalled
@@ -13,6 +13,7 @@ from skills_app.models import Study
 _STUDIES: dict[str, Conduct] = {
     Study.Kind.IDEAS: ideas.conduct,
     Study.Kind.REPLAY: replay.conduct,
+    Study.Kind.REPORTS: fixes.conduct,
     Study.Kind.SENTENCES: sentences.conduct,
     Study.Kind.TUNING: tuning.conduct,
     Study.Kind.WORDING: wording.conduct,

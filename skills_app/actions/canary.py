@@ -3,6 +3,8 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from skills_app.actions.cases import apply_trial_edits
+from skills_app.actions.fixes import try_reports_later
 from skills_app.actions.rules import Refused, audit, lock_catalogue, require
 from skills_app.actions.runs import repeat_stale_runs
 from skills_app.models import Deployment, Release, User
@@ -32,7 +34,9 @@ def set_share(canary: Release, share: int, *, actor: User) -> None:
 @transaction.atomic
 def promote(canary: Release, *, actor: User) -> None:
     now = _lock_canary(canary, actor)
+    apply_trial_edits(canary, actor)
     Deployment.objects.create(release=canary, actor=actor)
+    try_reports_later(canary, actor)
     audit(
         actor, "promote", canary, before={"release": now.release_id}, after={"release": canary.pk}
     )

@@ -14,7 +14,7 @@ from skills_app.actions.rules import (
     require,
 )
 from skills_app.core.case import Case
-from skills_app.models import CaseEdit, Change, EvalCase, Skill, Trace, User
+from skills_app.models import CaseEdit, Change, EvalCase, Release, Skill, Trace, User
 from skills_app.models.cases import conversation_key
 from skills_app.queries.access import can_add_cases
 
@@ -83,13 +83,25 @@ def drop_case_edit(change: Change, row: EvalCase, *, actor: User) -> None:
     audit(actor, "drop_case_edit", row, after={"change": change.pk})
 
 
-def apply_case_edit(edit: CaseEdit, actor: User) -> None:
-    """Under the lock, while its change is published."""
+def apply_case_edits(change: Change, actor: User) -> None:
+    """Under the lock, as the change goes live."""
+    for edit in change.case_edits.all():
+        _apply(edit, actor)
+
+
+def apply_trial_edits(release: Release, actor: User) -> None:
+    """Under the lock, before a release goes live. A trial may be undone, so its edits waited."""
+    if not release.deployments.exists():
+        for change in release.changes.all():
+            apply_case_edits(change, actor)
+
+
+def _apply(edit: CaseEdit, actor: User) -> None:
     row, case = edit.target, edit.after
     audit(actor, "edit_case", row, before=row.case.data(), after=case and case.data())
     others = EvalCase.objects.filter(retired=False).exclude(pk=row.pk)
     # Relabelled into the twin of another case, it would count twice.
-    row.retired = case is None or others.filter(digest=case.digest).exists()
+    row.retired |= case is None or others.filter(digest=case.digest).exists()
     if case:
         row.hold(case).skills.set(Skill.objects.filter(name__in=case.skills))
     row.save()

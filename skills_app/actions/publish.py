@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from skills_app.actions.canary import check_share, require_canary_keeper
-from skills_app.actions.cases import apply_case_edit
-from skills_app.actions.reports import note_fixed_reports
+from skills_app.actions.cases import apply_case_edits, apply_trial_edits
+from skills_app.actions.fixes import note_fixed_reports, try_reports_later
 from skills_app.actions.rules import Refused, audit, lock_catalogue, lock_open, require
 from skills_app.actions.runs import repeat_stale_runs, store_snapshot
 from skills_app.core.evaluation.gate import Check, find_blockers
@@ -73,7 +73,9 @@ def roll_back(release: Release, *, reason: str, seen_live: int, actor: User) -> 
         raise Refused("moved", _("Another release has just gone live. Check what you would undo."))
     if not reason.strip():
         raise Refused("no_reason", _("Say why you are rolling back."))
+    apply_trial_edits(release, actor)
     Deployment.objects.create(release=release, actor=actor, is_rollback=True, reason=reason)
+    try_reports_later(release, actor)
     after = {"release": release.number, "reason": reason}
     audit(actor, "roll_back", release, before={"release": live.number}, after=after)
 
@@ -97,8 +99,8 @@ def _check_canary(proposal: Proposal, share: int | None, actor: User) -> None:
 def enact(proposal: Proposal, actor: User, share: int | None = None) -> Release:
     """Under the lock, with the gate passed or, for a first import, with nothing to compare to."""
     change, release = proposal.change, proposal.release
-    for edit in proposal.case_edits:
-        apply_case_edit(edit, actor)
+    if not share:
+        apply_case_edits(change, actor)
     # A change to cases alone gives runtimes nothing new.
     if release is None or proposal.drafts or change.router:
         release = _make_release(proposal, actor)

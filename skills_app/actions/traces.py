@@ -6,7 +6,7 @@ from uuid import uuid4
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from skills_app.actions.reports import require_reporter
+from skills_app.actions.labels import require_reporter
 from skills_app.actions.routers import route_once
 from skills_app.actions.rules import Refused
 from skills_app.actions.runs import store_snapshot

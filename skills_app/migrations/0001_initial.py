@@ -9,6 +9,7 @@ from django.db import migrations, models
 
 import skills_app.core.case
 import skills_app.core.catalogue
+import skills_app.core.evaluation.complaint
 import skills_app.core.evaluation.gate
 import skills_app.core.evaluation.result
 import skills_app.core.finding
@@ -806,6 +807,7 @@ class Migration(migrations.Migration):
                             ("replay", "Replay"),
                             ("tuning", "Tuning"),
                             ("sentences", "Sentences"),
+("reports", "Reports"),
                         ],
                         max_length=10,
                     ),
@@ -932,6 +934,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("chosen", models.CharField(max_length=200)),
+("wrong_details", skills_app.models.base.RecordField(skills_app.core.evaluation.complaint.WrongDetails, null=True)),
+("release_number", models.PositiveIntegerField(null=True)),
                 ("comment", models.TextField(blank=True)),
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 ("dismissal", models.TextField(blank=True)),

@@ -52,6 +52,7 @@ class Study(Job):
         REPLAY = "replay"
         TUNING = "tuning"
         SENTENCES = "sentences"
+        REPORTS = "reports"
 
     kind = models.CharField(max_length=10, choices=Kind)
     change = models.ForeignKey(Change, models.PROTECT, null=True, related_name="studies")

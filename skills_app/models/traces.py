@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
+from skills_app.core.evaluation.complaint import WrongDetails
 from skills_app.core.masking import as_tokens
 from skills_app.core.skill import NO_SKILL
 from skills_app.core.text import fold
@@ -93,12 +94,15 @@ class Report(models.Model):
     trace = models.OneToOneField(Trace, models.SET_NULL, null=True, related_name="report")
     case = models.ForeignKey(EvalCase, models.PROTECT, related_name="reports")
     chosen = models.CharField(max_length=200)
+    wrong_details: WrongDetails | None = RecordField(WrongDetails, null=True)  # type: ignore[assignment]
+    # The trace's, or else the one that was live.
+    release_number = models.PositiveIntegerField(null=True)
     # Of the skill that should have answered, and of the one that did.
     owners = models.ManyToManyField(Owner, related_name="reports")
     comment = models.TextField(blank=True)
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     created = models.DateTimeField(default=timezone.now)
-    # The releases, of those published since, whose comparison showed the case to pass.
+    # The releases, of those that went live since, that were found to put it right.
     passes_on = models.ManyToManyField(Release, related_name="+")
     # Why an owner closed it without a fix.
     dismissal = models.TextField(blank=True)

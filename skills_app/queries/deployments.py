@@ -7,15 +7,24 @@ from datetime import datetime
 from django.db.models import Q, QuerySet
 
 from skills_app.core.canary import is_in_canary
+from skills_app.core.catalogue import Catalogue
 from skills_app.core.tools import Tool
 from skills_app.core.trace import differing
-from skills_app.models import Deployment, Release
-from skills_app.queries.catalogue import releases, snapshot
+from skills_app.models import Deployment, Release, Skill, Version
+from skills_app.queries.catalogue import catalogue_of, releases, snapshot
 
 
 def running_canary() -> Deployment | None:
     now = Deployment.objects.first()
     return now if now and now.canary_id else None
+
+
+def trial_catalogue() -> Catalogue:
+    return catalogue_of(releases().filter(number=Deployment.objects.values("canary")[:1]).first())
+
+
+def trial_version(skill: Skill) -> Version | None:
+    return skill.versions.filter(entries__release=Deployment.objects.values("canary")[:1]).first()
 
 
 def release_for(conversation_id: str) -> Release | None:

@@ -1,12 +1,13 @@
 """What waits for a person."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from skills_app.models import Alert, Change, ChangeState, Console, Report, Role, User
 from skills_app.queries.access import can_review
 from skills_app.queries.catalogue import live_release
 from skills_app.queries.deployments import served_releases
 from skills_app.queries.evidence import affected_owners, evidence_for, last_finished_run
+from skills_app.queries.people import people
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.traces import open_reports
 
@@ -28,6 +29,15 @@ def waiting_for_review(user: User) -> list[Change]:
         if can_review(user, affected_owners(Proposal(change), last_finished_run(change)))
         and not has_approved(user, change)
     ]
+
+
+def has_reviewers(proposal: Proposal) -> bool:
+    """Whether anybody at all may approve the change."""
+    reviewing = people().filter(Q(is_superuser=True) | Q(memberships__role=Role.REVIEWER))
+    if not Console.objects.get().one_person:
+        reviewing = reviewing.exclude(changes=proposal.change)
+    owners = affected_owners(proposal, last_finished_run(proposal.change))
+    return any(can_review(each, owners) for each in reviewing.distinct())
 
 
 def has_approved(user: User, change: Change) -> bool:

@@ -10,6 +10,7 @@ from skills_app.core.skill import NO_SKILL
 from skills_app.core.text import fold
 from skills_app.models import OPEN, Draft, EvalCase, Owner, PermissionLevel, Skill, Version
 from skills_app.queries.catalogue import live_catalogue, skills_by_name
+from skills_app.queries.deployments import trial_catalogue
 
 
 class Listing(NamedTuple):
@@ -18,6 +19,7 @@ class Listing(NamedTuple):
     # Live, or else as drafted, or else as it last was.
     definition: core.Definition
     is_changing: bool
+    is_on_trial: bool
     # By kind.
     cases: Counter[str]
 
@@ -27,7 +29,7 @@ class Listing(NamedTuple):
 
     @property
     def is_retired(self) -> bool:
-        return not self.live and not self.is_changing
+        return not (self.live or self.is_changing or self.is_on_trial)
 
 
 def find_skills(
@@ -87,8 +89,13 @@ def _listings() -> list[Listing]:
     drafted = drafts.filter(skill__in=absent).values_list("skill__name", "definition")
     held |= {name: definition for name, definition in drafted if definition}
     held |= {name: skill.definition for name, skill in live.items()}
+    tried = {
+        skill.name
+        for skill in trial_catalogue().skills
+        if skill.name not in live or skill.version != live[skill.name].version
+    }
     return [
-        Listing(rows[name], live.get(name), each, name in changing, counts[name])
+        Listing(rows[name], live.get(name), each, name in changing, name in tried, counts[name])
         for name, each in held.items()
     ]
 

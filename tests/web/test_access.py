@@ -23,7 +23,7 @@ from skills_app.models import (
 from skills_app.web.urls import urlpatterns
 from tests.web.conftest import person
 from tests.web.steps import propose, publish
-from tests.web.test_traces import report, sent
+from tests.web.traffic import report, sent
 from tests.web.visitor import Visitor
 
 ADMIN = {"admin"}

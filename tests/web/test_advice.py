@@ -3,7 +3,7 @@ import pytest
 from skills_app.models import Draft, Trace
 from tests.web.steps import FIXING, GREEDY, LIVE, compare, edit, publish
 from tests.web.test_editor import SAVE, autosave
-from tests.web.test_traces import report, routed, sent
+from tests.web.traffic import report, routed, sent
 from tests.web.visitor import do_queued_runs
 
 TWIN = "Says when a refund will reach the bank account."

@@ -1,8 +1,9 @@
 import pytest
 
+from skills_app.actions.cases import propose_case_edit
 from skills_app.actions.setup import create_key
-from skills_app.models import Deployment
-from tests.web.steps import approve, propose
+from skills_app.models import Change, Deployment, EvalCase
+from tests.web.steps import FIXING, approve, ask_for_review, compare, propose
 from tests.web.visitor import do_queued_runs
 
 CONVERSATIONS = [f"c{number}" for number in range(40)]
@@ -94,3 +95,28 @@ def test_another_change_waits_for_the_trial_and_is_then_compared_with_it(trial, 
 
     assert "against release 2" in trial.open(url).text
     assert "Release 3 is live" in trial.press("Publish").text
+
+
+@pytest.mark.parametrize(
+    ("button", "is_retired"), [("Make it live for everyone", True), ("Roll back", False)]
+)
+def test_a_trial_retires_a_case_only_once_it_is_live(owner, reviewer, button, is_retired):
+    compare(owner, FIXING)
+    row = EvalCase.objects.get(message="Good morning")
+    propose_case_edit(Change.objects.first(), row, None, actor=owner.user)
+    approve(reviewer, ask_for_review(compare(owner, FIXING))).press("5 in 100 conversations")
+    reviewer.press(button, reason="Trouble.")
+    row.refresh_from_db()
+    assert row.retired is is_retired
+
+
+def test_a_new_skill_on_trial_is_shown_as_such(owner, reviewer):
+    owner.open("/new-skill").press("Create and go on editing", title="Pickup", summary="Books it.")
+    owner.press("Edit another skill too").follow("Add a test message")
+    owner.press("Save", message="Books it").press("Compare with live")
+    do_queued_runs()
+    approve(reviewer, ask_for_review(owner.reload())).press("5 in 100 conversations")
+
+    assert "Pickup On trial" in owner.open("/skills").text
+    assert "On trial 1.0.0" in owner.follow("Pickup").text and "Retired" not in owner.text
+    assert "Get ideas" in owner.follow("Test ideas").buttons

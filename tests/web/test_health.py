@@ -11,7 +11,7 @@ from skills_app.core.health import group_messages, interval
 from skills_app.formats.traces import SentTrace
 from skills_app.tasks import watch_health
 from tests.web.steps import FIXING, LIVE, publish
-from tests.web.test_traces import report, sent
+from tests.web.traffic import report, sent
 
 
 def traffic(release, **counts):

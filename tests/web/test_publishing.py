@@ -90,6 +90,13 @@ def test_even_an_admin_cannot_approve_their_own_change(admin, reviewer):
     assert not Review.objects.exists()
 
 
+def test_a_lone_admin_is_shown_how_to_get_an_approval(admin):
+    url = propose(admin)
+    assert "Nobody else can approve" in admin.text and "reviewers' inbox" not in admin.text
+    admin.follow("let people approve their own").press("Save", one_person="on")
+    assert "Approve" in admin.open(url).buttons and "Nobody else" not in admin.text
+
+
 def test_one_person_mode_allows_it_and_marks_the_release(admin):
     admin.open("/settings/rules").press("Save", one_person="on")
     assert "Published while self-approval was allowed" in publish(admin, admin).text

@@ -14,7 +14,7 @@ from tests.model_server import ModelServer, http_error, tool_calls
 from tests.web.conftest import person
 from tests.web.steps import FIXING, GREEDY, edit, publish
 from tests.web.test_settings import add_server, by_keyword
-from tests.web.test_traces import PHONE, sent
+from tests.web.traffic import PHONE, sent
 from tests.web.visitor import do_queued_runs
 
 LATE = "The refund is late and missing"

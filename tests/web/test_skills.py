@@ -1,6 +1,8 @@
 import pytest
 import yaml
 
+from skills_app.models import Owner
+from tests.web.conftest import person
 from tests.web.steps import FIXING, LIVE, finish, newest_skills, publish
 from tests.web.visitor import do_queued_runs
 
@@ -79,3 +81,20 @@ def test_a_comparison_can_be_stopped(owner):
     owner.press("Stop comparing")
     do_queued_runs()
     assert "The comparison was stopped" in owner.reload().text
+
+
+def test_a_skill_can_be_retitled_and_duplicated_before_it_is_published(owner):
+    owner.open("/new-skill").press(
+        "Create and go on editing", title="Pickup", summary="Books a pickup."
+    )
+    owner.open("/skills/pickup").follow("Change title or team").press("Save", title="Collection")
+    owner.follow("Duplicate").press("Create and go on editing", name="book_pickup")
+    assert owner.all("h1") == ["Copy of Collection"]
+    assert owner.all("[name=summary]") == ["Books a pickup."]
+
+
+def test_a_second_skill_can_be_begun_before_anything_is_published(db):
+    Owner.objects.get_or_create(name="Logistics")
+    admin = person("admin", is_superuser=True)
+    admin.open("/new-skill").press("Create and go on editing", title="Pickup", summary="Books it.")
+    assert {"New skill", "Import"} <= set(admin.open("/skills").buttons)

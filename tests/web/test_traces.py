@@ -3,33 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from skills_app.actions.intake import record_traces
-from skills_app.actions.traces import route_for_runtime
-from skills_app.formats.traces import SentTrace, Spoken
 from skills_app.models import AuditEvent, EvalCase, Trace
 from skills_app.tasks import sweep
 from tests.web.conftest import person
 from tests.web.steps import FIXING, LIVE, compare, edit, publish
-
-PHONE = "13800138000"
-
-
-def sent(text, skill="track_parcel", arguments=None, **fields):
-    key = f"t{Trace.objects.count()}"
-    calls = [{"skill": skill, "arguments": arguments or {}}] if skill else []
-    trace = {"id": key, "messages": [{"role": "user", "content": text}], "calls": calls}
-    record_traces([SentTrace.model_validate(trace | fields)])
-    return Trace.objects.get(key=key).get_absolute_url()
-
-
-def routed(text):
-    return route_for_runtime(
-        Spoken(messages=[{"role": "user", "content": text}])
-    ).get_absolute_url()
-
-
-def report(support, url, skill):
-    return support.open(url).follow("Wrong? Report").press("Send the report", skill=skill)
+from tests.web.traffic import PHONE, routed, sent
 
 
 def test_a_value_from_the_skills_example_is_shown_as_guessed(support):
@@ -60,43 +38,6 @@ def test_the_models_reason_is_labelled_as_its_own(support):
     support.open(sent("Where?", reason="It asks where.", confidence=0.8, result={"at": "Depot"}))
     assert "The model's own account It asks where. It put its confidence at 80" in support.text
     assert "at: Depot" in support.text
-
-
-@pytest.mark.parametrize(
-    ("offered", "said"),
-    [
-        (["track_parcel"], "was never shown to the model"),
-        (["track_parcel", "refund_status"], "was shown but not chosen"),
-        (None, "Whether the model was shown it was not recorded"),
-    ],
-)
-def test_a_report_says_which_fault_it_was(support, offered, said):
-    assert said in report(support, sent("My money?", offered=offered), "refund_status").text
-
-
-def test_a_report_reaches_the_owner_and_follows_the_live_release(owner, reviewer, support):
-    report(support, routed("Was it scanned by the courier?"), "track_parcel")
-    assert "Not fixed yet" in support.text
-    assert "Was it scanned by the courier?" in owner.open("/").text
-
-    publish(owner, reviewer)
-    assert "Fixed in release 2" in support.reload().text
-    assert "Reported about" not in owner.open("/").text
-
-    reviewer.follow("Roll back to release 1").press("Roll back now", reason="Trouble.")
-    assert "Not fixed yet" in support.reload().text
-
-
-def test_a_report_of_something_already_put_right_says_so(owner, reviewer, support):
-    url = routed("Was it scanned by the courier?")
-    publish(owner, reviewer)
-    assert "Fixed in release 2" in report(support, url, "track_parcel").text
-
-
-def test_an_owner_can_close_a_report_with_a_reason(owner, support):
-    url = report(support, sent("Hello"), "none").url
-    owner.open(url).press("Close the report", reason="Harmless.")
-    assert "Closed without a fix Harmless." in support.reload().text
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,15 @@ from collections.abc import Mapping
 
 from django import forms
 from django.http import QueryDict
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from skills_app.core.decision import Decision
+from skills_app.core.evaluation.complaint import details_of
+from skills_app.core.masking import mask, mask_value
 from skills_app.core.skill import NO_SKILL
 from skills_app.formats.limits import LONGEST_MESSAGE
+from skills_app.web.display.values import show_value
 from skills_app.web.forms.base import SkillChoice, Text
 from skills_app.web.forms.cases import DateInput
 
@@ -61,11 +66,35 @@ class ReportForm(forms.Form):
     skill = SkillChoice(
         label=_("Which skill should have answered?"), blank=_("Choose…"), required=True
     )
+    details = forms.TypedMultipleChoiceField(
+        label=_("If the skill was right, which details were wrong?"),
+        coerce=int,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
     comment = Text(label=_("What went wrong? (optional)"), rows=3)
 
-    def __init__(self, data: QueryDict | None, titles: Mapping[str, str]) -> None:
+    def __init__(
+        self, data: QueryDict | None, titles: Mapping[str, str], decision: Decision
+    ) -> None:
         super().__init__(data)
         self.fields["skill"].offer({**titles, NO_SKILL: str(_("(No skill should have)"))})  # type: ignore[attr-defined]
+        details = details_of(decision)
+        # Chosen by position, since even a detail's name may hold personal data.
+        self._names = list(details)
+        self.fields["details"].choices = [  # type: ignore[attr-defined]
+            (place, _detail_label(*each)) for place, each in enumerate(details.items())
+        ]
+        if not details:
+            del self.fields["details"]
+
+    def clean_details(self) -> list[str]:
+        return [self._names[place] for place in self.cleaned_data["details"]]
+
+
+def _detail_label(name: str, value: object) -> str:
+    shown = _("(asked for)") if value is None else show_value(mask_value(value))
+    return Truncator(f"{mask(name)}: {shown}").chars(200)
 
 
 class MessageForm(forms.Form):

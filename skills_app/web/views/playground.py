@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlencode
 
-from skills_app.actions.reports import require_reporter
+from skills_app.actions.labels import require_reporter
 from skills_app.actions.traces import try_conversation
 from skills_app.core.conversation import Conversation, Message
 from skills_app.core.routing.replies import reply_to

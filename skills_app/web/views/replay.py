@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.cases import require_case_author
+from skills_app.actions.labels import label_trace, require_reporter
 from skills_app.actions.replay import start_replay
-from skills_app.actions.reports import label_trace, require_reporter
 from skills_app.actions.rules import Refused
 from skills_app.core.replay import Replay
 from skills_app.models import Change, Study, Trace

@@ -12,7 +12,7 @@ from skills_app.actions.rules import require_change_editor
 from skills_app.models import Change
 from skills_app.queries.deployments import running_canary
 from skills_app.queries.evidence import last_finished_run
-from skills_app.queries.inbox import has_approved
+from skills_app.queries.inbox import has_approved, has_reviewers
 from skills_app.queries.proposal import Proposal
 from skills_app.web.display.change_pages import change_context, describe_edits
 from skills_app.web.display.comparison import describe_run
@@ -27,7 +27,8 @@ def request_review(request: Request, pk: int) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             ask_for_review(change, actor=request.user, **form.cleaned_data)
-            messages.success(request, _("It is now in the reviewers' inbox."))
+            if has_reviewers(Proposal(change)):
+                messages.success(request, _("It is now in the reviewers' inbox."))
             return redirect("review", pk)
     return render(
         request,
@@ -63,6 +64,7 @@ def review_page(request: Request, pk: int) -> HttpResponse:
         "reviews": change.reviews.select_related("author"),
         "standing": [approval.review for approval in evidence.standing] if evidence else None,
         "why_not": review.why_cannot_review(proposal, request.user),
+        "has_no_reviewer": change.is_open and not has_reviewers(proposal),
         "has_approved": evidence and has_approved(request.user, change),
         "is_blocked": any(
             not check.passed and check.stage != "review" for check in context["checks"]

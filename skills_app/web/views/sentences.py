@@ -4,7 +4,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from skills_app.actions.reports import require_reporter
+from skills_app.actions.labels import require_reporter
 from skills_app.actions.sentences import ask_which_sentence, question_of
 from skills_app.core.advice.sentences import MOST_SENTENCES, Omissions
 from skills_app.models import EvalCase, EvalRun, Study, Trace

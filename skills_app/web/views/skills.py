@@ -17,11 +17,13 @@ from skills_app.actions.skills import create_skill, describe_skill, require_edit
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.skill import Definition, Wording
 from skills_app.formats.skills.read import read_skills
-from skills_app.models import OPEN, Change, PermissionLevel, Skill, Version
+from skills_app.models import OPEN, Change, Draft, PermissionLevel, Skill, Version
 from skills_app.queries.access import edits_for
 from skills_app.queries.catalogue import live_release, live_version
+from skills_app.queries.deployments import trial_version
 from skills_app.queries.exports import version_yaml
 from skills_app.queries.skills import find_skills
+from skills_app.queries.suggestions import open_drafts
 from skills_app.queries.traces import open_reports
 from skills_app.web.display.diffs import Describer
 from skills_app.web.forms.skills import DescribeForm, NewSkillForm, SkillFilters
@@ -41,7 +43,9 @@ def skill_list(request: Request) -> HttpResponse:
     page = page_of(request, find_skills(**filters_of(form)))
     levels = PermissionLevel.objects.in_bulk(field_name="key")
     rows = [(each, levels[each.definition.level]) for each in page]
-    context = {"form": form, "page": page, "rows": rows, "live": live_release()}
+    live = live_release()
+    is_empty = not (live or rows or request.GET)
+    context = {"form": form, "page": page, "rows": rows, "live": live, "is_empty": is_empty}
     return render(request, "skills/list.html", context)
 
 
@@ -49,12 +53,15 @@ def skill_page(request: Request, name: str) -> HttpResponse:
     skill = get_object_or_404(Skill, name=name)
     live, versions = live_version(skill), list(skill.versions.select_related("author", "change"))
     asked = next((each for each in versions if each.number == request.GET.get("version")), None)
-    shown = asked or live or next(iter(versions), None)
+    tried = trial_version(skill)
+    shown = asked or live or tried or next(iter(versions), None)
     fields = Describer().fields(shown.definition) if shown else []
     context = {
         "skill": skill,
         "live": live,
+        "tried": tried if tried != live else None,
         "shown": shown,
+        "draft": None if shown else open_drafts(skill).first(),
         "history": list(zip(versions, [*versions[1:], None], strict=False)),
         "fields": [f for f in fields if f.text and f.key not in Wording.model_fields],
         "changes": Change.objects.filter(state__in=OPEN, drafts__skill=skill),
@@ -93,7 +100,10 @@ def download_version(request: Request, pk: int) -> HttpResponse:
 
 def new_skill(request: Request) -> HttpResponse:
     require_editor(request.user)
-    source = Version.objects.filter(pk=number(request.GET.get("copy"))).first()
+    source = (
+        Version.objects.filter(pk=number(request.GET.get("copy"))).first()
+        or Draft.objects.filter(pk=number(request.GET.get("draft"))).first()
+    )
     definition = Definition()
     initial: dict[str, Any] = {}
     starters = _starters().by_name
@@ -104,7 +114,7 @@ def new_skill(request: Request) -> HttpResponse:
             "name": starter.name,
             "summary": definition.wording.summary,
         }
-    elif source:
+    elif source and source.definition:
         definition = source.definition
         initial = {
             "title": _("Copy of %s") % source.skill,

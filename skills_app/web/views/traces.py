@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from skills_app.actions import reports
+from skills_app.actions.labels import make_test, require_reporter
 from skills_app.actions.privacy import erase_user, note_reveal
 from skills_app.actions.traces import try_conversation
 from skills_app.core.catalogue import Catalogue
@@ -100,9 +101,8 @@ def trace_page(request: Request, pk: int) -> HttpResponse:
 
 def report_trace(request: Request, pk: int) -> HttpResponse:
     trace, labels = _trace(request, pk), Labels()
-    form = ReportForm(
-        posted(request), {name: labels.skill(name) for name in live_catalogue().by_name}
-    )
+    titles = {name: labels.skill(name) for name in live_catalogue().by_name}
+    form = ReportForm(posted(request), titles, trace.exchange.decision)
     if form.is_valid():
         with refusals_shown_on(form):
             reports.report_trace(trace, actor=request.user, **form.cleaned_data)
@@ -114,8 +114,8 @@ def report_trace(request: Request, pk: int) -> HttpResponse:
 
 
 @require_POST
-def make_test(request: Request, pk: int) -> HttpResponse:
-    row = reports.make_test(_trace(request, pk), actor=request.user)
+def keep_as_test(request: Request, pk: int) -> HttpResponse:
+    row = make_test(_trace(request, pk), actor=request.user)
     messages.success(
         request, _("It is now a test message. Personal data was swapped for stand-ins.")
     )
@@ -141,7 +141,7 @@ def erase_customer(request: Request, pk: int) -> HttpResponse:
 
 
 def report_list(request: Request) -> HttpResponse:
-    reports.require_reporter(request.user)
+    require_reporter(request.user)
     page, live = page_of(request, Report.objects.select_related("case", "author")), live_release()
     return render(
         request,
@@ -158,12 +158,12 @@ def dismiss_report(request: Request, pk: int) -> HttpResponse:
 
 
 def _trace(request: Request, pk: int) -> Trace:
-    reports.require_reporter(request.user)
+    require_reporter(request.user)
     return get_object_or_404(Trace, pk=pk)
 
 
 def _filtered(request: Request) -> tuple[TraceFilters, Any]:
-    reports.require_reporter(request.user)
+    require_reporter(request.user)
     form = TraceFilters(request.GET, Labels().titles)
     filters = filters_of(form)
     # Named by one of their traces, since a customer's id may itself be personal data.

@@ -1,0 +1,95 @@
+"""Turning a trace into a case."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from skills_app.actions.cases import CaseExists, require_case_author, store_cases
+from skills_app.actions.rules import Refused, audit, lock_catalogue, require
+from skills_app.core.case import ASK_BACK, Case, Kind
+from skills_app.core.decision import Decision
+from skills_app.core.masking import stand_in_value
+from skills_app.core.skill import NO_SKILL
+from skills_app.models import EvalCase, Skill, Trace, User
+from skills_app.queries.access import can_report
+from skills_app.queries.replay import as_test, case_like
+
+
+def require_reporter(actor: User) -> None:
+    require(
+        can_report(actor),
+        _("Conversations are for support staff, editors and reviewers. Ask an admin for a role."),
+    )
+
+
+@transaction.atomic
+def make_test(trace: Trace, *, actor: User) -> EvalCase:
+    """Keeps a trace that went right as a case, with the details that the customer gave."""
+    require_reporter(actor)
+    lock_catalogue()
+    decision = trace.exchange.decision
+    if decision.outcome in ("error", "clarify"):
+        raise Refused(
+            "undecided", _("No skill was chosen here. Report it, and say which is right.")
+        )
+    return case_from(trace, [trace.skill], said_details(decision) or None, actor)
+
+
+@transaction.atomic
+def label_trace(trace: Trace, places: Sequence[str], *, actor: User) -> EvalCase:
+    """`places` are the skills that should answer, or `NO_SKILL` or `ASK_BACK`.
+
+    Repeating the call returns the same case. A second opinion has to relabel that one.
+    """
+    require_reporter(actor)
+    require_case_author(actor)
+    if not places or not all(places):
+        raise Refused("no_label", _("Choose the skill that should answer."))
+    lock_catalogue()
+    return case_from(trace, places, None, actor)
+
+
+def take_back_test(trace: Trace, actor: User) -> None:
+    """Under the lock. Until a run has used the actor's own case, retiring it hides nothing."""
+    unused = trace.cases.filter(author=actor, retired=False, must_pass=False)
+    for row in unused.filter(results=None, reports=None, edits=None):
+        row.retired = True
+        row.save()
+        audit(actor, "edit_case", row, before=row.case.data())
+
+
+def said_details(decision: Decision) -> dict[str, object]:
+    return {
+        name: value
+        for name, value in decision.arguments.items()
+        if decision.origins.get(name) not in ("inferred", "default")
+    }
+
+
+def case_from(
+    trace: Trace, places: Sequence[str], params: dict[str, object] | None, actor: User
+) -> EvalCase:
+    """Under the lock. A case in the same words is used again, unless it disagrees."""
+    skills = tuple(name for name in dict.fromkeys(places) if name not in (NO_SKILL, ASK_BACK))
+    known = Skill.objects.filter(name__in=skills).values_list("name", flat=True)
+    if unknown := set(skills) - set(known):
+        raise Refused("unknown_skill", _("There is no skill called “%s”.") % min(unknown))
+    conversation = trace.exchange.conversation
+    if not conversation.latest.strip():
+        raise Refused("no_message", _("A test message needs something that the customer says."))
+    if twin := case_like(conversation):
+        if set(twin.case.expected.split("|")) != set(places):
+            raise CaseExists(twin)
+        return twin
+    kind: Kind = "multi-intent" if len(skills) > 1 else "typical" if skills else "negative"
+    case = Case(
+        conversation=as_test(conversation),
+        skills=skills,
+        ask_back=ASK_BACK in places,
+        params=stand_in_value(params),
+        kind="boundary" if ASK_BACK in places else kind,
+    )
+    [row] = store_cases([case], actor, trace)
+    audit(actor, "add_case", row, after=case.data())
+    return row

@@ -1,0 +1,50 @@
+"""A report that the right skill got wrong details, and whether a catalogue puts that right."""
+
+from collections.abc import Collection
+from typing import Any
+
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.decision import Decision
+from skills_app.core.masking import stand_in_value
+from skills_app.core.provenance.values import same_value
+from skills_app.core.record import Record, digest
+
+
+class WrongDetails(Record):
+    skill: str
+    # What each was, with stand-ins for personal data. None for one that was asked for.
+    values: dict[str, Any]
+    # Of the skill's definition and the router settings at the time.
+    setup: str
+
+    @classmethod
+    def of(cls, decision: Decision, names: Collection[str], catalogue: Catalogue) -> "WrongDetails":
+        skill, details = decision.skill or "", details_of(decision)
+        values = {name: stand_in_value(details[name]) for name in names}
+        return cls(skill=skill, values=values, setup=_setup(skill, catalogue))
+
+    @property
+    def names(self) -> str:
+        return ", ".join(self.values)
+
+    def are_put_right(self, decision: Decision, catalogue: Catalogue) -> bool:
+        # An assistant's own model may guess where the console's router never would, so a
+        # different answer proves nothing until something that the model reads has changed.
+        if _setup(self.skill, catalogue) == self.setup:
+            return False
+        return not any(
+            same_value(value, decision.arguments.get(name))
+            or decision.origins.get(name) == "inferred"
+            for name, value in self.values.items()
+        )
+
+
+def details_of(decision: Decision) -> dict[str, Any]:
+    """Those given to the chosen skill, and None for each that the user was asked for."""
+    asked = (each.parameter for each in decision.questions if each.skill == decision.skill)
+    return dict.fromkeys(asked) | decision.arguments
+
+
+def _setup(name: str, catalogue: Catalogue) -> str:
+    skill = catalogue.by_name.get(name)
+    return digest([skill and skill.definition.digest, catalogue.router.digest])

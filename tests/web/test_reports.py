@@ -1,0 +1,98 @@
+import pytest
+
+from skills_app.models import EvalCase, Report
+from tests.web.steps import GREEDY, approve, compare, propose, publish
+from tests.web.traffic import report, routed, sent
+from tests.web.visitor import do_queued_runs
+
+
+@pytest.mark.parametrize(
+    ("offered", "said"),
+    [
+        (["track_parcel"], "was never shown to the model"),
+        (["track_parcel", "refund_status"], "was shown but not chosen"),
+        (None, "Whether the model was shown it was not recorded"),
+    ],
+)
+def test_a_report_says_which_fault_it_was(support, offered, said):
+    assert said in report(support, sent("My money?", offered=offered), "refund_status").text
+
+
+def test_a_report_reaches_the_owner_and_follows_the_live_release(owner, reviewer, support):
+    report(support, routed("Was it scanned by the courier?"), "track_parcel")
+    assert "Not fixed yet" in support.text
+    assert "Was it scanned by the courier?" in owner.open("/").text
+
+    publish(owner, reviewer)
+    assert "Fixed in release 2" in support.reload().text
+    assert "Reported about" not in owner.open("/").text
+
+    reviewer.follow("Roll back to release 1").press("Roll back now", reason="Trouble.")
+    assert "Not fixed yet" in support.reload().text
+
+
+def test_a_report_of_something_already_put_right_says_so(owner, reviewer, support):
+    url = routed("Was it scanned by the courier?")
+    publish(owner, reviewer)
+    assert "Fixed in release 2" in report(support, url, "track_parcel").text
+
+
+def test_an_owner_can_close_a_report_with_a_reason(owner, support):
+    url = report(support, sent("Hello"), "none").url
+    owner.open(url).press("Close the report", reason="Harmless.")
+    assert "Closed without a fix Harmless." in support.reload().text
+
+
+def test_a_guess_is_not_fixed_until_its_skill_changes(owner, neighbour, reviewer, support):
+    url = sent("Where is my parcel in Leeds?", arguments={"city": "Leeds", "order": "A-1042"})
+    assert "tick a detail that was wrong" in report(support, url, "track_parcel").text
+    assert support.all("fieldset label") == ["city: Leeds", "order: A-1042"]
+    support.press("Send the report", details="1")
+    assert "the right skill, with wrong details (order)" in support.text
+    assert "with wrong details: order" in owner.open("/").text
+    assert Report.objects.get().case.case.params == {"city": "Leeds"}
+
+    publish(neighbour, reviewer, "Says when a refund will reach the bank account.", "refund_status")
+    assert "Not fixed yet" in support.reload().text
+    publish(owner, reviewer)
+    assert "Fixed in release 3" in support.reload().text
+
+
+def test_a_detail_that_is_still_taken_wrongly_is_not_fixed(owner, reviewer, support):
+    report(support, routed("Where is my parcel? My voucher is B-2210"), "track_parcel", details="0")
+    publish(owner, reviewer)
+    assert "Not fixed yet" in support.reload().text
+
+
+def test_a_report_made_during_a_trial_is_fixed_by_promoting_it(owner, reviewer, support):
+    url = routed("Was it scanned by the courier?")
+    approve(reviewer, propose(owner)).press("5 in 100 conversations")
+    assert "Not fixed yet" in report(support, url, "track_parcel").text
+    reviewer.press("Make it live for everyone")
+    do_queued_runs()
+    assert "Fixed in release 2" in support.reload().text
+
+
+def test_rolling_back_fixes_a_report_of_what_the_release_broke(owner, reviewer, support):
+    publish(owner, reviewer, GREEDY)
+    report(support, routed("The refund is late and missing"), "refund_status")
+    reviewer.follow("Roll back to release 1").press("Roll back now", reason="Trouble.")
+    do_queued_runs()
+    assert "Fixed in release 1" in support.reload().text
+
+
+def test_a_report_replaces_the_test_that_its_author_made_by_mistake(support):
+    url = sent("My money?")
+    support.open(url).press("Right? Make a test")
+    report(support, url, "refund_status")
+    [row] = EvalCase.objects.filter(message="My money?", retired=False)
+    assert row.case.expected == "refund_status"
+
+
+def test_a_report_cannot_contradict_a_test_that_has_been_used(owner, support):
+    url = sent("My money?")
+    support.open(url).press("Right? Make a test")
+    compare(owner, GREEDY)
+    assert "expects “track_parcel”" in report(support, url, "refund_status").text
+    assert not Report.objects.exists()
+    assert EvalCase.objects.get(message="My money?").retired is False

@@ -1,0 +1,26 @@
+"""Conversations as assistants send them."""
+
+from skills_app.actions.intake import record_traces
+from skills_app.actions.traces import route_for_runtime
+from skills_app.formats.traces import SentTrace, Spoken
+from skills_app.models import Trace
+
+PHONE = "13800138000"
+
+
+def sent(text, skill="track_parcel", arguments=None, **fields):
+    key = f"t{Trace.objects.count()}"
+    calls = [{"skill": skill, "arguments": arguments or {}}] if skill else []
+    trace = {"id": key, "messages": [{"role": "user", "content": text}], "calls": calls}
+    record_traces([SentTrace.model_validate(trace | fields)])
+    return Trace.objects.get(key=key).get_absolute_url()
+
+
+def routed(text):
+    return route_for_runtime(
+        Spoken(messages=[{"role": "user", "content": text}])
+    ).get_absolute_url()
+
+
+def report(support, url, skill, **typed):
+    return support.open(url).follow("Wrong? Report").press("Send the report", skill=skill, **typed)
