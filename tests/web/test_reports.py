@@ -43,6 +43,15 @@ def test_an_owner_can_close_a_report_with_a_reason(owner, support):
     assert "Closed without a fix Harmless." in support.reload().text
 
 
+def test_ticking_a_detail_is_enough_to_report_it(support):
+    url = sent("Where is my parcel?", arguments={"order": "A-1042"})
+    assert "Choose a skill, or tick a detail" in report(support, url, "").text
+    assert (
+        "the right skill, with wrong details (order)" in report(support, url, "", details="0").text
+    )
+    assert Report.objects.get().case.case.expected == "track_parcel"
+
+
 def test_a_guess_is_not_fixed_until_its_skill_changes(owner, neighbour, reviewer, support):
     url = sent("Where is my parcel in Leeds?", arguments={"city": "Leeds", "order": "A-1042"})
     assert "tick a detail that was wrong" in report(support, url, "track_parcel").text

@@ -63,9 +63,7 @@ class TraceFilters(forms.Form):
 
 
 class ReportForm(forms.Form):
-    skill = SkillChoice(
-        label=_("Which skill should have answered?"), blank=_("Choose…"), required=True
-    )
+    skill = SkillChoice(label=_("Which skill should have answered?"), blank=_("Choose…"))
     details = forms.TypedMultipleChoiceField(
         label=_("If the skill was right, which details were wrong?"),
         coerce=int,
@@ -75,9 +73,10 @@ class ReportForm(forms.Form):
     comment = Text(label=_("What went wrong? (optional)"), rows=3)
 
     def __init__(
-        self, data: QueryDict | None, titles: Mapping[str, str], decision: Decision
+        self, data: QueryDict | None, titles: Mapping[str, str], chosen: str, decision: Decision
     ) -> None:
         super().__init__(data)
+        self._chosen = chosen
         self.fields["skill"].offer({**titles, NO_SKILL: str(_("(No skill should have)"))})  # type: ignore[attr-defined]
         details = details_of(decision)
         # Chosen by position, since even a detail's name may hold personal data.
@@ -87,9 +86,17 @@ class ReportForm(forms.Form):
         ]
         if not details:
             del self.fields["details"]
+            self.fields["skill"].required = True
 
     def clean_details(self) -> list[str]:
         return [self._names[place] for place in self.cleaned_data["details"]]
+
+    def clean(self) -> None:
+        # Ticking a detail says that the skill was right.
+        if self.cleaned_data.get("skill") == "":
+            if not self.cleaned_data.get("details"):
+                raise forms.ValidationError(_("Choose a skill, or tick a detail that was wrong."))
+            self.cleaned_data["skill"] = self._chosen
 
 
 def _detail_label(name: str, value: object) -> str:

@@ -102,7 +102,7 @@ def trace_page(request: Request, pk: int) -> HttpResponse:
 def report_trace(request: Request, pk: int) -> HttpResponse:
     trace, labels = _trace(request, pk), Labels()
     titles = {name: labels.skill(name) for name in live_catalogue().by_name}
-    form = ReportForm(posted(request), titles, trace.exchange.decision)
+    form = ReportForm(posted(request), titles, trace.skill, trace.exchange.decision)
     if form.is_valid():
         with refusals_shown_on(form):
             reports.report_trace(trace, actor=request.user, **form.cleaned_data)
