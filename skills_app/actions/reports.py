@@ -10,7 +10,7 @@ from skills_app.actions.fixes import try_report
 from skills_app.actions.labels import case_from, require_reporter, said_details, take_back_test
 from skills_app.actions.rules import Refused, audit, lock_catalogue, require
 from skills_app.core.catalogue import Catalogue
-from skills_app.core.evaluation.complaint import WrongDetails
+from skills_app.core.evaluation.complaint import WrongDetails, is_one_choice
 from skills_app.core.masking import stand_ins
 from skills_app.models import Owner, Report, Trace, User
 from skills_app.queries.access import edits_for, is_admin
@@ -69,7 +69,7 @@ def _store_report(
 
 def _wrong_details(trace: Trace, skill: str, details: Collection[str]) -> WrongDetails | None:
     decision = trace.exchange.decision
-    if skill != trace.skill or decision.outcome in ("error", "clarify") or len(decision.calls) > 1:
+    if skill != trace.skill or not is_one_choice(decision):
         return None
     if not details:
         raise Refused(

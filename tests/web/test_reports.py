@@ -52,6 +52,17 @@ def test_ticking_a_detail_is_enough_to_report_it(support):
     assert Report.objects.get().case.case.expected == "track_parcel"
 
 
+def test_a_trace_with_several_calls_offers_no_details_to_tick(support):
+    calls = [
+        {"skill": "track_parcel", "arguments": {"order": "A-1042"}},
+        {"skill": "refund_status", "arguments": {}},
+    ]
+    support.open(sent("Where is it?", calls=calls)).follow("Wrong? Report")
+    assert support.all("fieldset label") == []
+    support.press("Send the report", skill="track_parcel")
+    assert "it should have gone to" in support.text
+
+
 def test_a_guess_is_not_fixed_until_its_skill_changes(owner, neighbour, reviewer, support):
     url = sent("Where is my parcel in Leeds?", arguments={"city": "Leeds", "order": "A-1042"})
     assert "tick a detail that was wrong" in report(support, url, "track_parcel").text

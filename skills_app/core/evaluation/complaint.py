@@ -39,6 +39,11 @@ class WrongDetails(Record):
         )
 
 
+def is_one_choice(decision: Decision) -> bool:
+    """Otherwise a report that names its skill says that this skill alone should have answered."""
+    return decision.outcome not in ("error", "clarify") and len(decision.calls) <= 1
+
+
 def details_of(decision: Decision) -> dict[str, Any]:
     """Those given to the chosen skill, and None for each that the user was asked for."""
     asked = (each.parameter for each in decision.questions if each.skill == decision.skill)

@@ -8,7 +8,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from skills_app.core.decision import Decision
-from skills_app.core.evaluation.complaint import details_of
+from skills_app.core.evaluation.complaint import details_of, is_one_choice
 from skills_app.core.masking import mask, mask_value
 from skills_app.core.skill import NO_SKILL
 from skills_app.formats.limits import LONGEST_MESSAGE
@@ -78,7 +78,7 @@ class ReportForm(forms.Form):
         super().__init__(data)
         self._chosen = chosen
         self.fields["skill"].offer({**titles, NO_SKILL: str(_("(No skill should have)"))})  # type: ignore[attr-defined]
-        details = details_of(decision)
+        details = details_of(decision) if is_one_choice(decision) else {}
         # Chosen by position, since even a detail's name may hold personal data.
         self._names = list(details)
         self.fields["details"].choices = [  # type: ignore[attr-defined]
