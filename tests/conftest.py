@@ -7,7 +7,13 @@ from django.apps import apps
 from skills_app.actions.side_connection import side_connection
 from tests.services import database_url, postgres_url, redis_server  # noqa: F401
 
-add_standard_rows = import_module("skills_app.migrations.0002_standard_rows").add_rows
+
+def add_standard_rows(apps, schema_editor):
+    import_module("skills_app.migrations.0002_standard_rows").add_rows(apps, schema_editor)
+    apps.get_model("skills_app", "PermissionLevel").objects.filter(key="write").update(
+        allow_guesses=False
+    )
+
 
 _DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "database_url"}
 # Slow, and about something else. test_any_request and the page tests send the same queries.

@@ -3,8 +3,8 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from skills_app.actions.cases import apply_canary_edits
 from skills_app.actions.fixes import try_reports_later
+from skills_app.actions.going_live import go_live
 from skills_app.actions.news import tell_of_promotion, tell_of_rollback
 from skills_app.actions.rules import Refused, audit, lock_catalogue, require
 from skills_app.actions.runs import repeat_stale_runs
@@ -36,8 +36,7 @@ def set_share(canary: Release, share: int, *, actor: User) -> None:
 @transaction.atomic
 def promote(canary: Release, *, actor: User) -> None:
     now = _lock_canary(canary, actor)
-    apply_canary_edits(canary, actor)
-    Deployment.objects.create(release=canary, actor=actor)
+    go_live(canary, actor)
     try_reports_later(canary, actor)
     before, after = what_moved(now.release, canary)
     before["share"], after["share"] = now.share, 100
@@ -54,10 +53,15 @@ def end_canary(canary: Release, *, reason: str, actor: User) -> None:
     Deployment.objects.create(
         release_id=now.release_id, actor=actor, is_rollback=True, reason=reason
     )
-    before, after = what_moved(canary, now.release)
-    before["share"], after["share"] = now.share, 0
+    record_end(canary, now.share, now.release, reason, actor)
+
+
+def record_end(canary: Release, share: int, live: Release, reason: str, actor: User) -> None:
+    """Audits that a trial was rolled back, leaving `live` to everyone, and tells its teams."""
+    before, after = what_moved(canary, live)
+    before["share"], after["share"] = share, 0
     audit(actor, "end_canary", canary, before=before, after=after | {"reason": reason})
-    tell_of_rollback(canary, now.release, actor, was_canary=True)
+    tell_of_rollback(canary, live, actor, was_canary=True)
 
 
 def _lock_canary(canary: Release, actor: User) -> Deployment:

@@ -76,6 +76,9 @@ def drop_draft(change: Change, skill: Skill, *, actor: User) -> None:
         audit(actor, "drop_draft", skill, before=draft.definition and draft.definition.data())
         draft.delete()
         contribute(change, actor)
+    if change.label_edits.filter(skill=skill).delete()[0]:
+        audit(actor, "drop_draft", skill)
+        contribute(change, actor)
 
 
 @transaction.atomic

@@ -83,7 +83,9 @@ def _compare(run: EvalRun, claim: Claim) -> None:
     arms = snapshot(run.arm_a_id), snapshot(run.arm_b_id)
     a, b = routers_for_cases(*arms)
     batch, saved_at = [], monotonic()
-    with closing(compare(a, b, claim.cases(), concurrency_for(*arms))) as results:
+    new_server = bool(arms[0].router.servers - arms[1].router.servers)
+    results = compare(a, b, claim.cases(), concurrency_for(*arms), new_server=new_server)
+    with closing(results):
         for index, result in results:
             batch.append(_row(run, claim.case_ids[index], result))
             if monotonic() - saved_at > _SAVE_EVERY_SECONDS:

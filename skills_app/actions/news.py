@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.text import Truncator
 
 from skills_app.actions.announce import announce
+from skills_app.core.differences import differences
 from skills_app.core.finding import Finding
 from skills_app.core.masking import mask
 from skills_app.core.text import storable
@@ -15,7 +16,7 @@ from skills_app.models import (
     Alert,
     Change,
     ChangeState,
-    Console,
+    Owner,
     Release,
     Report,
     Review,
@@ -25,10 +26,11 @@ from skills_app.models import (
     Verdict,
 )
 from skills_app.models.notifications import Topic
-from skills_app.queries.catalogue import catalogue_of, differences
-from skills_app.queries.evidence import affected_owners, last_finished_run
+from skills_app.queries.catalogue import catalogue_of
+from skills_app.queries.evidence import last_finished_run
 from skills_app.queries.people import people
 from skills_app.queries.proposal import Proposal
+from skills_app.queries.reviewers import affected_owners, may_self_approve
 
 _LONGEST_NAME = 120
 _SKILLS_NAMED = 5
@@ -52,16 +54,17 @@ def _tell_reviewers(proposal: Proposal, actor: User) -> None:
     """Once for each content, team list and round. Admins stand in for a team with no reviewer."""
     change, teams = proposal.change, _teams_affected(proposal)
     able = _active()
-    if not Console.objects.get().one_person:
+    if not may_self_approve():
         able = able.exclude(changes=change)
-    rounds = change.reviews.filter(verdict=Verdict.SEND_BACK).count()
+    void = Q(verdict=Verdict.APPROVE) & ~Q(change_digest=proposal.digest)
+    rounds = change.reviews.filter(Q(verdict=Verdict.SEND_BACK) | void).count()
     announce(
         Topic.REVIEW_WANTED,
         news("review_wanted", who=actor, change=change),
         reverse("review", args=[change.pk]),
         to=_members_or_admins(teams, able, [Role.REVIEWER]),
         teams=None if change.router else teams,
-        once=[change.pk, proposal.digest, sorted(teams or ()), rounds],
+        once=[change.pk, proposal.content_digest, sorted(teams or ()), rounds],
         actor=actor,
     )
 
@@ -69,7 +72,7 @@ def _tell_reviewers(proposal: Proposal, actor: User) -> None:
 def _tell_neighbours(proposal: Proposal) -> None:
     """Teams whose skills the change leaves alone, yet which lose messages that they had right."""
     change, run = proposal.change, last_finished_run(proposal.change)
-    if not (run and run.summary) or run.fingerprint.change != proposal.digest:
+    if not (run and run.summary) or run.fingerprint.change != proposal.content_digest:
         return
     lost: Counter[str] = Counter()
     for flow in run.summary.flows:
@@ -106,15 +109,17 @@ def tell_of_verdict(proposal: Proposal, review: Review) -> None:
 
 
 def tell_of_publishing(
-    proposal: Proposal, release: Release, share: int | None, actor: User
+    change: Change, affected: Collection[Owner], share: int | None, actor: User
 ) -> None:
-    change = proposal.change
-    teams = None if change.router else _teams_affected(proposal)
-    facts = {"who": actor, "change": change, "release": release.number}
+    teams = None if change.router else {owner.pk for owner in affected} or None
+    facts = {"who": actor, "change": change, "release": change.release_id}
+    code = "published" if change.made_release else "applied"
     announce(
         Topic.PUBLISHED,
-        news("on_trial", share=share, **facts) if share else news("published", **facts),
-        release.get_absolute_url(),
+        news("on_trial", share=share, **facts) if share else news(code, **facts),
+        reverse("release", args=[change.release_id])
+        if change.made_release
+        else reverse("review", args=[change.pk]),
         to=[*_members(teams, _active()), *_worked_on(Change.objects.filter(pk=change.pk))],
         teams=teams,
         actor=actor,
@@ -135,9 +140,8 @@ def tell_of_promotion(old: Release, canary: Release, actor: User) -> None:
 
 def tell_of_rollback(undone: Release, live: Release, actor: User, *, was_canary: bool) -> None:
     teams = _teams_between(undone, live)
-    changes = Change.objects.filter(
-        Q(release=undone) | Q(release__gt=live.number, release__lt=undone.number)
-    )
+    between = Q(release=undone) | Q(release__gt=live.number, release__lt=undone.number)
+    changes = Change.objects.filter(between, made_release=True)
     code = "trial_ended" if was_canary else "rolled_back"
     announce(
         Topic.ROLLED_BACK,
@@ -224,7 +228,7 @@ def _worked_on(changes: QuerySet[Change]) -> QuerySet[User]:
 
 def _teams_affected(proposal: Proposal) -> set[int] | None:
     """None where no team's skills are concerned, as in a change to the routing settings alone."""
-    owners = affected_owners(proposal, last_finished_run(proposal.change))
+    owners = affected_owners(proposal.change)
     return {owner.pk for owner in owners} or None
 
 
@@ -232,5 +236,7 @@ def _teams_between(one: Release, other: Release) -> set[int] | None:
     old, new = catalogue_of(one), catalogue_of(other)
     if old.router != new.router:
         return None
-    names = [pair.name for pair in differences(old, new)]
-    return set(Skill.objects.filter(name__in=names).values_list("owner", flat=True))
+    pairs = differences(old, new)
+    named = {name for pair in pairs for name in pair.parts.get("owner", ())}
+    teams = Owner.objects.filter(Q(skills__name__in=[p.name for p in pairs]) | Q(name__in=named))
+    return set(teams.values_list("pk", flat=True))

@@ -1,7 +1,6 @@
 """Making an approved change live, and going back to an earlier release."""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -9,23 +8,22 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from skills_app.actions.canary import check_share, require_canary_keeper
-from skills_app.actions.cases import apply_canary_edits, apply_case_edits
+from skills_app.actions.canary import check_share, promote, record_end, require_canary_keeper
 from skills_app.actions.fixes import note_fixed_reports, try_reports_later
+from skills_app.actions.going_live import apply_lasting_edits, go_live
 from skills_app.actions.news import tell_of_publishing, tell_of_rollback
 from skills_app.actions.rules import Refused, audit, lock_catalogue, lock_open, require
 from skills_app.actions.runs import repeat_stale_runs, store_snapshot
 from skills_app.core.evaluation.gate import Check, find_blockers
-from skills_app.core.versioning import bump_between, next_number
 from skills_app.formats.skills.release import release_yaml
 from skills_app.models import (
     Change,
     ChangeState,
-    Console,
     Deployment,
     PermissionLevel,
     Release,
     ReleaseEntry,
+    Review,
     User,
     Version,
 )
@@ -35,6 +33,7 @@ from skills_app.queries.catalogue import live_release, version_ids
 from skills_app.queries.deployments import running_canary
 from skills_app.queries.evidence import evidence_for
 from skills_app.queries.proposal import Proposal
+from skills_app.queries.reviewers import affected_owners, may_self_approve
 from skills_app.sentences import say_check
 
 
@@ -60,9 +59,14 @@ def publish(change: Change, *, share: int | None = None, actor: User) -> Release
         raise PublishBlocked(blockers)
     _check_canary(proposal, share, actor)
     approvals = change.reviews.filter(pk__in=[each.review for each in evidence.standing])
-    release = enact(proposal, actor, share, [str(each.author) for each in approvals])
-    tell_of_publishing(proposal, release, share, actor)
-    note_fixed_reports(change, release)
+    # Asked first, since a team that hands a skill over has no part in it afterwards.
+    teams = affected_owners(change)
+    release = enact(proposal, actor, share, list(approvals))
+    tell_of_publishing(change, teams, share, actor)
+    if evidence.current_run:
+        note_fixed_reports(change, release)
+    else:
+        try_reports_later(release, actor)
     repeat_stale_runs(actor)
     return release
 
@@ -79,8 +83,13 @@ def roll_back(release: Release, *, reason: str, seen_live: int, actor: User) -> 
         raise Refused("moved", _("Another release has just gone live. Check what you would undo."))
     if not reason.strip():
         raise Refused("no_reason", _("Say why you are rolling back."))
-    apply_canary_edits(release, actor)
-    Deployment.objects.create(release=release, actor=actor, is_rollback=True, reason=reason)
+    trial = running_canary()
+    if trial and trial.canary == release:
+        promote(release, actor=actor)
+        return
+    go_live(release, actor, rollback_reason=reason)
+    if trial and trial.canary:
+        record_end(trial.canary, trial.share, release, reason, actor)
     try_reports_later(release, actor)
     before, after = what_moved(live, release)
     audit(actor, "roll_back", release, before=before, after=after | {"reason": reason})
@@ -104,37 +113,31 @@ def _check_canary(proposal: Proposal, share: int | None, actor: User) -> None:
 
 
 def enact(
-    proposal: Proposal, actor: User, share: int | None = None, approved_by: Sequence[str] = ()
+    proposal: Proposal, actor: User, share: int | None = None, approvals: Sequence[Review] = ()
 ) -> Release:
     """Under the lock, with the gate passed or, for a first import, with nothing to compare to."""
-    change, release = proposal.change, proposal.release
-    if not share:
-        apply_case_edits(change, actor)
-    # A change to cases alone gives runtimes nothing new.
-    if release is None or proposal.drafts or change.router:
-        release = _make_release(proposal, actor)
-        if share and proposal.release:
-            Deployment.objects.create(
-                release=proposal.release, canary=release, share=share, actor=actor
-            )
-        else:
-            Deployment.objects.create(release=release, actor=actor)
-    change.state, change.release, change.updated = ChangeState.PUBLISHED, release, timezone.now()
+    change, live = proposal.change, proposal.release
+    release = (
+        live if live and not proposal.submission.makes_release else _make_release(proposal, actor)
+    )
+    change.state, change.updated = ChangeState.PUBLISHED, timezone.now()
+    change.release, change.made_release = release, release != live
     change.save()
-    before, after = what_moved(proposal.release, release)
-    after |= {"share": share or 100, "approved_by": list(approved_by)}
+    change.approvals.set(approvals)
+    if not change.made_release:
+        apply_lasting_edits(change, actor)
+    elif share and live:
+        Deployment.objects.create(release=live, canary=release, share=share, actor=actor)
+    else:
+        go_live(release, actor)
+    before, after = what_moved(live, release)
+    after |= {"share": share or 100, "approved_by": [str(each.author) for each in approvals]}
     audit(actor, "publish", change, before=before, after=after)
     return release
 
 
 def _make_release(proposal: Proposal, actor: User) -> Release:
-    versions = {version.skill.name: version for version in _make_versions(proposal)}
-    catalogue = proposal.candidate.replace(
-        skills=tuple(
-            skill.replace(version=versions[skill.name].number) if skill.name in versions else skill
-            for skill in proposal.candidate.skills
-        )
-    )
+    catalogue, versions = proposal.published, _make_versions(proposal)
     number = (Release.objects.aggregate(last=Max("number"))["last"] or 0) + 1
     exported = release_yaml(catalogue, number)
     release = Release.objects.create(
@@ -144,9 +147,9 @@ def _make_release(proposal: Proposal, actor: User) -> Release:
         etag=hashlib.sha256(exported).hexdigest(),
         title=proposal.change.title,
         author=actor,
-        one_person=Console.objects.get().one_person,
+        one_person=may_self_approve(),
     )
-    held = version_ids(proposal.release) | {v.skill_id: v.pk for v in versions.values()}
+    held = version_ids(proposal.release) | {v.skill_id: v.pk for v in versions}
     ReleaseEntry.objects.bulk_create(
         ReleaseEntry(release=release, skill_id=skill_id, version_id=held[skill_id])
         for skill_id in (proposal.skills[name].pk for name in catalogue.by_name)
@@ -155,19 +158,12 @@ def _make_release(proposal: Proposal, actor: User) -> Release:
 
 
 def _make_versions(proposal: Proposal) -> list[Version]:
-    change, used = proposal.change, defaultdict(list)
-    earlier = Version.objects.filter(skill__drafts__change=change)
-    for skill_id, number in earlier.values_list("skill", "number"):
-        used[skill_id].append(number)
+    change = proposal.change
     level_rows = PermissionLevel.objects.in_bulk(field_name="key")
     return Version.objects.bulk_create(
         Version(
             skill=draft.skill,
-            number=next_number(
-                used[draft.skill_id],
-                bump_between(draft.base.definition, draft.definition) if draft.base else "major",
-                wanted=draft.wanted_number,
-            ),
+            number=proposal.version_numbers[draft.skill.name],
             definition=draft.definition,
             digest=draft.definition.digest,
             level=level_rows[draft.definition.level],

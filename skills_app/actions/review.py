@@ -8,19 +8,20 @@ from django.utils.translation import gettext as _
 from skills_app.actions.news import tell_of_verdict
 from skills_app.actions.rules import Refused, audit, lock_open, require
 from skills_app.core.evaluation.gate import find_blockers
-from skills_app.models import Change, ChangeState, Console, Review, User, Verdict
+from skills_app.models import Change, ChangeState, Review, User, Verdict
 from skills_app.queries.access import can_comment, can_review
-from skills_app.queries.evidence import affected_owners, evidence_for, last_finished_run
+from skills_app.queries.evidence import evidence_for, last_finished_run
 from skills_app.queries.proposal import Proposal
+from skills_app.queries.reviewers import affected_owners, may_self_approve
 from skills_app.sentences import say_check
 
 
 def why_cannot_review(proposal: Proposal, user: User) -> str:
     """Empty if the user can give a verdict on this change."""
     change = proposal.change
-    if change.contributors.filter(pk=user.pk).exists() and not Console.objects.get().one_person:
+    if change.contributors.filter(pk=user.pk).exists() and not may_self_approve():
         return _("You worked on this change, so someone else has to approve it.")
-    if not can_review(user, affected_owners(proposal, last_finished_run(change))):
+    if not can_review(user, affected_owners(change)):
         return _("Only a reviewer for one of the teams affected can approve this change.")
     return ""
 
@@ -56,19 +57,22 @@ def approve(
     """`digest` and `run_id` name what the reviewer saw; `accepted` holds ids of broken cases."""
     proposal = _lock_for_verdict(change, actor)
     evidence, run = evidence_for(proposal), last_finished_run(change)
-    if digest != proposal.digest or (run and run.pk != run_id):
+    if digest != proposal.digest or (evidence.run and run and run.pk != run_id):
         raise Refused(
             "moved", _("The change or its comparison moved while you were reading. Look again.")
         )
     blockers = [check for check in find_blockers(evidence) if check.stage != "review"]
-    if blockers or evidence.run is None:
+    if blockers:
         raise Refused("blocked", " ".join(map(say_check, blockers)))
-    if evidence.run.broken - evidence.accepted - set(accepted):
+    broken = evidence.run.broken if evidence.run else frozenset()
+    if broken - evidence.accepted - set(accepted):
         raise Refused(
             "unaccepted",
             _("To approve, tick each broken test message that you accept. Or ask for changes."),
         )
-    return _record(proposal, Verdict.APPROVE, comment, actor, accepted=evidence.run.broken)
+    if broken - evidence.accepted and not comment.strip():
+        raise Refused("no_comment", _("Say in the comment why what breaks is acceptable."))
+    return _record(proposal, Verdict.APPROVE, comment, actor, accepted=broken)
 
 
 @transaction.atomic

@@ -6,18 +6,30 @@ from collections.abc import Collection
 from django.db import transaction
 from django.forms import model_to_dict
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from skills_app.actions.changes import open_change
+from skills_app.actions.changes import altering_open_changes, open_change
 from skills_app.actions.drafts import set_router
 from skills_app.actions.rules import Refused, audit, lock_catalogue, require_admin
 from skills_app.models import ApiKey, Change, Endpoint, ModelReply, Scope, User
+from skills_app.queries.deployments import is_released
+from skills_app.queries.reviewers import is_team
+
+FIXED_ADDRESS = gettext_lazy(
+    "A release sends messages to this address, so it stays. To move, add a server with the new "
+    "address and use that for routing. The move is then compared and reviewed."
+)
 
 
 @transaction.atomic
 def save_endpoint(endpoint: Endpoint, *, actor: User) -> Endpoint:
     require_admin(actor)
+    lock_catalogue()
     before = Endpoint.objects.filter(pk=endpoint.pk).values().first()
-    endpoint.save()
+    if before and before["base_url"] != endpoint.base_url and is_released(endpoint.name):
+        raise Refused("in_use", str(FIXED_ADDRESS))
+    with altering_open_changes(actor):
+        endpoint.save()
     audit(actor, "save_endpoint", endpoint, before=before, after=model_to_dict(endpoint))
     return endpoint
 
@@ -45,6 +57,8 @@ def drop_replies(*, actor: User) -> int:
 def set_rules(*, one_person: bool, retention_days: int | None, actor: User) -> None:
     require_admin(actor)
     console = lock_catalogue()
+    if one_person and is_team():
+        raise Refused("team", _("More than one person works here, so a second has to approve."))
     before = model_to_dict(console)
     console.one_person, console.retention_days = one_person, retention_days
     console.save()

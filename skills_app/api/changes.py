@@ -21,7 +21,8 @@ from skills_app.core.catalogue import RouterSettings
 from skills_app.core.evaluation.gate import find_blockers
 from skills_app.models import Change, ChangeState, Endpoint, Review, Verdict
 from skills_app.models.setup import check_request_fields
-from skills_app.queries.evidence import evidence_for
+from skills_app.queries.deployments import Fate, fate_of
+from skills_app.queries.evidence import counted_approvals, evidence_for
 from skills_app.queries.proposal import Proposal
 from skills_app.sentences import say_check
 
@@ -36,7 +37,7 @@ class NewChange(serializers.Serializer[Any]):
 
 class ReviewRequest(serializers.Serializer[Any]):
     title = Text(default="", max_length=300, help_text="Empty keeps the title.")
-    note = Text(default="")
+    note = Text(required=False, help_text="Left out, it stays as it is.")
 
 
 class NewReview(serializers.Serializer[Any]):
@@ -90,6 +91,8 @@ class ChangeData(ChangeHeading):
     """The latest."""
     blockers: list[Remark]
     """What keeps it from being published."""
+    fate: Fate | None
+    """What has become of it, once published. `applied` means that it made no release."""
 
 
 class ReviewData(Shape):
@@ -98,6 +101,8 @@ class ReviewData(Shape):
     comment: str
     digest: str
     run: int | None
+    counts: bool
+    """Whether it is an approval that stands, or that stood when the change was published."""
     time: datetime
 
 
@@ -157,12 +162,16 @@ class ChangeReviewRequest(APIView):
 class ChangeReviews(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(ReviewData))
     def get(self, request: Request, pk: int) -> Response:
-        rows = get_object_or_404(Change, pk=pk).reviews.select_related("author")
-        return paged(request, rows, ("id",), _review)
+        change = get_object_or_404(Change, pk=pk)
+        rows, counted = change.reviews.select_related("author"), counted_approvals(Proposal(change))
+        return paged(request, rows, ("id",), lambda row: _review(row, row.pk in counted))
 
     @extend_schema(request=NewReview, responses={201: ChangeData})
     def post(self, request: Request, pk: int) -> Response:
-        """An approval names the `digest` and `run` that were read, and broken cases `accepted`."""
+        """An approval names the `digest` and `run` that were read, and broken cases `accepted`.
+
+        Accepting one takes a `comment` that says why.
+        """
         change, given = get_object_or_404(Change, pk=pk), body_of(NewReview, request)
         review.give_verdict(change, run_id=given.pop("run"), actor=actor_of(request), **given)
         return change_response(change, 201)
@@ -186,6 +195,7 @@ def change_response(change: Change, status: int = 200) -> Response:
         digest=proposal.digest,
         skills=[draft.skill.name for draft in proposal.drafts],
         router=change.router.values if change.router else {},
+        fate=fate_of(change) if change.release_id else None,
         run=change.runs.values_list("pk", flat=True).first(),
         blockers=[Remark(code=each.finding.code, message=say_check(each)) for each in blockers],
     )
@@ -196,5 +206,6 @@ def heading(change: Change) -> ChangeHeading:
     return ChangeHeading.of(change, release=change.release_id)
 
 
-def _review(row: Review) -> ReviewData:
-    return ReviewData.of(row, digest=row.change_digest, run=row.run_id, time=row.created)
+def _review(row: Review, counts: bool) -> ReviewData:
+    seen = {"digest": row.change_digest, "run": row.run_id}
+    return ReviewData.of(row, counts=counts, time=row.created, **seen)

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,18 +12,14 @@ from rest_framework.views import APIView
 from skills_app.actions import canary
 from skills_app.actions.publish import roll_back
 from skills_app.api.access import actor_of
-from skills_app.api.paging import PageQuery, listed, paged
+from skills_app.api.paging import PageQuery, paged
 from skills_app.api.releases import find_release
-from skills_app.api.shapes import FieldEdit, Shape, Username, field_edits, list_of, reply
-from skills_app.api.wire import Body, Id, Text, body_of, query_of
+from skills_app.api.shapes import Shape, Username, list_of, reply
+from skills_app.api.wire import Body, Text, body_of
 from skills_app.core.catalogue import RouterSettings
 from skills_app.models import Deployment
-from skills_app.queries.catalogue import SkillDifference, catalogue_of, differences, releases
+from skills_app.queries.catalogue import catalogue_of, releases
 from skills_app.queries.deployments import first_served
-
-
-class AgainstQuery(serializers.Serializer[Any]):
-    against = Id(default=None, help_text="By default, the release that was live before it.")
 
 
 class RollBackRequest(serializers.Serializer[Any]):
@@ -57,15 +52,6 @@ class ReleaseData(ReleaseHeading):
     """The release that was live before it."""
 
 
-class Difference(Shape):
-    skill: str | None
-    """Null for the router settings."""
-    old: str | None
-    """The version's number. Null if the skill was not there."""
-    new: str | None
-    edits: list[FieldEdit]
-
-
 class DeploymentData(Shape):
     live: int
     canary: int | None
@@ -92,26 +78,10 @@ class OneRelease(APIView):
             release,
             versions={skill.name: skill.version for skill in catalogue.skills},
             router=catalogue.router,
-            changes=release.changes.values_list("pk", flat=True),
+            changes=release.changes.filter(made_release=True).values_list("pk", flat=True),
             previous=previous and previous.number,
         )
         return reply(data)
-
-
-class ReleaseDifferences(APIView):
-    @extend_schema(parameters=[AgainstQuery, PageQuery], responses=list_of(Difference))
-    def get(self, request: Request, number: str) -> Response:
-        """Against the live release, this is what a rollback would do."""
-        release, asked = find_release(number), query_of(AgainstQuery, request)["against"]
-        against = get_object_or_404(releases(), pk=asked) if asked else first_served(release)[1]
-        old, new = catalogue_of(against), catalogue_of(release)
-        settings = [
-            FieldEdit(field=name, old=getattr(old.router, name), new=value)
-            for name, value in new.router
-            if value != getattr(old.router, name)
-        ]
-        router = [Difference(skill=None, old=None, new=None, edits=settings)] if settings else []
-        return listed(request, [*router, *map(_difference, differences(old, new))])
 
 
 class Deployments(APIView):
@@ -161,13 +131,3 @@ def _served() -> Response:
 
 def _deployment(row: Deployment) -> DeploymentData:
     return DeploymentData.of(row, live=row.release_id, canary=row.canary_id)
-
-
-def _difference(each: SkillDifference) -> Difference:
-    old, new = each.old, each.new
-    return Difference(
-        skill=each.name,
-        old=old.version if old else None,
-        new=new.version if new else None,
-        edits=field_edits(old.definition if old else None, new.definition if new else None),
-    )

@@ -33,6 +33,8 @@ class LevelData(Shape):
     approvals: int
     confirm: bool
     allow_guesses: bool
+    change: int | None = None
+    """The change in which the new rules wait for review."""
 
 
 class Levels(APIView):
@@ -44,16 +46,18 @@ class Levels(APIView):
     @extend_schema(request=LevelFields, responses={201: LevelData})
     def post(self, request: Request) -> Response:
         require_admin(actor := actor_of(request))
-        level = save_level(filled(PermissionLevel(), LevelFields, request), actor=actor)
+        save_level(level := filled(PermissionLevel(), LevelFields, request), actor=actor)
         return reply(LevelData.of(level), 201)
 
 
 class OneLevel(ForAdmins):
-    @extend_schema(request=LevelFields, responses=LevelData)
+    @extend_schema(request=LevelFields, responses={200: LevelData, 202: LevelData})
     def patch(self, request: Request, key: str) -> Response:
-        """Runtimes get its new rules with the next release."""
+        """New rules for a level that a live skill has wait in `change`, and answer 202."""
         level = filled(get_object_or_404(PermissionLevel, key=key), LevelFields, request)
-        return reply(LevelData.of(save_level(level, actor=actor_of(request))))
+        if change := save_level(level, actor=actor_of(request)):
+            return reply(LevelData.of(level, change=change.pk), 202)
+        return reply(LevelData.of(level))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, key: str) -> Response:

@@ -22,6 +22,7 @@ from skills_app.core.decision import Decision
 from skills_app.models import ApiKey, Console, Endpoint, ModelReply, Scope, User
 from skills_app.models.setup import DEFAULT_SCOPES
 from skills_app.queries.people import people
+from skills_app.queries.reviewers import rules_in_force
 from skills_app.sentences import say
 
 
@@ -72,7 +73,7 @@ class EndpointData(Shape):
 
 class RulesData(Shape):
     one_person: bool
-    """Whether people may approve their own changes."""
+    """Whether the only person here may approve their own changes."""
     retention_days: int | None
 
 
@@ -116,6 +117,7 @@ class OneEndpoint(ForAdmins):
 
     @extend_schema(request=EndpointFields, responses=EndpointData)
     def patch(self, request: Request, name: str) -> Response:
+        """The address of a server that a release uses cannot change."""
         endpoint = filled(get_object_or_404(Endpoint, name=name), EndpointFields, request)
         if endpoint.name != name:
             raise serializers.ValidationError({"name": _("Releases refer to it, so it is fixed.")})
@@ -178,10 +180,10 @@ class KeyRevoke(ForAdmins):
 class Rules(ForAdmins):
     @extend_schema(responses=RulesData)
     def get(self, request: Request) -> Response:
-        return reply(RulesData.of(Console.objects.get()))
+        return reply(RulesData.of(rules_in_force()))
 
     @extend_schema(request=RulesFields, responses=RulesData)
     def patch(self, request: Request) -> Response:
-        rules = RulesData.of(filled(Console.objects.get(), RulesFields, request))
+        rules = RulesData.of(filled(rules_in_force(), RulesFields, request))
         setup.set_rules(actor=actor_of(request), **dict(rules))
         return reply(rules)

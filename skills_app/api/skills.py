@@ -28,10 +28,10 @@ from skills_app.api.wire import Body, Named, body_of, query_of
 from skills_app.core.catalogue import RouterSettings
 from skills_app.core.skill import Definition
 from skills_app.formats.skills.release import skill_data
-from skills_app.models import OPEN, Owner, PermissionLevel, Scope, Skill, Version
+from skills_app.models import Owner, PermissionLevel, Scope, Skill, Version
 from skills_app.queries.catalogue import live_catalogue, live_version
 from skills_app.queries.deployments import canary_version
-from skills_app.queries.skills import Listing, find_skills
+from skills_app.queries.skills import Listing, changes_to, find_skills
 from skills_app.queries.starters import starter_skills
 
 
@@ -82,6 +82,8 @@ class SkillStanding(Shape):
     changes: list[int]
     """The open changes that edit it."""
     cases: int
+    change: int | None = None
+    """The change in which a new title or team waits for review."""
 
 
 class VersionData(Shape):
@@ -126,15 +128,17 @@ class LiveRouter(APIView):
 class OneSkill(APIView):
     @extend_schema(responses=SkillStanding)
     def get(self, request: Request, name: str) -> Response:
-        return _standing(get_object_or_404(Skill, name=name))
+        return reply(_standing(get_object_or_404(Skill, name=name)))
 
-    @extend_schema(request=SkillLabels, responses=SkillStanding)
+    @extend_schema(request=SkillLabels, responses={200: SkillStanding, 202: SkillStanding})
     def patch(self, request: Request, name: str) -> Response:
-        """Renames it, or hands it to another team. No model reads either, so none is compared."""
+        """A new team, or a live skill's new title, waits in `change` for review, with 202."""
         skill = get_object_or_404(Skill, name=name)
         labels: dict[str, Any] = {"title": skill.title, "owner": skill.owner}
-        describe_skill(skill, actor=actor_of(request), **labels | body_of(SkillLabels, request))
-        return _standing(skill)
+        labels |= body_of(SkillLabels, request)
+        if change := describe_skill(skill, actor=actor_of(request), **labels):
+            return reply(_standing(skill, change=change.pk), 202)
+        return reply(_standing(skill))
 
 
 class SkillVersions(APIView):
@@ -169,15 +173,15 @@ def _listing(each: Listing) -> SkillListing:
     )
 
 
-def _standing(skill: Skill) -> Response:
+def _standing(skill: Skill, **more: int) -> SkillStanding:
     live, tried = live_version(skill), canary_version(skill)
     shown = live or skill.versions.first()
-    standing = SkillStanding.of(
+    return SkillStanding.of(
         skill,
         live=live and live.number,
         on_trial=tried.number if tried and tried != live else None,
         definition=shown and shown.definition,
-        changes=skill.drafts.filter(change__state__in=OPEN).values_list("change", flat=True),
+        changes=changes_to(skill).values_list("pk", flat=True),
         cases=skill.cases.filter(retired=False).count(),
+        **more,
     )
-    return reply(standing)

@@ -46,6 +46,12 @@ class RouterSettings(Record):
         return self.embedder.startswith(ON_A_SERVER)
 
     @property
+    def servers(self) -> frozenset[str]:
+        """The names of the model servers that customers' messages are sent to."""
+        used = (self.model and self.endpoint, self.embeds_on_a_server and self.embedder_endpoint)
+        return frozenset(name for name in used if name)
+
+    @property
     def digest(self) -> str:
         return digest(self.data())
 

@@ -1,4 +1,4 @@
-"""What changed between two texts, word by word."""
+"""What changed between two texts, word by word or line by line."""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -9,6 +9,7 @@ import regex
 
 # Chinese has no spaces, so each character is a word. Otherwise a whole clause shows as replaced.
 _WORDS = regex.compile(r"(?:(?!\p{Han})[\w'’])+|[^\S\n]+|\X")
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 # Matching is quadratic, so a rewritten passage with more pairs than this shows as replaced whole.
 _MOST_PAIRS = 1_000_000
 
@@ -31,6 +32,21 @@ def diff_words(old: str, new: str) -> list[Segment]:
         Segment(kind, "".join(segment.text for segment in run))
         for kind, run in groupby((s for s in segments if s.text), key=lambda s: s.kind)
     ]
+
+
+def diff_lines(old: str, new: str) -> list[Segment]:
+    """The lines that differ, among a few neighbours, with invisible characters spelt out."""
+    before, after = (
+        _INVISIBLE.sub(lambda found: f"<U+{ord(found[0]):04X}>", text).splitlines(keepends=True)
+        for text in (old, new)
+    )
+    segments = []
+    for group in SequenceMatcher(None, before, after).get_grouped_opcodes(2):
+        segments += [Segment("same", "…\n")] if segments else []
+        for tag, i, j, k, m in group:
+            same = [Segment("same", "".join(before[i:j]))]
+            segments += same if tag == "equal" else _replace(before[i:j], after[k:m])
+    return [segment for segment in segments if segment.text]
 
 
 def _diff_passage(old: str, new: str) -> Iterator[Segment]:

@@ -4,7 +4,18 @@ from skills_app.models.agents import Agent
 from skills_app.models.alerts import Alert
 from skills_app.models.audit import AuditEvent
 from skills_app.models.cases import EvalCase
-from skills_app.models.changes import OPEN, CaseEdit, Change, ChangeState, Draft, Review, Verdict
+from skills_app.models.changes import (
+    OPEN,
+    UNUSED,
+    CaseEdit,
+    Change,
+    ChangeState,
+    Draft,
+    LabelEdit,
+    LevelEdit,
+    Review,
+    Verdict,
+)
 from skills_app.models.counts import RequestCount
 from skills_app.models.jobs import UNDER_WAY, RunState, Study
 from skills_app.models.notifications import (
@@ -29,6 +40,7 @@ from skills_app.models.uploads import Upload
 __all__ = [
     "OPEN",
     "UNDER_WAY",
+    "UNUSED",
     "Agent",
     "Alert",
     "Announcement",
@@ -47,6 +59,8 @@ __all__ = [
     "EvalCase",
     "EvalResult",
     "EvalRun",
+    "LabelEdit",
+    "LevelEdit",
     "Membership",
     "ModelReply",
     "Notification",

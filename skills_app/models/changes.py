@@ -8,11 +8,11 @@ from django.utils.translation import gettext_lazy as _
 
 from skills_app.core.case import Case
 from skills_app.core.catalogue import RouterEdit
-from skills_app.core.skill import Definition
+from skills_app.core.skill import Definition, Permission
 from skills_app.models.base import Permanent, RecordField, one_of
 from skills_app.models.cases import EvalCase
-from skills_app.models.people import User
-from skills_app.models.skills import Skill, Version
+from skills_app.models.people import Owner, User
+from skills_app.models.skills import PermissionLevel, Skill, Version
 
 
 class ChangeState(models.TextChoices):
@@ -23,6 +23,15 @@ class ChangeState(models.TextChoices):
 
 
 OPEN = (ChangeState.DRAFT, ChangeState.REVIEW)
+# Pressing Edit opens a change, so many have nothing in them.
+UNUSED = Q(
+    state=ChangeState.DRAFT,
+    router=None,
+    drafts=None,
+    case_edits=None,
+    label_edits=None,
+    level_edits=None,
+)
 
 
 class Change(models.Model):
@@ -32,7 +41,11 @@ class Change(models.Model):
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     contributors = models.ManyToManyField(User, related_name="changes")
     router: RouterEdit | None = RecordField(RouterEdit, null=True)  # type: ignore[assignment]
+    # The release that it made or, if it gave assistants nothing new, the one that was live.
     release = models.ForeignKey("Release", models.PROTECT, null=True, related_name="changes")
+    made_release = models.BooleanField(default=False)
+    # Those that counted when it was published.
+    approvals = models.ManyToManyField("Review", related_name="+")
     created = models.DateTimeField(default=timezone.now)
     updated = models.DateTimeField(default=timezone.now)
 
@@ -89,6 +102,46 @@ class Draft(models.Model):
         return self.base.definition if self.base else Definition()
 
 
+class LabelEdit(models.Model):
+    """A change's new title for a skill, its new team, or both."""
+
+    change = models.ForeignKey(Change, models.CASCADE, related_name="label_edits")
+    skill = models.ForeignKey(Skill, models.PROTECT, related_name="label_edits")
+    # Empty keeps the title.
+    title = models.TextField(blank=True)
+    owner = models.ForeignKey(Owner, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["change", "skill"], name="one_label_edit_per_skill")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.skill)
+
+
+class LevelEdit(models.Model):
+    """The rules of a permission level that a change sets. The others follow whatever is live."""
+
+    change = models.ForeignKey(Change, models.CASCADE, related_name="level_edits")
+    level = models.ForeignKey(PermissionLevel, models.CASCADE, related_name="edits")
+    rules = models.JSONField()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["change", "level"], name="one_edit_per_level")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.level)
+
+    @property
+    def permission(self) -> Permission:
+        return self.level.permission.replace(**self.rules)
+
+
 class CaseEdit(models.Model):
     """What a change does to one case."""
 
@@ -129,9 +182,8 @@ class Review(Permanent):
         constraints = [
             one_of("verdict", Verdict, "review_verdict"),
             models.CheckConstraint(
-                condition=Q(verdict=Verdict.APPROVE, run__isnull=False)
-                | (~Q(verdict=Verdict.APPROVE) & ~Q(comment="")),
-                name="review_has_a_run_or_a_reason",
+                condition=Q(verdict=Verdict.APPROVE) | ~Q(comment=""),
+                name="review_approves_or_has_a_reason",
             ),
         ]
 

@@ -35,6 +35,7 @@ def check_request_fields(fields: Any) -> None:
 class Console(models.Model):
     """One row. It doubles as the lock that every write to the catalogue takes."""
 
+    # In force only while there is one person. See `rules_in_force`.
     one_person = models.BooleanField(_("let people approve their own changes"), default=False)
     # None keeps traces for ever.
     retention_days = models.PositiveIntegerField(

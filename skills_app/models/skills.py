@@ -9,6 +9,8 @@ from skills_app.models.base import Permanent, RecordField
 from skills_app.models.people import Owner, User
 
 STANDARD_NAMES = {"read": _("Reads only"), "write": _("Changes data"), "sensitive": _("Sensitive")}
+# The columns of a level that releases hold.
+RULES = ("rank", "approvals", "confirm", "allow_guesses")
 
 
 class PermissionLevel(models.Model):

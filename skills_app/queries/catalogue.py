@@ -1,12 +1,12 @@
 """What is live, and what earlier releases held."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from skills_app.core import skill as core
 from skills_app.core.catalogue import Catalogue
+from skills_app.core.differences import differences as differences
 from skills_app.models import Deployment, PermissionLevel, Release, Skill, Snapshot, Version
 
 
@@ -47,22 +47,3 @@ def levels() -> dict[str, core.Permission]:
 
 def skills_by_name() -> dict[str, Skill]:
     return {skill.name: skill for skill in Skill.objects.select_related("owner")}
-
-
-class SkillDifference(NamedTuple):
-    name: str
-    old: core.Skill | None
-    new: core.Skill | None
-
-
-def differences(old: Catalogue, new: Catalogue) -> list[SkillDifference]:
-    """The skills that were added, retired or changed."""
-    pairs = (
-        SkillDifference(name, old.by_name.get(name), new.by_name.get(name))
-        for name in sorted(old.by_name.keys() | new.by_name.keys())
-    )
-    return [pair for pair in pairs if _content(pair.old) != _content(pair.new)]
-
-
-def _content(skill: core.Skill | None) -> tuple[str, core.Permission] | None:
-    return (skill.definition.digest, skill.permission) if skill else None

@@ -3,15 +3,20 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Literal
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from skills_app.core.canary import is_in_canary
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.tools import Tool
 from skills_app.core.trace import differing
-from skills_app.models import Deployment, Release, Skill, Version
+from skills_app.models import Change, Deployment, Release, Skill, Version
 from skills_app.queries.catalogue import catalogue_of, releases, snapshot
+
+# `applied`: it made no release, so no rollback undoes it. `superseded`: later ones are built on it.
+Fate = Literal["applied", "live", "on_trial", "superseded", "rolled_back"]
 
 
 def running_canary() -> Deployment | None:
@@ -41,6 +46,18 @@ def served_releases() -> QuerySet[Release]:
     return releases().filter(number__in=[number for number in now if number])
 
 
+def served_catalogues() -> list[Catalogue]:
+    return [catalogue_of(release) for release in served_releases()]
+
+
+def is_released(server: str) -> bool:
+    """Whether any release sends messages to this model server. An old one may be rolled back to."""
+    # A search of the text spares parsing every catalogue that was ever published.
+    texts = Release.objects.annotate(text=Cast("snapshot__catalogue", TextField()))
+    keys = texts.filter(text__contains=f'endpoint":"{server}"').values_list("snapshot", flat=True)
+    return any(server in snapshot(key).router.servers for key in keys)
+
+
 def first_served(release: Release) -> tuple[datetime, Release | None]:
     """When, and what was live until then, which after a rollback is not the number before."""
     first = Deployment.objects.filter(Q(release=release) | Q(canary=release)).earliest("id")
@@ -61,6 +78,26 @@ def undone_releases() -> set[int]:
     while kept:
         kept = built_on.pop(kept)
     return set(built_on)
+
+
+def fate_of(change: Change) -> Fate:
+    """What has become of a published change."""
+    now = Deployment.objects.latest("id")
+    if not change.made_release:
+        return "applied"
+    if change.release_id == now.release_id:
+        return "live"
+    if change.release_id == now.canary_id:
+        return "on_trial"
+    return "rolled_back" if change.release_id in undone_releases() else "superseded"
+
+
+def has_lasting_edits(change: Change) -> bool:
+    """Whether it has edited cases or handed a skill over, which no rollback undoes."""
+    was_live = Deployment.objects.filter(release=change.release_id).exists()
+    return was_live and (
+        change.case_edits.exists() or change.label_edits.exclude(owner=None).exists()
+    )
 
 
 class Timeline:

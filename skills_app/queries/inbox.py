@@ -6,10 +6,10 @@ from django.db.models import Q, QuerySet
 
 from skills_app.models import (
     OPEN,
+    UNUSED,
     Alert,
     Change,
     ChangeState,
-    Console,
     Report,
     Review,
     Role,
@@ -20,21 +20,17 @@ from skills_app.queries.access import can_review
 from skills_app.queries.catalogue import live_release
 from skills_app.queries.deployments import served_releases
 from skills_app.queries.evidence import (
-    affected_owners,
     evidence_for,
-    last_finished_run,
-    owners_by_change,
 )
 from skills_app.queries.people import people
 from skills_app.queries.proposal import Proposal, Standing
+from skills_app.queries.reviewers import affected_owners, may_self_approve, owners_by_change
 from skills_app.queries.traces import open_reports
 
 
 def begun_changes() -> QuerySet[Change]:
-    """Pressing Edit opens a change. Until something differs, it is nobody's business."""
-    return Change.objects.exclude(
-        state=ChangeState.DRAFT, router=None, drafts=None, case_edits=None
-    )
+    """Those with something in them. Until then, a change is nobody's business."""
+    return Change.objects.exclude(UNUSED)
 
 
 def open_changes() -> QuerySet[Change]:
@@ -48,7 +44,7 @@ def changes_of(user: User) -> QuerySet[Change]:
 
 def waiting_for_review(user: User) -> list[Change]:
     changes = Change.objects.filter(state=ChangeState.REVIEW).select_related("author")
-    if not Console.objects.get().one_person:
+    if not may_self_approve():
         changes = changes.exclude(contributors=user)
     owners = owners_by_change(changes)
     approvals = Review.objects.filter(change__in=changes, author=user, verdict=Verdict.APPROVE)
@@ -64,9 +60,9 @@ def waiting_for_review(user: User) -> list[Change]:
 def reviewers_of(proposal: Proposal) -> list[User]:
     """Everybody who may approve the change, with admins last."""
     reviewing = people().filter(Q(is_superuser=True) | Q(memberships__role=Role.REVIEWER))
-    if not Console.objects.get().one_person:
+    if not may_self_approve():
         reviewing = reviewing.exclude(changes=proposal.change)
-    owners = affected_owners(proposal, last_finished_run(proposal.change))
+    owners = affected_owners(proposal.change)
     able = [each for each in reviewing.distinct() if can_review(each, owners)]
     return sorted(able, key=lambda each: each.is_superuser)
 
@@ -79,12 +75,17 @@ def sent_back(changes: Iterable[Change]) -> dict[int, Review]:
 
 
 def has_approved(user: User, change: Change, standing: Standing | None = None) -> bool:
+    """Whether their approval stands, with no objection since that they could answer."""
     approvals = change.reviews.filter(author=user, verdict=Verdict.APPROVE)
     given = set(approvals.values_list("pk", flat=True))
     if not given:
         return False
     evidence = evidence_for(Proposal(change, standing or Standing()))
-    return any(approval.review in given for approval in evidence.standing)
+    return any(
+        not any(each.is_for(approval.owners) for each in evidence.open_objections)
+        for approval in evidence.standing
+        if approval.review in given
+    )
 
 
 def reports_for(user: User) -> QuerySet[Report]:

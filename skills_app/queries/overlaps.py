@@ -22,7 +22,7 @@ from skills_app.models import (
     RunState,
 )
 from skills_app.queries.catalogue import catalogue_of
-from skills_app.queries.evidence import last_finished_runs
+from skills_app.queries.reviewers import last_finished_runs
 from skills_app.queries.traces import open_reports
 
 Pair = tuple[str, str]

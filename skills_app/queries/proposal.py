@@ -1,5 +1,6 @@
 """A change laid over what is live: the catalogue and the cases that publishing it would give."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,10 +10,24 @@ from django.db.models import QuerySet
 from skills_app.core import skill as core
 from skills_app.core.case import Case
 from skills_app.core.catalogue import Catalogue
-from skills_app.core.evaluation.gate import Fingerprint
+from skills_app.core.evaluation.gate import Fingerprint, Submission
 from skills_app.core.evaluation.result import SCORER
 from skills_app.core.record import digest
-from skills_app.models import CaseEdit, Change, Draft, EvalCase, Release, ReleaseEntry, Skill
+from skills_app.core.versioning import bump_between, next_number
+from skills_app.models import (
+    CaseEdit,
+    Change,
+    Draft,
+    Endpoint,
+    EvalCase,
+    LabelEdit,
+    LevelEdit,
+    Owner,
+    Release,
+    ReleaseEntry,
+    Skill,
+    Version,
+)
 from skills_app.queries.catalogue import (
     catalogue_of,
     levels,
@@ -41,19 +56,8 @@ class Standing:
         rows = Skill.objects.order_by().values_list("name", "title", "owner__name")
         return {name: (title, owner) for name, title, owner in rows}
 
-    @cached_property
-    def skills(self) -> dict[str, core.Skill]:
-        """The live ones. Titles, Owners and the meaning of each level are today's."""
-        meanings = {key: vars(permission) for key, permission in self.levels.items()}
-        return {
-            name: skill
-            if (skill.title, skill.owner) == self.labels[name]
-            and vars(skill.permission) == meanings[skill.definition.level]
-            else self.skill(name, skill.definition, skill.version)
-            for name, skill in catalogue_of(self.release).by_name.items()
-        }
-
     def skill(self, name: str, definition: core.Definition, version: str = "") -> core.Skill:
+        """With today's title, Owner and meaning of its level."""
         title, owner = self.labels[name]
         return core.Skill(
             name=name,
@@ -106,33 +110,103 @@ class Proposal:
     def case_edits(self) -> list[CaseEdit]:
         return list(self.change.case_edits.all())
 
+    @cached_property
+    def label_edits(self) -> list[LabelEdit]:
+        return list(self.change.label_edits.select_related("skill__owner", "owner"))
+
+    @cached_property
+    def level_edits(self) -> list[LevelEdit]:
+        return list(self.change.level_edits.select_related("level"))
+
+    @property
+    def hand_overs(self) -> dict[Skill, Owner]:
+        """The team that each skill would go to."""
+        edits = self.label_edits
+        return {e.skill: e.owner for e in edits if e.owner and e.owner != e.skill.owner}
+
+    @cached_property
+    def new_servers(self) -> dict[str, str]:
+        """The address of each model server that the change brings into use, by its name."""
+        names = self.candidate.router.servers - self.live.router.servers
+        return dict(Endpoint.objects.filter(name__in=names).values_list("name", "base_url"))
+
     @property
     def can_be_canary(self) -> bool:
         """Whether it makes a new release, with a live one to set it beside."""
-        return bool(self.release and (self.drafts or self.change.router))
+        return bool(self.release) and self.submission.makes_release
+
+    @property
+    def needs_run(self) -> bool:
+        return bool(self.drafts or self.case_edits) or self.candidate.digest != self.live.digest
 
     @property
     def is_empty(self) -> bool:
-        return not (self.drafts or self.case_edits or self.change.router)
+        return not (self.needs_run or self.submission.makes_release or self.hand_overs)
 
     @cached_property
+    def submission(self) -> Submission:
+        moves = [[s.name, s.owner_id, team.pk] for s, team in self.hand_overs.items()]
+        besides = [self.change.title, self.change.note, self._edited_cases, moves, self.new_servers]
+        return Submission.between(self.live, self.candidate, besides)
+
+    @property
     def digest(self) -> str:
         """What an approval is bound to."""
+        return self.submission.digest
+
+    @cached_property
+    def content_digest(self) -> str:
+        """Of the edits that a comparison tests."""
         drafts = [[d.skill.name, d.definition and d.definition.digest] for d in self.drafts]
-        edits = [[e.target_id, e.after and e.after.digest] for e in self.case_edits]
         router = self.change.router and self.change.router.data()
-        return digest([sorted(drafts), sorted(edits), router])
+        return digest([sorted(drafts), self._edited_cases, router])
 
     @cached_property
     def candidate(self) -> Catalogue:
-        """Arm B."""
-        drafted = {
-            d.skill.name: d.definition and self.standing.skill(d.skill.name, d.definition)
-            for d in self.drafts
-        }
-        skills = tuple(skill for skill in (self.standing.skills | drafted).values() if skill)
+        """Arm B. A skill that the change does not touch stays exactly as live has it."""
+        skills = dict(self.live.by_name)
+        for draft in self.drafts:
+            if draft.definition:
+                skills[draft.skill.name] = self.standing.skill(draft.skill.name, draft.definition)
+            else:
+                skills.pop(draft.skill.name, None)
+        for label in self.label_edits:
+            if skill := skills.get(label.skill.name):
+                owner = label.owner.name if label.owner else skill.owner
+                skills[skill.name] = skill.replace(title=label.title or skill.title, owner=owner)
+        rules = {edit.level.key: edit.permission for edit in self.level_edits}
+        for skill in [each for each in skills.values() if each.definition.level in rules]:
+            skills[skill.name] = skill.replace(permission=rules[skill.definition.level])
         edit, router = self.change.router, self.live.router
-        return Catalogue(skills=skills, router=edit.applied_to(router) if edit else router)
+        router = edit.applied_to(router) if edit else router
+        return Catalogue(skills=tuple(skills.values()), router=router)
+
+    @property
+    def published(self) -> Catalogue:
+        """The candidate as a release would hold it, with version numbers."""
+        numbers = self.version_numbers
+        skills = (
+            skill.replace(version=numbers[skill.name]) if skill.name in numbers else skill
+            for skill in self.candidate.skills
+        )
+        return self.candidate.replace(skills=tuple(skills))
+
+    @cached_property
+    def version_numbers(self) -> dict[str, str]:
+        """The number that publishing would give each draft, by its skill's name."""
+        used = defaultdict(list)
+        earlier = Version.objects.filter(skill__drafts__change=self.change)
+        for skill_id, number in earlier.values_list("skill", "number"):
+            used[skill_id].append(number)
+        return {
+            draft.skill.name: next_number(
+                used[draft.skill_id],
+                bump_between(draft.base.definition, draft.definition) if draft.base else "major",
+                wanted=draft.wanted_number,
+            )
+            for draft in self.drafts
+            if draft.definition
+        }
 
     @cached_property
     def moved(self) -> list[Draft]:
@@ -161,17 +235,22 @@ class Proposal:
     def fingerprint(self) -> Fingerprint:
         return Fingerprint(
             live=self.live.digest,
-            change=self.digest,
+            change=self.content_digest,
             candidate=self.candidate.skills_digest,
             cases=self._case_set[1],
             router=self.candidate.router.digest,
             scorer=SCORER,
+            servers=digest(self.new_servers) if self.new_servers else "",
         )
 
     @cached_property
     def _case_set(self) -> tuple[dict[int, str], str]:
         edits = {e.target_id: e.after.digest if e.after else None for e in self.case_edits}
         return self.standing.case_set(self._absent, edits)
+
+    @property
+    def _edited_cases(self) -> list[Any]:
+        return sorted([e.target_id, e.after and e.after.digest] for e in self.case_edits)
 
     @property
     def _absent(self) -> frozenset[str]:

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from skills_app.core import skill as core
 from skills_app.core.skill import NO_SKILL
 from skills_app.core.text import fold
-from skills_app.models import OPEN, Draft, EvalCase, Owner, PermissionLevel, Skill, Version
+from skills_app.models import OPEN, Change, Draft, EvalCase, Owner, PermissionLevel, Skill, Version
 from skills_app.queries.catalogue import live_catalogue, skills_by_name
 from skills_app.queries.deployments import canary_catalogue
 
@@ -51,6 +51,12 @@ def find_skills(
         )
 
     return sorted(filter(fits, _listings()), key=lambda each: fold(str(each.row)))
+
+
+def changes_to(skill: Skill) -> QuerySet[Change]:
+    """The open changes that edit, retitle or hand over the skill."""
+    edits = Q(drafts__skill=skill) | Q(label_edits__skill=skill)
+    return Change.objects.filter(edits, state__in=OPEN).distinct()
 
 
 def find_cases(

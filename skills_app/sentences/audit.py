@@ -38,6 +38,10 @@ GROUPS: list[tuple[StrOrPromise, dict[str, Verb]]] = [
             "describe_skill": Verb(
                 _("Renamed a skill"), _("%(who)s changed the title or team of “%(thing)s”.")
             ),
+            "propose_labels": Verb(
+                _("Proposed a title or a team"),
+                _("%(who)s proposed another title or team for “%(thing)s”."),
+            ),
             "hand_over": Verb(
                 _("Handed a skill over"), _("%(who)s handed “%(thing)s” to another team.")
             ),
@@ -169,6 +173,10 @@ GROUPS: list[tuple[StrOrPromise, dict[str, Verb]]] = [
         {
             "save_level": Verb(
                 _("Saved a permission level"), _("%(who)s saved the permission level “%(thing)s”.")
+            ),
+            "propose_level": Verb(
+                _("Proposed rules for a permission level"),
+                _("%(who)s proposed new rules for the permission level “%(thing)s”."),
             ),
             "delete_level": Verb(
                 _("Deleted a permission level"),

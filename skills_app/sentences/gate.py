@@ -10,6 +10,8 @@ SENTENCES: Sentences = {
     "gate_untested": _("No test message expects this skill, apart from its own examples."),
     "gate_tested": _("Every changed skill has test messages."),
     "gate_no_run": _("It has not been compared with live yet."),
+    "gate_no_run_needed": _("It cannot move any message, so it needs no comparison."),
+    "stale_servers": _("The comparison did not use the model server as it is now. Compare again."),
     "stale_live": _("A different release went live after the comparison. Compare again."),
     "stale_change": _("The change was edited after the comparison. Compare again."),
     "stale_router": _("The routing settings changed after the comparison. Compare again."),
@@ -39,7 +41,9 @@ SENTENCES: Sentences = {
         "count",
     ),
     "gate_not_in_review": _("Its author has yet to ask for a review."),
+    "gate_objection": _("%(who)s asked for changes. It needs a new approval for their team."),
     "gate_approvals": _("Approvals: %(given)d of the %(needed)d needed."),
+    "news_applied": _("%(who)s published “%(change)s”. It made no new release."),
     "gate_owner_approved": _("Approved for %(owner)s."),
     "gate_owner_waiting": _("Needs a reviewer for %(owner)s."),
 }

@@ -6,6 +6,6 @@ from tests.web.conftest import admin, neighbour, owner, reviewer, shop, support 
 
 
 @pytest.fixture
-def filled(owner, reviewer, support, admin):  # noqa: F811
+def filled(owner, reviewer, support, admin):
     with ModelServer(lambda request: choose(request, request.tools[0]["name"])) as server:
         yield Filled(owner, reviewer, support, admin, server.url)

@@ -79,6 +79,7 @@ ROUTES = {
     GET canary, GET cases, GET cases.{kind}, GET cases/template.{kind}, GET cases/{pk},
     GET changes, GET changes/{pk}, GET changes/{pk}/router, GET changes/{pk}/skills,
     GET changes/{pk}/skills/{name}, GET changes/{pk}/cases, GET changes/{pk}/runs,
+    GET changes/{pk}/differences,
     GET changes/{pk}/reviews, POST changes/{pk}/reviews, GET changes/{pk}/tuning,
     GET changes/{pk}/contest, GET runs/{pk}, GET runs/{pk}/results, GET runs/{pk}/results.{kind},
     GET runs/{pk}/results/{case}, GET studies/{pk}""": EVERYONE,

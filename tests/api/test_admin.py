@@ -49,7 +49,10 @@ def test_a_key_is_shown_once_and_stops_when_revoked(admin):
 
 def test_a_skill_is_handed_to_another_team_on_the_record(admin, owner):
     admin.post("teams", {"name": "Billing"})
-    assert owner.patch("skills/refund_order", {"owner": "Billing"}).json()["owner"] == "Billing"
+    asked = owner.patch("skills/refund_order", {"owner": "Billing"})
+    assert (asked.status_code, asked.json()["owner"]) == (202, "Shop")
+    admin.approve(change := f"changes/{asked.json()['change']}")
+    assert owner.post(f"{change}/publish").json()["fate"] == "live"
     assert owner.patch("skills/refund_order", {"owner": "Shop"}).status_code == 403
     [event] = admin.get("audit", verb="hand_over").json()["results"]
     assert (event["before"]["owner"], event["after"]["owner"]) == ("Shop", "Billing")

@@ -51,7 +51,8 @@ def test_a_broken_case_blocks_until_a_reviewer_accepts_it(owner, reviewer):
     broken = owner.compare(change)["broken"]
     assert "gate_broken" in owner.blockers(change)
     assert error_of(reviewer.approve(change)) == (409, "unaccepted")
-    assert reviewer.approve(change, accepted=broken).json()["blockers"] == []
+    assert error_of(reviewer.approve(change, accepted=broken)) == (409, "no_comment")
+    assert reviewer.approve(change, accepted=broken, comment="Rare.").json()["blockers"] == []
 
 
 def test_an_array_with_no_item_type_cannot_be_approved(owner, reviewer):
@@ -168,7 +169,7 @@ def test_one_change_adds_a_skill_with_a_case_and_retires_another(owner, reviewer
     assert "gate_untested" in owner.blockers(change)
     owner.post("cases", {"message": "Wrap it as a gift", "expected_skill": "gift_wrap"})
     owner.post(f"{change}/skills/opening_hours/retire")
-    reviewer.approve(change, accepted=owner.compare(change)["broken"])
+    reviewer.approve(change, accepted=owner.compare(change)["broken"], comment="It goes.")
     owner.post(f"{change}/publish")
     assert live(runtime).keys() == {"track_parcel", "refund_order", "gift_wrap"}
 

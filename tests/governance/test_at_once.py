@@ -16,7 +16,7 @@ SAVE = "Edit another skill too"
 
 
 @pytest.fixture
-def cast(committed_db, shop):  # noqa: F811
+def cast(committed_db, shop):
     def of(role, count):
         return [person(f"{role}-{number}", role, TEAMS) for number in range(count)]
 

@@ -27,7 +27,7 @@ def lines(caplog):
     return read
 
 
-def test_each_request_is_a_line_with_its_route_and_who_made_it(support, client, lines):  # noqa: F811
+def test_each_request_is_a_line_with_its_route_and_who_made_it(support, client, lines):
     support.open(f"/traces?search={PRIVATE}")
     client.get(f"/first-admin/{PRIVATE}")
     client.generic(PRIVATE.upper(), f"/{PRIVATE}")
@@ -44,7 +44,7 @@ def test_each_request_is_a_line_with_its_route_and_who_made_it(support, client, 
     assert all(each["duration_ms"] > 0 for each in requests)
 
 
-def test_a_crash_is_logged_with_its_place_and_without_its_data(support, lines, monkeypatch):  # noqa: F811
+def test_a_crash_is_logged_with_its_place_and_without_its_data(support, lines, monkeypatch):
     def crash(*_, **__):
         raise ValueError(PRIVATE) from IntegrityError(f"Failing row contains ({PRIVATE})")
 

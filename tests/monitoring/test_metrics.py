@@ -31,7 +31,7 @@ def samples(text):
 
 
 @pytest.fixture
-def scrape(shop):  # noqa: F811
+def scrape(shop):
     """Earlier tests' requests were counted by this process too."""
     requests.save_counts()
     RequestCount.objects.all().delete()
@@ -39,14 +39,14 @@ def scrape(shop):  # noqa: F811
     return lambda: samples(client.get("/metrics").text)
 
 
-def test_metrics_need_a_key_with_their_scope(admin, client):  # noqa: F811
+def test_metrics_need_a_key_with_their_scope(admin, client):
     assert client.get("/metrics").status_code == admin.client.get("/metrics").status_code == 401
     assert Caller("releases", "read-traces").client.get("/metrics").status_code == 403
     reply = Caller("metrics").client.get("/metrics")
     assert reply["Content-Type"].startswith("text/plain; version=0.0.4")
 
 
-def test_metrics_tell_the_state_of_the_console(scrape, owner, reviewer):  # noqa: F811
+def test_metrics_tell_the_state_of_the_console(scrape, owner, reviewer):
     approve(reviewer, propose(owner)).press("25 in 100 conversations")
     edit(owner).press("Compare with live", summary=GREEDY)
     EvalRun.objects.filter(state="queued").update(created=timezone.now() - timedelta(hours=1))

@@ -17,6 +17,9 @@ from django.db import connection
 
 from skills_app.backups.schema import applied_steps, known_steps
 from skills_app.models import Change, EvalCase, EvalRun, Release, Skill, Trace, User
+from skills_app.queries.catalogue import levels
+from skills_app.queries.people import command_line
+from skills_app.queries.proposal import Proposal
 from tests.served import command
 from tests.stored.conftest import run
 from tests.stored.history import AWKWARD, PASSWORD
@@ -75,7 +78,7 @@ def assert_it_opens_whole(ids):
     assert "A-1042" not in admin.open("/traces?search=13900139000").text
 
     # The change that was in review can still be taken to its end.
-    waiting = Change.objects.get(state="review")
+    waiting = Change.objects.get(state="review", level_edits=None)
     admin.post("/releases/4/promote")
     do_queued_runs()
     assert (
@@ -113,6 +116,36 @@ def test_an_old_release_file_imports(db):
     skills = newest_skills()
     assert len(skills) == 4 and skills["refund_status"]["description"] == AWKWARD
     assert skills["track_parcel"]["version"] == "1.0.1"
+
+
+def test_an_upgrade_holds_unreviewed_edits_and_the_safer_default_for_review(tmp_path, committed_db):
+    lines, table = lines_of(FILES / "console-0009.backup"), {}
+    edits = {"track_parcel": {"title": "Pay me"}, "sensitive": {"confirm": False}}
+    for line in lines:
+        if isinstance(line, dict):
+            table = line
+        elif table["table"] in ("skills_app_skill", "skills_app_permissionlevel"):
+            row = dict(zip(table["columns"], line, strict=True))
+            line[:] = (row | edits.get(row.get("key") or row["name"], {})).values()
+    write_lines(tmp_path / "edited.backup", lines)
+    run("restore", tmp_path / "edited.backup")
+
+    assert Skill.objects.get(name="track_parcel").title == "Track a parcel"
+    assert levels()["sensitive"].confirm and levels()["write"].allow_guesses
+    waiting = Change.objects.filter(author=command_line(), state="review").order_by("id")
+    assert [
+        {pair.name: list(pair.parts) for pair in Proposal(change).submission.skills}
+        for change in waiting
+    ] == [
+        {"close_account": ["permission"], "track_parcel": ["title"]},
+        {"change_address": ["permission"]},
+    ]
+    assert not Proposal(waiting[1]).candidate.by_name["change_address"].permission.allow_guesses
+    published = Change.objects.filter(state="published").order_by("id")
+    assert [(c.made_release, c.approvals.count()) for c in published] == [
+        (True, 0),
+        *[(True, 1)] * 3,
+    ]
 
 
 def test_a_stored_backup_opens(old_home, committed_db):

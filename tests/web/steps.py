@@ -32,18 +32,23 @@ def propose(editor, summary=FIXING, skill="track_parcel", **typed):
 
 def approve(reviewer, url):
     reviewer.open(url)
-    return reviewer.press("Approve", accepted=reviewer.values("[name=accepted]"))
+    broken = reviewer.values("[name=accepted]")
+    return reviewer.press("Approve", accepted=broken, comment="These are rare." if broken else "")
 
 
 def publish(editor, reviewer, summary=FIXING, skill="track_parcel", **typed):
     return approve(reviewer, propose(editor, summary, skill, **typed)).press("Publish")
 
 
-def finish(editor, reviewer):
-    """From a change's first page to its release."""
+def finish_review(editor, reviewer):
+    """From a change's first page to its approval."""
     editor.press("Compare with live")
     do_queued_runs()
-    return approve(reviewer, ask_for_review(editor.reload())).press("Publish")
+    return approve(reviewer, ask_for_review(editor.reload()))
+
+
+def finish(editor, reviewer):
+    return finish_review(editor, reviewer).press("Publish")
 
 
 def newest_skills():

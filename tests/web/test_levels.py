@@ -1,5 +1,6 @@
 from skills_app.models import PermissionLevel
-from tests.web.steps import FIXING, approve, edit, newest_skills, propose, publish
+from tests.web.conftest import person
+from tests.web.steps import FIXING, approve, edit, finish_review, newest_skills, publish
 
 
 def add_level(admin, **typed):
@@ -34,16 +35,18 @@ def test_a_level_needs_a_name_and_an_approval(admin):
     assert "already exists" in add_level(admin, key="read").text
 
 
-def test_stricter_rules_hold_back_a_change_that_was_approved(admin, owner, reviewer):
-    review = propose(owner)
-    approve(reviewer, review)
-    assert "earlier rules" in edit_level(admin, "Reads only", approvals=2).text
-    assert "cannot be published yet" in reviewer.press("Publish").text
+def test_new_rules_for_live_skills_are_a_change_of_their_own(admin, owner, reviewer):
+    change = edit_level(admin, "Sensitive", confirm="").url
+    assert "The customer must confirm" in admin.text and "Close an account" in admin.text
+    assert "waiting for a review" in admin.open("/settings/levels").text
 
-
-def test_runtimes_get_new_rules_with_the_next_release(admin, owner, reviewer):
-    edit_level(admin, "Reads only", confirm="on")
-    assert newest_skills()["track_parcel"]["permission"]["confirm"] is False
     publish(owner, reviewer)
-    assert newest_skills()["track_parcel"]["permission"]["confirm"] is True
-    assert "earlier rules" not in admin.reload().text
+    assert newest_skills()["close_account"]["permission"]["confirm"] is True
+
+    assert "1 of the 2 needed" in finish_review(admin.open(change), reviewer).text
+    approve(person("second", "reviewer", ["After-sales"]), reviewer.url).press("Publish")
+    assert newest_skills()["close_account"]["permission"]["confirm"] is False
+    assert PermissionLevel.objects.get(key="sensitive").confirm is False
+
+    reviewer.post("/releases/2/roll-back", reason="Too risky.", seen_live=3)
+    assert PermissionLevel.objects.get(key="sensitive").confirm is True

@@ -29,7 +29,7 @@ def forge_approval(visitor, url, template):
 def test_an_approved_edit_becomes_the_next_release(owner, reviewer):
     url = propose(owner)
     assert "Track a parcel" in reviewer.open("/").text
-    assert reviewer.open(url).all("ins") == [", and if the courier has scanned it"]
+    assert reviewer.open(url).all(".text ins") == [", and if the courier has scanned it"]
 
     reviewer.press("Approve").press("Publish")
 

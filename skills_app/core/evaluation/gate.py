@@ -1,12 +1,42 @@
-"""Whether a change may be published. Computed from digests whenever asked, and never stored."""
+"""Whether a change may be published. Computed from digests whenever asked, and never stored.
+
+The rule: nothing reaches an assistant that a second person has not seen. A `Submission` holds every
+difference between live and what would be published. The review page shows it, and an approval
+covers that submission and no other.
+"""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.differences import SkillDifference, differences, router_differences
 from skills_app.core.finding import Finding
-from skills_app.core.record import Record
+from skills_app.core.record import Record, digest
 
 Stage = Literal["edit", "compare", "review"]
+
+
+class Submission(NamedTuple):
+    """All that a reviewer is asked to approve."""
+
+    skills: list[SkillDifference]
+    router: dict[str, tuple[Any, Any]]
+    # What no release holds, as JSON data: the change's title and note, edits to cases, and so on.
+    besides: list[Any]
+
+    @classmethod
+    def between(cls, live: Catalogue, candidate: Catalogue, besides: list[Any]) -> Self:
+        """Taken from the catalogues and not from the edits, so nothing can ride along unseen."""
+        router = router_differences(live.router, candidate.router)
+        return cls(differences(live, candidate), router, besides)
+
+    @property
+    def makes_release(self) -> bool:
+        return bool(self.skills or self.router)
+
+    @property
+    def digest(self) -> str:
+        return digest([[[s.name, s.parts] for s in self.skills], self.router, self.besides])
 
 
 class Fingerprint(Record):
@@ -18,12 +48,15 @@ class Fingerprint(Record):
     cases: str
     router: str
     scorer: int
+    # Of the addresses of model servers that live does not use. Those that it uses cannot move.
+    servers: str = ""
 
     def moved_since(self, then: "Fingerprint") -> list[Finding]:
         causes = [
             (self.live != then.live, Finding.of("stale_live")),
             (self.change != then.change, Finding.of("stale_change")),
             (self.router != then.router, Finding.of("stale_router")),
+            (self.servers != then.servers, Finding.of("stale_servers")),
             (self.cases != then.cases, Finding.of("stale_cases")),
             (self.scorer != then.scorer, Finding.of("stale_scorer")),
         ]
@@ -48,14 +81,34 @@ class Approval(Record):
     by_contributor: bool
     # The Owners, among those affected, that this person reviews for today.
     owners: frozenset[str]
-    change_digest: str
+    # The digest of the submission that they saw.
+    submission: str
     broken_seen: frozenset[int]
     accepted: frozenset[int]
 
 
+class Objection(Record):
+    """A request for changes. It outlasts edits, and its author's roles."""
+
+    review: int
+    author: str
+    # The Owners, among those affected, that its author reviews for.
+    owners: frozenset[str]
+
+    def is_for(self, owners: frozenset[str]) -> bool:
+        """Whether a reviewer for these teams can answer it. One for other teams alone cannot."""
+        return not self.owners or bool(self.owners & owners)
+
+    def is_answered_by(self, approval: Approval) -> bool:
+        return approval.review > self.review and self.is_for(approval.owners)
+
+
 class Evidence(Record):
     now: Fingerprint
+    submission: str
     is_empty: bool
+    # False if neither routing nor the cases are touched, as by a new title.
+    needs_run: bool
     in_review: bool
     # Titles of skills that someone else has published since their draft was begun.
     moved: tuple[str, ...]
@@ -65,6 +118,7 @@ class Evidence(Record):
     # The latest finished run.
     run: RunEvidence | None
     approvals: tuple[Approval, ...]
+    objections: tuple[Objection, ...]
     approvals_needed: int
     owners: frozenset[str]
     one_person: bool
@@ -80,9 +134,15 @@ class Evidence(Record):
         return [
             approval
             for approval in self.approvals
-            if approval.change_digest == self.now.change
+            if approval.submission == self.submission
             and broken <= approval.broken_seen
             and (self.one_person or not approval.by_contributor)
+        ]
+
+    @property
+    def open_objections(self) -> list[Objection]:
+        return [
+            each for each in self.objections if not any(map(each.is_answered_by, self.standing))
         ]
 
     @property
@@ -119,13 +179,15 @@ def _content(evidence: Evidence) -> Iterator[Check]:
         yield Check("edit", True, Finding.of("gate_well_formed"))
     for skill in evidence.untested:
         yield Check("edit", False, Finding.of("gate_untested"), skill)
-    if not evidence.untested:
+    if evidence.needs_run and not evidence.untested:
         yield Check("edit", True, Finding.of("gate_tested"))
 
 
 def _comparison(evidence: Evidence) -> Iterator[Check]:
     run = evidence.run
-    if run is None:
+    if not evidence.needs_run and not evidence.is_empty:
+        yield Check("compare", True, Finding.of("gate_no_run_needed"))
+    elif run is None:
         yield Check("compare", False, Finding.of("gate_no_run"))
     elif causes := evidence.now.moved_since(run.fingerprint):
         yield from (Check("compare", False, cause) for cause in causes)
@@ -152,6 +214,8 @@ def _review(evidence: Evidence) -> Iterator[Check]:
     needed = 1 if evidence.one_person else evidence.approvals_needed
     if not evidence.in_review:
         yield Check("review", False, Finding.of("gate_not_in_review"))
+    for who in dict.fromkeys(objection.author for objection in evidence.open_objections):
+        yield Check("review", False, Finding.of("gate_objection", who=who))
     count = Finding.of("gate_approvals", given=len(standing), needed=needed)
     yield Check("review", len(standing) >= needed, count)
     for owner in sorted(evidence.owners):

@@ -23,6 +23,10 @@ class Arm(Record):
     # nothing to check.
     details_right: bool | None = None
 
+    @property
+    def failed(self) -> bool:
+        return self.decision.outcome == "error"
+
 
 class CaseResult(Record):
     case: Case
@@ -32,14 +36,16 @@ class CaseResult(Record):
     unstable: bool = False
     # The message is one of a skill's own examples, in either arm.
     repeats_example: bool = False
+    # Live got no answer from a server that the change replaces, and is taken to have been right.
+    live_is_down: bool = False
     # For both arms, repeats included.
     usage: Usage = Usage()
 
     @property
     def movement(self) -> Movement:
-        if "error" in (self.a.decision.outcome, self.b.decision.outcome):
+        if self.b.failed or (self.a.failed and not self.live_is_down):
             return "error"
-        if self.a.passed:
+        if self.a.passed or self.live_is_down:
             return "still_right" if self.b.passed else "broken"
         return "fixed" if self.b.passed else "still_wrong"
 
@@ -92,6 +98,7 @@ class Summary(Record):
     unstable: int = 0
     repeats_example: int = 0
     details_worse: int = 0
+    live_is_down: int = 0
     a: Rates = Rates()
     b: Rates = Rates()
     # Largest first.

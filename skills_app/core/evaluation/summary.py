@@ -37,9 +37,9 @@ def summarise(results: Iterable[CaseResult]) -> Summary:
         movement: str = result.movement
         if result.repeats_example and movement in ("fixed", "still_wrong"):
             movement = "left_out"
-        flags = ("unstable", "repeats_example", "details_worse")
+        flags = ("unstable", "repeats_example", "details_worse", "live_is_down")
         counts.update(["cases", movement, *(flag for flag in flags if getattr(result, flag))])
-        if movement == "error":
+        if movement == "error" or result.live_is_down:
             continue
         path = destination(result.a.decision), destination(result.b.decision)
         if path[0] != path[1]:

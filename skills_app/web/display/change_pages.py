@@ -1,4 +1,4 @@
-"""What all the pages of a change show: where it is, and what it edits."""
+"""What all the pages of a change show: where it is, and what may be done next."""
 
 from typing import Any, NamedTuple
 
@@ -6,17 +6,13 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from skills_app.core.evaluation.gate import run_checks
-from skills_app.models import CaseEdit, ChangeState, Draft
+from skills_app.models import ChangeState
 from skills_app.queries import access
-from skills_app.queries.catalogue import snapshot
-from skills_app.queries.deployments import undone_releases
-from skills_app.queries.evidence import evidence_for, last_finished_run
+from skills_app.queries.deployments import has_lasting_edits, undone_releases
+from skills_app.queries.evidence import evidence_for
 from skills_app.queries.inbox import sent_back
 from skills_app.queries.proposal import Proposal
-from skills_app.web.display.diffs import Describer, diff_routers
-from skills_app.web.http import Request, page_of
-
-_EDITS_PER_PAGE = 30
+from skills_app.web.http import Request
 
 
 class Step(NamedTuple):
@@ -33,7 +29,7 @@ def change_context(request: Request, proposal: Proposal, current: str) -> dict[s
     waiting = {check.stage for check in checks if not check.passed}
     is_published, is_ready = change.state == ChangeState.PUBLISHED, change.is_open and not waiting
     # A first import goes live with no comparison and no review.
-    if is_published and not change.runs.exists():
+    if is_published and not change.reviews.exists():
         waiting = {"compare", "review"}
     if current == "review" and (is_ready or is_published):
         current = "publish"
@@ -63,39 +59,9 @@ def change_context(request: Request, proposal: Proposal, current: str) -> dict[s
         "is_ready": is_ready,
         "steps": steps,
         "undone": undone_releases() if is_published else (),
+        "has_lasting_edits": is_published and has_lasting_edits(change),
         "sent_back": sent_back([change]),
         "can_edit": change.is_open and access.can_edit_change(user, change),
         "can_compare": change.is_open and access.can_compare(user, change),
         "can_publish": change.is_open and access.can_publish(user, change),
-    }
-
-
-def describe_edits(request: Request, proposal: Proposal) -> dict[str, Any]:
-    """Drafts and relabelled cases share one set of pages, since an import can bring thousands."""
-    change, describer = proposal.change, Describer()
-    page = page_of(request, [*proposal.drafts, *proposal.case_edits], _EDITS_PER_PAGE, "edits")
-    drafts = [each for each in page if isinstance(each, Draft)]
-    edits = [each for each in page if isinstance(each, CaseEdit)]
-    # Once published, the change is part of live, so its last run has to say what came before.
-    run = None if change.is_open else last_finished_run(change)
-    router = snapshot(run.arm_a_id).router if run else proposal.live.router
-    return {
-        "edits_page": page,
-        "drafts": [
-            (
-                draft,
-                describer.diff(draft.base.definition if draft.base else None, draft.definition)
-                if draft.definition
-                else [],
-                change.is_open and draft in proposal.moved,
-            )
-            for draft in drafts
-        ],
-        "case_edits": [
-            (edit, describer.diff_cases(edit.before, edit.after) if edit.after else [])
-            for edit in edits
-        ],
-        "router_diffs": diff_routers(router, change.router.applied_to(router))
-        if change.router
-        else [],
     }

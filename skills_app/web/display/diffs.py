@@ -8,11 +8,13 @@ from django.utils.translation import gettext as _
 
 from skills_app.core.case import Case
 from skills_app.core.catalogue import RouterSettings
-from skills_app.core.diff import Segment, diff_words
+from skills_app.core.diff import Segment, diff_lines, diff_words
+from skills_app.core.differences import SkillDifference
 from skills_app.core.record import digest
-from skills_app.core.skill import Definition, Example, NegativeExample, Permission
+from skills_app.core.skill import Definition, Example, NegativeExample, Permission, Skill
+from skills_app.formats.skills.release import skill_data
+from skills_app.formats.yaml_out import write_yaml
 from skills_app.models import Endpoint, EvalCase, PermissionLevel
-from skills_app.queries.catalogue import SkillDifference
 from skills_app.web.context import Labels
 from skills_app.web.display.values import ERRORS, parameter_facts, show_named, show_value
 from skills_app.web.forms.router import RouterForm
@@ -65,11 +67,17 @@ class Describer(Labels):
 
     def diff_skills(self, pair: SkillDifference) -> SkillDiff:
         name, old, new = pair
-        fields = self.diff(old.definition if old else None, new.definition) if new else []
-        if old and new and old.permission.level == new.permission.level:
-            fields += diff_fields(_level_fields(old.permission), _level_fields(new.permission))
+        fields = []
+        if new:
+            fields += diff_fields(_label_fields(old), _label_fields(new))
+            fields += self.diff(old.definition if old else None, new.definition)
+            fields += diff_rules(old.permission if old else None, new.permission)
+        if new and (lines := _diff_published(old, new)):
+            fields.append(FieldDiff("", _("Exactly as published"), lines, technical=True))
         versions = [side.version if side else "" for side in (old, new)]
-        return SkillDiff(name, versions[0], versions[1], not old, not new, fields)
+        return SkillDiff(
+            name, versions[0], versions[1], bool(new and not old), bool(old and not new), fields
+        )
 
     def fields(self, d: Definition) -> list[Field]:
         """Every field, so that no edit can reach a reviewer unseen."""
@@ -130,6 +138,7 @@ class Describer(Labels):
 def router_fields(router: RouterSettings) -> list[Field]:
     labels = {name: str(field.label) for name, field in RouterForm.base_fields.items()}
     shown = {name: show_value(value) for name, value in router.model_dump().items()}
+    shown["request_fields"] = _json(router.request_fields)
     shown["model"] = router.model or _("Built-in router")
     shown["style"] = str(Endpoint.Style(router.style).label)
     return [Field(name, labels[name], text) for name, text in shown.items()]
@@ -137,6 +146,10 @@ def router_fields(router: RouterSettings) -> list[Field]:
 
 def diff_routers(old: RouterSettings, new: RouterSettings) -> list[FieldDiff]:
     return diff_fields(router_fields(old), router_fields(new))
+
+
+def diff_rules(old: Permission | None, new: Permission) -> list[FieldDiff]:
+    return diff_fields(_rule_fields(old), _rule_fields(new))
 
 
 def _parameter_fields(definition: Definition) -> Iterator[Field]:
@@ -155,12 +168,29 @@ def _example_notes(definition: Definition) -> str:
     return _json({each.user: each.extra for each in examples if each.extra})
 
 
-def _level_fields(permission: Permission) -> list[Field]:
-    return [
-        Field("level", _("Approvals needed"), str(permission.approvals)),
-        Field("level", _("The customer must confirm"), show_value(permission.confirm)),
-        Field("level", _("The model may guess details"), show_value(permission.allow_guesses)),
-    ]
+def _label_fields(skill: Skill | None) -> Iterator[Field]:
+    if skill:
+        yield Field("title", _("Title"), skill.title)
+        yield Field("owner", _("Team"), skill.owner)
+
+
+def _rule_fields(permission: Permission | None) -> Iterator[Field]:
+    if permission:
+        yield Field("level", _("The customer must confirm"), show_value(permission.confirm))
+        yield Field("level", _("The model may guess details"), show_value(permission.allow_guesses))
+        yield Field("level", _("Approvals needed"), str(permission.approvals))
+        yield Field("level", _("How risky it is"), str(permission.rank))
+
+
+def _diff_published(old: Skill | None, new: Skill) -> list[Segment]:
+    """The lines of YAML that differ. Plain words can hide a difference, such as 1 against "1"."""
+    return diff_lines(_as_published(old) if old else "", _as_published(new))
+
+
+def _as_published(skill: Skill) -> str:
+    files = [a.replace(base64=digest(a.base64)) for a in skill.definition.attachments]
+    skill = skill.replace(definition=skill.definition.replace(attachments=tuple(files)))
+    return write_yaml(skill_data(skill))
 
 
 def _lines(lines: Iterable[str]) -> str:

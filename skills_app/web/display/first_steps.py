@@ -7,9 +7,10 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from skills_app.models import ApiKey, Console, EvalCase, Release, Role, User
+from skills_app.models import ApiKey, EvalCase, Release, Role, User
 from skills_app.queries.access import is_admin
 from skills_app.queries.people import people
+from skills_app.queries.reviewers import may_self_approve
 
 
 class FirstStep(NamedTuple):
@@ -41,8 +42,7 @@ def first_steps(user: User, live: Release | None) -> list[FirstStep]:
             _("Invite a reviewer"),
             _("Nobody approves their own change, so publishing takes a second person."),
             reverse("new-person"),
-            reviewers.filter(is_active=True).exclude(pk=user.pk).exists()
-            or Console.objects.get().one_person,
+            reviewers.filter(is_active=True).exclude(pk=user.pk).exists() or may_self_approve(),
         ),
         FirstStep(
             _("Connect an assistant"),

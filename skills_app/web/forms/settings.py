@@ -7,10 +7,13 @@ from django.core.validators import MinValueValidator, RegexValidator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from skills_app.actions.setup import FIXED_ADDRESS
 from skills_app.models import Console, Endpoint, Owner, PermissionLevel, Role, Scope, User
 from skills_app.models.setup import DEFAULT_SCOPES
 from skills_app.providers.server import is_web_address
+from skills_app.queries.deployments import is_released
 from skills_app.queries.people import people
+from skills_app.queries.reviewers import is_team
 from skills_app.web.forms.router import RequestFields
 
 
@@ -125,6 +128,9 @@ class EndpointForm(forms.ModelForm[Endpoint]):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.fields["name"].disabled = bool(self.instance.pk)
+        if self.instance.pk and is_released(self.instance.name):
+            self.fields["base_url"].widget.attrs["readonly"] = True
+            self.fields["base_url"].help_text = FIXED_ADDRESS
 
     def clean_base_url(self) -> str:
         address = (
@@ -159,9 +165,16 @@ class RulesForm(forms.ModelForm[Console]):
         model = Console
         fields = ("one_person", "retention_days")
         help_texts = {
-            "one_person": _("For a console with one user. Each release records that this was on."),
+            "one_person": _(
+                "Only while one person has an account. Each release records that it was on."
+            ),
             "retention_days": _("Older ones are deleted for good. Leave empty to keep them all."),
         }
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if is_team():
+            self.fields["one_person"].widget.attrs["disabled"] = True
 
 
 class EraseForm(forms.Form):

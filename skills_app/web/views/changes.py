@@ -16,7 +16,8 @@ from skills_app.queries.catalogue import live_version
 from skills_app.queries.deployments import undone_releases
 from skills_app.queries.inbox import begun_changes, sent_back
 from skills_app.queries.proposal import Proposal
-from skills_app.web.display.change_pages import change_context, describe_edits
+from skills_app.web.display.change_edits import describe_edits
+from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.diffs import Describer
 from skills_app.web.forms.router import RouterForm
 from skills_app.web.http import Request, number, page_of, posted, refusals_shown_on

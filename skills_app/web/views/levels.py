@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,7 +13,8 @@ from skills_app.actions.levels import delete_level, save_level
 from skills_app.actions.rules import require_admin
 from skills_app.models import PermissionLevel
 from skills_app.models.skills import STANDARD_NAMES
-from skills_app.queries.catalogue import levels, live_catalogue
+from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.inbox import open_changes
 from skills_app.web.forms.settings import LevelForm
 from skills_app.web.http import Request, posted, refusals_shown_on
 
@@ -21,12 +23,11 @@ _NEW = {"rank": 40, "approvals": 1, "confirm": True}
 
 def level_list(request: Request) -> HttpResponse:
     require_admin(request.user)
-    live, today = [skill.permission for skill in live_catalogue().skills], levels()
-    held = Counter(permission.level for permission in live)
+    held = Counter(skill.permission.level for skill in live_catalogue().skills)
     context = {
         "levels": [(level, held[level.key]) for level in PermissionLevel.objects.all()],
         "standard": STANDARD_NAMES,
-        "is_behind": any(permission != today[permission.level] for permission in live),
+        "waiting": open_changes().exclude(level_edits=None),
     }
     return render(request, "settings/levels.html", context)
 
@@ -38,7 +39,10 @@ def level_page(request: Request, pk: int | None = None) -> HttpResponse:
     form = LevelForm(posted(request), instance=level, initial=None if level else _NEW)
     if form.is_valid():
         with refusals_shown_on(form):
-            save_level(form.instance, actor=request.user)
+            if change := save_level(form.instance, actor=request.user):
+                said = _("Live skills have this level, so its new rules wait for a review.")
+                messages.info(request, said)
+                return redirect(change)
             return redirect("levels")
     context = {"form": form, "title": title, "back": reverse("levels")}
     return render(request, "form_page.html", context)

@@ -12,11 +12,13 @@ from skills_app.actions import publish, review
 from skills_app.actions.changes import ask_for_review
 from skills_app.actions.rules import require_change_editor
 from skills_app.models import Change, Verdict
-from skills_app.queries.deployments import running_canary
-from skills_app.queries.evidence import last_finished_run
+from skills_app.queries.deployments import fate_of, running_canary
+from skills_app.queries.evidence import counted_approvals, last_finished_run
 from skills_app.queries.inbox import has_approved, reviewers_of
 from skills_app.queries.proposal import Proposal
-from skills_app.web.display.change_pages import change_context, describe_edits
+from skills_app.queries.reviewers import is_team
+from skills_app.web.display.change_edits import describe_edits
+from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.comparison import describe_run
 from skills_app.web.forms.review import RequestForm, VerdictForm
 from skills_app.web.http import Request, number, posted, refusals_shown_on
@@ -53,7 +55,8 @@ def review_page(request: Request, pk: int) -> HttpResponse:
             review.give_verdict(change, accepted=ticked, actor=request.user, **form.cleaned_data)
             messages.success(request, _CONFIRMATIONS[form.cleaned_data["verdict"]])
             return redirect("review", pk)
-    proposal, run = Proposal(change), last_finished_run(change)
+    proposal = Proposal(change)
+    run = last_finished_run(change) if proposal.needs_run or not change.is_open else None
     context = change_context(request, proposal, "review") | describe_edits(request, proposal)
     evidence = context["evidence"]
     if run and run.summary:
@@ -67,13 +70,16 @@ def review_page(request: Request, pk: int) -> HttpResponse:
         "ticked": ticked,
         "trial_shares": (1, 5, 10, 25, 50),
         "trial": running_canary(),
+        "is_team": is_team(),
         "run": run,
         "stale": proposal.fingerprint.moved_since(run.fingerprint) if run and evidence else [],
         "newest_run": change.runs.first(),
         "reviews": change.reviews.select_related("author")
         .annotate(accepted_count=Count("accepted"))
         .order_by("id"),
-        "standing": [approval.review for approval in evidence.standing] if evidence else None,
+        "standing": [approval.review for approval in evidence.standing]
+        if evidence
+        else counted_approvals(proposal),
         "why_not": review.why_cannot_review(proposal, request.user),
         "reviewers": reviewers_of(proposal) if change.is_open else [],
         "has_approved": evidence and has_approved(request.user, change, proposal.standing),
@@ -86,9 +92,22 @@ def review_page(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def publish_change(request: Request, pk: int) -> HttpResponse:
+    """The page may have been left open, so this says what is true now of an earlier publish."""
+    change = get_object_or_404(Change, pk=pk)
     share = number(request.POST["share"]) if "share" in request.POST else None
-    release = publish.publish(get_object_or_404(Change, pk=pk), share=share, actor=request.user)
-    if (trial := running_canary()) and trial.canary_id == release.number:
-        return redirect("canary")
-    messages.success(request, _("Published. Release %d is live.") % release.number)
-    return redirect(release)
+    release = publish.publish(change, share=share, actor=request.user)
+    match fate_of(change):
+        case "on_trial":
+            return redirect("canary")
+        case "live":
+            messages.success(request, _("Published. Release %d is live.") % release.number)
+            return redirect(release)
+        case "applied":
+            messages.success(request, _("Published. Assistants get nothing new from it."))
+        case "superseded":
+            said = _("It was already published, as release %d. A later release is live now.")
+            messages.info(request, said % release.number)
+        case "rolled_back":
+            said = _("Nothing was published. This change was release %d, which was rolled back.")
+            messages.warning(request, said % release.number)
+    return redirect("review", pk)

@@ -12,8 +12,9 @@ from skills_app.actions.changes import open_change
 from skills_app.actions.connection import try_connection
 from skills_app.actions.privacy import erase_user
 from skills_app.actions.rules import require_admin
-from skills_app.models import ApiKey, Console, Endpoint, ModelReply
+from skills_app.models import ApiKey, Endpoint, ModelReply
 from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.reviewers import rules_in_force
 from skills_app.web.display.diffs import router_fields
 from skills_app.web.forms.router import RouterForm
 from skills_app.web.forms.settings import EndpointForm, EraseForm, KeyForm, RulesForm
@@ -47,11 +48,12 @@ def endpoint_page(request: Request, pk: int | None = None) -> HttpResponse:
         posted(request), instance=get_object_or_404(Endpoint, pk=pk) if pk else None
     )
     tried = None
-    if form.is_valid():
-        if "test" not in request.POST:
+    if form.is_valid() and "test" in request.POST:
+        tried = try_connection(form.instance, actor=request.user)
+    elif form.is_valid():
+        with refusals_shown_on(form):
             setup.save_endpoint(form.instance, actor=request.user)
             return redirect("endpoints")
-        tried = try_connection(form.instance, actor=request.user)
     return render(request, "settings/endpoint.html", {"form": form, "tried": tried})
 
 
@@ -91,12 +93,13 @@ def revoke_key(request: Request, pk: int) -> HttpResponse:
 def rules(request: Request) -> HttpResponse:
     require_admin(request.user)
     is_erasing = "user_id" in request.POST
-    form = RulesForm(None if is_erasing else posted(request), instance=Console.objects.get())
+    form = RulesForm(None if is_erasing else posted(request), instance=rules_in_force())
     erase = EraseForm(request.POST if is_erasing else None)
     if form.is_valid():
-        setup.set_rules(actor=request.user, **form.cleaned_data)
-        messages.success(request, _("Saved."))
-        return redirect("rules")
+        with refusals_shown_on(form):
+            setup.set_rules(actor=request.user, **form.cleaned_data)
+            messages.success(request, _("Saved."))
+            return redirect("rules")
     if erase.is_valid():
         messages.success(
             request,

@@ -15,13 +15,13 @@ from skills_app.actions.changes import change_for, open_change, require_editor
 from skills_app.actions.skills import create_skill, describe_skill, require_editor_of
 from skills_app.core.skill import Definition, Wording
 from skills_app.core.text import has_chinese
-from skills_app.models import OPEN, Change, Draft, PermissionLevel, Skill, Version
+from skills_app.models import Change, Draft, PermissionLevel, Skill, Version
 from skills_app.queries.access import edits_for
 from skills_app.queries.catalogue import live_release, live_version
 from skills_app.queries.deployments import canary_version
 from skills_app.queries.downloads import download
 from skills_app.queries.exports import version_yaml
-from skills_app.queries.skills import find_skills
+from skills_app.queries.skills import changes_to, find_skills
 from skills_app.queries.starters import starter_skills
 from skills_app.queries.suggestions import open_drafts
 from skills_app.queries.traces import open_reports
@@ -56,7 +56,7 @@ def skill_page(request: Request, name: str) -> HttpResponse:
         "draft": None if shown else open_drafts(skill).first(),
         "history": list(zip(versions, [*versions[1:], None], strict=False)),
         "fields": [f for f in fields if f.text and f.key not in Wording.model_fields],
-        "changes": Change.objects.filter(state__in=OPEN, drafts__skill=skill),
+        "changes": changes_to(skill),
         "case_count": skill.cases.filter(retired=False).count(),
         "reports": [
             (each, None) for each in open_reports(live_release()).filter(case__skills=skill)[:5]
@@ -140,7 +140,9 @@ def rename_skill(request: Request, name: str) -> HttpResponse:
     require_editor_of(skill.owner, request.user)
     form = DescribeForm(posted(request), initial={"title": str(skill), "owner": skill.owner})
     if form.is_valid():
-        describe_skill(skill, actor=request.user, **form.cleaned_data)
+        if change := describe_skill(skill, actor=request.user, **form.cleaned_data):
+            messages.info(request, _("It takes effect once this change is approved and published."))
+            return redirect("review", change.pk)
         return redirect(skill)
     context = {
         "form": form,

@@ -1,0 +1,73 @@
+"""How a release differs from another, and a change from live."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from skills_app.api.paging import PageQuery, listed
+from skills_app.api.releases import find_release
+from skills_app.api.shapes import FieldEdit, Shape, field_edits, list_of
+from skills_app.api.wire import Id, query_of
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.differences import SkillDifference, differences, router_differences
+from skills_app.models import Change
+from skills_app.queries.catalogue import catalogue_of, releases
+from skills_app.queries.change_sides import sides_of
+from skills_app.queries.deployments import first_served
+from skills_app.queries.proposal import Proposal
+
+
+class AgainstQuery(serializers.Serializer[Any]):
+    against = Id(default=None, help_text="By default, the release that was live before it.")
+
+
+class Difference(Shape):
+    skill: str | None
+    """Null for the router settings."""
+    old: str | None
+    """The version's number. Null if the skill was not there."""
+    new: str | None
+    edits: list[FieldEdit]
+
+
+class ReleaseDifferences(APIView):
+    @extend_schema(parameters=[AgainstQuery, PageQuery], responses=list_of(Difference))
+    def get(self, request: Request, number: str) -> Response:
+        """Against the live release, this is what a rollback would do."""
+        release, asked = find_release(number), query_of(AgainstQuery, request)["against"]
+        against = get_object_or_404(releases(), pk=asked) if asked else first_served(release)[1]
+        return listed(request, _between(catalogue_of(against), catalogue_of(release)))
+
+
+class ChangeDifferences(APIView):
+    @extend_schema(parameters=[PageQuery], responses=list_of(Difference))
+    def get(self, request: Request, pk: int) -> Response:
+        """Every difference between live and what publishing the change would serve."""
+        return listed(request, _between(*sides_of(Proposal(get_object_or_404(Change, pk=pk)))))
+
+
+def _between(old: Catalogue, new: Catalogue) -> list[Difference]:
+    settings = _edits(router_differences(old.router, new.router))
+    router = [Difference(skill=None, old=None, new=None, edits=settings)] if settings else []
+    return [*router, *map(_difference, differences(old, new))]
+
+
+def _difference(pair: SkillDifference) -> Difference:
+    old, new = pair.old, pair.new
+    labels = {part: sides for part, sides in pair.parts.items() if new and part != "definition"}
+    edits = field_edits(old.definition if old else None, new.definition if new else None)
+    return Difference(
+        skill=pair.name,
+        old=old.version if old else None,
+        new=new.version if new else None,
+        edits=edits + _edits(labels),
+    )
+
+
+def _edits(parts: dict[str, tuple[Any, Any]]) -> list[FieldEdit]:
+    return [FieldEdit(field=name, old=old, new=new) for name, (old, new) in parts.items()]
