@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from skills_app.actions.traces import try_conversation
 from skills_app.core.conversation import Conversation, Message
+from skills_app.core.routing.confirmation import after
 from skills_app.core.routing.replies import reply_to
 from skills_app.models import Change, Trace, TraceSource, User
 from skills_app.queries.catalogue import snapshot
@@ -31,7 +32,7 @@ def take_turn(text: str, talk: str, change: Change | None, *, actor: User) -> Tu
     if earlier := turns_of(talk, change, actor):
         last, reply = earlier[-1].trace.exchange, earlier[-1].reply
         messages = (*last.conversation.messages, Message(role="assistant", content=reply))
-        previous = last.decision
+        previous = after(last.decision, timezone.now() - earlier[-1].trace.time)
     # The console's day, since the reader's own time zone must not change a prompt.
     today = day_at(timezone.now())
     messages += (Message(role="user", content=text),)

@@ -28,6 +28,8 @@ SENTENCES: Sentences = {
     "rule_slots": _("Kept from the turn before: %(names)s."),
     "rule_confirmed": _("The customer confirmed, so the skill may run."),
     "rule_declined": _("The customer declined, so the skill does not run."),
+    "rule_doubted": _("The customer said that a detail is wrong, so it is asked for again."),
+    "rule_lapsed": _("The customer's yes came too late, so they are asked again."),
     "answer_unreadable": _("The model's answer could not be read, even when it was asked again."),
     "answer_unknown": _(
         "The model kept naming “%(name)s”, which is not a skill that it was shown."

@@ -134,6 +134,19 @@ def test_free_text_that_a_chat_model_left_out_stays_out(server):
     assert talk(Caller(), "Refund A-1042", WHY, "Let me think")["outcome"] == "ask"
 
 
+def test_a_chat_model_has_no_say_in_whether_a_reply_is_a_yes(server):
+    server.answer = in_turn(tool_call("refund_order", order="A-1042", reason="too small"))
+    turns = ("Refund A-1042, it is too small", SURE, "sure?", "Reply YES to refund it.", "Yes")
+    decision = talk(Caller(), *turns)
+    assert gist(decision) == ("call", "refund_order", REFUND | {"reason": "too small"})
+    assert len(server.requests) == 1
+
+
+def test_free_text_survives_the_correction_of_a_wrong_number(runtime):
+    decision = talk(runtime, *TO_CONFIRM, "No wait, wrong one", WHICH, "B-2000")
+    assert gist(decision) == ("confirm", "refund_order", REFUND | {"order": "B-2000"})
+
+
 def test_a_models_failure_answers_502_and_is_traced(server):
     server.answer, caller = in_turn(http_error(500)), Caller("route", "read-traces")
     assert error_of(caller.post("route", {"messages": said("Hi")})) == (502, "server_failed")

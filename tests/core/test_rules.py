@@ -89,7 +89,13 @@ def test_a_value_copied_from_an_example_fails_the_case(desk):
 
 
 @pytest.mark.parametrize(
-    ("level", "outcome"), [("read", "call"), ("write", "confirm"), ("sensitive", "ask")]
+    ("level", "outcome"),
+    [
+        ("read", "call"),
+        ("write", "ask"),
+        ({"level": "write", "allow_guesses": True}, "confirm"),
+        ("sensitive", "ask"),
+    ],
 )
 def test_the_permission_level_decides_what_becomes_of_a_guess(desk, level, outcome):
     desk.server.answer = in_turn(tool_call("refund_order", order="A-1042", reason="damaged"))

@@ -8,6 +8,7 @@ from skills_app.core.conversation import Conversation
 from skills_app.core.decision import BUILT_IN, Decision
 from skills_app.core.finding import ProviderError
 from skills_app.core.routing.choosers import choose_best_score, choose_by_chat
+from skills_app.core.routing.confirmation import read_answer
 from skills_app.core.routing.parameters import settle_parameters
 from skills_app.core.routing.prompts import Prompts
 from skills_app.core.routing.protocols import ChatModel, Embedder, Request
@@ -30,11 +31,13 @@ class Router:
     def route(self, conversation: Conversation, previous: Decision | None = None) -> Decision:
         """`previous` is the last turn's decision. A model's failure is the outcome `error`."""
         start = perf_counter()
-        try:
-            [ranking] = self.rank([conversation])
-        except ProviderError as error:
-            return Decision(outcome="error", router=self.name, error=error.finding)
-        decision = self.decide(conversation, ranking, previous=previous)
+        decision = previous and read_answer(previous, self.catalogue, conversation)
+        if decision is None:
+            try:
+                [ranking] = self.rank([conversation])
+            except ProviderError as error:
+                return Decision(outcome="error", router=self.name, error=error.finding)
+            decision = self.decide(conversation, ranking, previous=previous)
         return decision.replace(duration_ms=round((perf_counter() - start) * 1000, 1))
 
     def rank(self, conversations: Sequence[Conversation]) -> list[Ranking]:

@@ -53,7 +53,7 @@ class Shortlister:
             is_same = latest.scores.argmax() == match.scores.argmax()
             strong, least = self._settings.strong_score, self._settings.min_score
             is_weak = best < ((strong + least) / 2 if turn.is_wish else strong)
-            if turn.continues and (is_same or is_weak):
+            if turn.is_bare or (turn.continues and (is_same or is_weak)):
                 continue
             since = since if is_same and turn.was_asked else turn.place
             # The earlier skill stays in sight, since a chat model may judge otherwise.

@@ -7,8 +7,10 @@ from skills_app.core.conversation import Conversation
 from skills_app.core.decision import BUILT_IN, Decision
 from skills_app.core.finding import Finding
 from skills_app.core.provenance.sources import find_sources
+from skills_app.core.routing.confirmation import declined, doubted, is_doubted
 from skills_app.core.routing.parameters import given_arguments, settle_parameters
-from skills_app.core.routing.turns import gives_no_value, is_yes, opens_with_no
+from skills_app.core.routing.reservations import opens_with_no, says_wrong
+from skills_app.core.routing.turns import gives_no_value
 from skills_app.core.skill import Definition
 
 _FIXED_SHAPE = {"enum", "const", "pattern", "format"}
@@ -18,17 +20,18 @@ def continue_from(
     previous: Decision, decision: Decision, catalogue: Catalogue, conversation: Conversation
 ) -> Decision:
     """Settles the parameters with the values that the user has given so far. The latest win."""
+    if previous.outcome == "confirm" and _adds_nothing(decision, previous):
+        is_known = all(call.skill in catalogue.by_name for call in previous.calls)
+        if is_known and says_wrong(conversation.latest):
+            return doubted(decision.replace(calls=previous.calls), catalogue, conversation)
+        if opens_with_no(conversation.latest):
+            return declined(decision)
     if not decision.calls or decision.skill != previous.skill:
         return settle_parameters(decision, catalogue, conversation)
     call, *others = decision.calls
     definition = catalogue.by_name[call.skill].definition
     given = given_arguments(call.arguments)
     is_same = given.items() <= previous.arguments.items()
-    # The question names each argument, so a plain no may have been read as a flag's value.
-    adds_nothing = is_same or gives_no_value(conversation.latest)
-    if previous.outcome == "confirm" and adds_nothing and opens_with_no(conversation.latest):
-        declined = (*decision.rules, Finding.of("rule_declined"))
-        return decision.replace(outcome="none", calls=(), rules=declined)
     kept = {n: v for n, v in _slots(previous, definition, conversation).items() if n not in given}
     if decision.router == BUILT_IN and is_same:
         given |= _answer(previous, definition, conversation)
@@ -37,11 +40,21 @@ def continue_from(
     settled = settle_parameters(
         decision.replace(calls=calls, rules=tuple(rules)), catalogue, conversation
     )
-    is_pending = previous.outcome == settled.outcome == "confirm"
-    is_agreed = is_pending and is_yes(conversation.latest, call.skill)
-    if is_agreed and settled.pairs == previous.pairs:
-        return settled.replace(outcome="call", rules=(*rules, Finding.of("rule_confirmed")))
+    if is_doubted(previous) and settled.outcome in ("call", "confirm"):
+        sources = [source for each in settled.calls for source in each.sources.values()]
+        is_repeated = any(source.origin == "stated" for source in sources)
+        # The value that was called wrong is still in the conversation, and was only found again.
+        if settled.pairs == previous.pairs and not is_repeated:
+            again = doubted(decision.replace(calls=settled.calls), catalogue, conversation)
+            return again.replace(questions=previous.questions)
     return settled
+
+
+def _adds_nothing(decision: Decision, previous: Decision) -> bool:
+    if decision.outcome != "none":
+        return False
+    given = given_arguments(decision.arguments)
+    return decision.skill in (None, previous.skill) and given.items() <= previous.arguments.items()
 
 
 def _slots(

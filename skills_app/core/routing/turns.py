@@ -5,6 +5,15 @@ from typing import NamedTuple
 import regex
 
 from skills_app.core.conversation import Conversation
+from skills_app.core.routing.agreement import is_yes
+from skills_app.core.routing.reservations import (
+    is_only_no,
+    is_unsure,
+    only_gives_number,
+    only_says_wrong,
+    opens_with_no,
+    says_wrong,
+)
 from skills_app.core.text import fold
 
 _TURNS_READ = 6
@@ -22,15 +31,8 @@ _REQUESTS = regex.compile(
     r"\W*(?:(?:how|what|where|when|why|(?:do|can|could) (?:you|i))\b|怎么|.*吗)"
 )
 _WISHES = regex.compile(r"\W*(?:i(?: want| need| would like|['’]d like) to\b|我[想要])")
-_AGREES = (
-    r"yes|yep|yeah|okay|ok|sure|please|confirm|correct|go ahead|do it|[好是对行的]|可以|确[认定]"
-)
-_POLITE = r"thanks|thank you|that['’]?s (?:right|correct|fine)|[吧啊]|谢谢|没错"
-_YES = regex.compile(rf"\W*(?:{_AGREES})(?:\W*(?:{_AGREES}|{_POLITE}))*\W*")
-_NO = regex.compile(
-    r"\W*(?:(?:please )?(?:nope|not now|no(?! problem| worries)|don['’]?t|do not|stop)\b"
-    r"|先?(?:不(?:[要用行了]|(?!\w))|别))"
-)
+# These agree to a proposal, and also answer "How was it?".
+_APPRAISES = regex.compile(r"\b(?:good|great|fine|perfect)\b")
 _CANNOT_SAY = regex.compile(
     r"\b(?:do(?:n['’]?t| not) (?:know|remember)|not sure|no idea|forgot)\b"
     r"|不(?:知道|清楚|记得)|忘了"
@@ -50,42 +52,41 @@ class Turn(NamedTuple):
     continues: bool
     # It opens as "I want to" does, which answers do less often than new requests.
     is_wish: bool
+    # It only reacts to what came before, whichever skill its words resemble.
+    is_bare: bool
 
 
 def recent_turns(conversation: Conversation) -> list[Turn]:
     """The user's last few messages, oldest first. Never empty."""
-    spoken, prompt = [], ""
+    spoken, prompt, before = [], "", ""
     for place, message in enumerate(conversation.messages):
         if message.role == "assistant":
             prompt = message.content
         elif message.role == "user":
-            spoken.append((place, message.content, prompt))
-            prompt = ""
-    return [_turn(*each) for each in spoken[-_TURNS_READ:] or [(0, "", "")]]
-
-
-def is_yes(text: str, skill: str = "") -> bool:
-    """Nothing but agreement. "Yes, cancel it" agrees only to a `skill` whose name has that verb."""
-    said = fold(text)
-    for verb in _WORD.findall(fold(skill).replace("_", " ")):
-        said = regex.sub(rf"\b{verb} (?:it|that)\b", "", said)
-    return _YES.fullmatch(said) is not None
-
-
-def opens_with_no(text: str) -> bool:
-    return _NO.match(fold(text)) is not None
+            spoken.append((place, message.content, prompt, before))
+            prompt, before = "", message.content
+    return [_turn(*each) for each in spoken[-_TURNS_READ:] or [(0, "", "", "")]]
 
 
 def gives_no_value(text: str) -> bool:
     """Whether a reply to a question holds nothing that could be its answer."""
     said = fold(text)
-    return bool(is_yes(said) or _NO.fullmatch(said.rstrip(" .!。")) or _CANNOT_SAY.search(said))
+    agrees = is_yes(text) and not _APPRAISES.search(said)
+    return bool(agrees or is_only_no(text) or is_unsure(text) or _CANNOT_SAY.search(said))
 
 
-def _turn(place: int, text: str, prompt: str) -> Turn:
+def _turn(place: int, text: str, prompt: str, before: str) -> Turn:
+    """`prompt` is the assistant's message before it, and `before` the user's own."""
     said, prompt = fold(text), fold(prompt)
     was_asked = bool(_ASKS.search(prompt) and not _INVITES.search(prompt))
     is_short = len(_WORD.findall(said)) <= _LONGEST_REPLY and not _CLOSES.fullmatch(said)
-    is_answer = was_asked and "?" not in said and not _REQUESTS.match(said)
-    continues = is_short and bool(is_answer or _AMENDS.match(said))
-    return Turn(place, text, was_asked, continues, bool(_WISHES.match(said)))
+    is_request = "?" in said or _REQUESTS.match(said)
+    # After "wrong one" the right one is due, whatever the assistant said in between.
+    is_due = was_asked or only_says_wrong(before)
+    continues = is_short and bool((is_due and not is_request) or _AMENDS.match(said))
+    is_bare = (
+        ((was_asked or continues) and only_says_wrong(text))
+        or (was_asked and is_unsure(text))
+        or ((says_wrong(before) or opens_with_no(before)) and only_gives_number(text))
+    )
+    return Turn(place, text, was_asked, continues, bool(_WISHES.match(said)), is_bare)
