@@ -1,24 +1,22 @@
 """How one turn of a conversation bears on the next."""
 
 from skills_app.core.decision import Decision
-from skills_app.core.finding import Finding
+from skills_app.core.routing.agreement import is_yes
 from skills_app.core.routing.replies import reply_to
-from skills_app.core.routing.turns import gives_no_value, is_yes, opens_with_no
+from skills_app.core.routing.reservations import is_unsure
+from skills_app.runtime.confirmations import MOST_CONVERSATIONS, Confirmations
 from skills_app.runtime.execution import Execution
 from skills_app.runtime.inputs import Request
 from skills_app.runtime.recent import Recent
 from skills_app.runtime.results import INVALID, MISSING
 from skills_app.runtime.turn import Turn
-from skills_app.runtime.wording import Words
-
-MOST_CONVERSATIONS = 5_000
-_DECLINED = Finding.of("rule_declined")
 
 
 class Dialogues:
     """The last turn of each recent conversation."""
 
-    def __init__(self) -> None:
+    def __init__(self, confirmations: Confirmations) -> None:
+        self._confirmations = confirmations
         self._last: Recent[tuple[Request, Execution]] = Recent(MOST_CONVERSATIONS)
 
     def note(self, request: Request, execution: Execution) -> None:
@@ -33,28 +31,33 @@ class Dialogues:
             return last.decision
         return last.decision.replace(outcome="confirm" if last.asked else "call")
 
-    def agreed(self, request: Request, again: Decision | None = None) -> Turn | None:
-        """A plain yes takes up the very turn that was asked about, so no model can alter it.
+    def answered(self, request: Request, again: Decision | None = None) -> Turn | None:
+        """A yes takes up the very turn that was asked about, so no model can alter it.
 
-        `again` is what the agent's own model chose after the yes, which has to be the same.
+        So does one that is unsure or late, and the question is then put again. `again` is what the
+        agent's own model chose after the reply, which has to be the same.
         """
-        last = self._before(request)
-        if not (
-            last and (asked := last.asked) and is_yes(request.conversation.latest, asked.skill)
-        ):
+        last, reply = self._before(request), request.conversation.latest
+        if not (last and last.asked) or (again and again.pairs != last.decision.pairs):
             return None
-        if again and again.pairs != last.decision.pairs:
+        question, progress = last.asked
+        agrees = is_yes(reply, question.skill, question.call.arguments)
+        if not (agrees or is_unsure(reply)):
             return None
         self.note(request, last)
-        return Turn(last, agreed=asked.confirmation)
+        if agrees and progress.accepts(question.token):
+            return Turn(last, agreed=question.token, outcome="call")
+        self._confirmations.withdraw(request, keep_own=False)
+        last.ask_again()
+        return Turn(last, question.text, outcome="confirm")
 
-    def unless_declined(self, request: Request, decision: Decision) -> Decision:
-        """The question names each argument, so the router may read a plain no as a flag's value."""
-        last, said = self._before(request), request.conversation.latest
-        if last and last.asked and opens_with_no(said) and gives_no_value(said):
-            bare = decision.replace(calls=(), questions=(), options=(), error=None)
-            return bare.replace(outcome="none", rules=(*decision.rules, _DECLINED))
-        return decision
+    def move_on(self, request: Request, *, is_recorded: bool) -> None:
+        """Withdraws what earlier turns asked. One turn may be recorded several times."""
+        last = self._last.get((request.conversation_id, request.user_id))
+        # After a yes, the turn goes on with the tokens of the one that it took up.
+        is_taken_up = last and last[0] is not last[1].request and last[0].said == request.said
+        if not (is_recorded and is_taken_up):
+            self._confirmations.withdraw(request, keep_own=is_recorded)
 
     def _before(self, request: Request) -> Execution | None:
         last = self._last.get((request.conversation_id, request.user_id))
@@ -66,8 +69,6 @@ def reply_for(execution: Execution) -> str:
     decision, catalogue = execution.decision, execution.release.catalogue
     if decision.outcome in ("call", "confirm"):
         return execution.ask_first()
-    if _DECLINED in decision.rules:
-        return Words.of(execution.request.conversation).declined()
     reply = reply_to(execution.request.conversation, decision, catalogue)
     if not decision.questions:
         return reply

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from copy import deepcopy
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
@@ -17,12 +16,12 @@ from skills_app.runtime.handlers import Loop
 from skills_app.runtime.inputs import Request, Wanted
 from skills_app.runtime.job import Job
 from skills_app.runtime.outbox import Outbox
+from skills_app.runtime.progress import Progress, Question
 from skills_app.runtime.recent import Recent
 from skills_app.runtime.releases import Release
 from skills_app.runtime.results import FORBIDDEN, INVALID, Failure, Result
 from skills_app.runtime.traces import sequel_data
 from skills_app.runtime.walk import Means
-from skills_app.runtime.wording import Words
 
 
 @dataclass(frozen=True)
@@ -34,8 +33,8 @@ class Services:
 
 
 class Asked(NamedTuple):
-    confirmation: str
-    skill: str
+    question: Question
+    progress: Progress
 
 
 class Execution:
@@ -63,11 +62,19 @@ class Execution:
             skill = self.release.catalogue.by_name[job.call.skill]
             if skill.permission.confirm:
                 arguments = with_defaults(job.call.arguments, skill.definition)
-                self.asked = Asked(job.progress.fingerprint(skill.name, arguments), skill.name)
-                return Words.of(self.request.conversation).confirmation(skill, arguments)
+                key = job.progress.fingerprint(skill.name, arguments)
+                question = job.progress.ask(key, skill, job.call.replace(arguments=arguments))
+                self.asked = Asked(question, job.progress)
+                return question.text
         return ""
 
-    def advance(self, confirmed: set[str], loop: Loop) -> Iterator[Future[None]]:
+    def ask_again(self) -> None:
+        if asked := self.asked:
+            asked.progress.renew()
+            question = asked.progress.question
+            self.asked = Asked(question, asked.progress) if question else None
+
+    def advance(self, tokens: set[str], loop: Loop) -> Iterator[Future[None]]:
         """Starts each call when the caller has waited for the one before."""
         room = self._services.means.max_calls
         for job, wanted in zip(self._jobs, self._wanted, strict=True):
@@ -83,23 +90,22 @@ class Execution:
                 refusal = Failure(FORBIDDEN, f"One request may make at most {most} calls.")
             else:
                 room -= needed
-            yield job.advance(catalogue, confirmed, refusal, loop)
+            yield job.advance(catalogue, tokens, refusal, loop)
             if job.result.meta["status"] in ("confirm", "waiting"):
                 return
 
     def results(self) -> list[Result]:
         results = [self._shown(job) for job in self._jobs]
-        self.asked = next(filter(None, map(_asked_in, results)), None)
+        self.asked = next(filter(None, map(_asked_in, self._jobs, results)), None)
         return results
 
     def result_of(self, job: Job) -> Result:
         result = self._shown(job)
-        self.asked = _asked_in(result) or self.asked
+        self.asked = _asked_in(job, result) or self.asked
         return result
 
     def _shown(self, job: Job) -> Result:
-        """A copy, so that nothing the agent does to it changes what runs."""
-        result = deepcopy(job.result)
+        result = job.shown()
         if "task_id" in result.meta:
             self._services.tasks.put(job.task_id, (self, job))
         about: dict[str, Any] = {"skill": job.call.skill, "turn_id": self.id}
@@ -111,6 +117,7 @@ class Execution:
             self._services.outbox.put("PATCH", lambda: sequel_data(self.id, self._jobs))
 
 
-def _asked_in(result: Result) -> Asked | None:
-    meta = result.meta
-    return Asked(meta["confirmation"], meta["call"]["skill"]) if "confirmation" in meta else None
+def _asked_in(job: Job, result: Result) -> Asked | None:
+    question = job.progress.question
+    is_shown = question and question.token == result.meta.get("confirmation")
+    return Asked(question, job.progress) if question and is_shown else None

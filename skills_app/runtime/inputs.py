@@ -39,12 +39,14 @@ class Request:
         since = self.conversation.messages[self.conversation.latest_index :]
         return any(message.role == "tool" for message in since)
 
+    @property
+    def said(self) -> list[str]:
+        """The user's messages, which are the same throughout one turn."""
+        return [each.content for each in self.conversation.messages if each.role == "user"]
+
     def follows(self, earlier: "Request") -> bool:
         """Whether it has one more message of the user's. Old messages may have been let go."""
-        before, now = (
-            [each.content for each in request.conversation.messages if each.role == "user"]
-            for request in (earlier, self)
-        )
+        before, now = earlier.said, self.said
         return len(now) > 1 and now[:-1] == before[1 - len(now) :]
 
 

@@ -16,6 +16,7 @@ from platformdirs import user_cache_path
 
 from skills_app.core.decision import Candidate, Decision
 from skills_app.formats.skills.export import TOOL_LISTS, export
+from skills_app.runtime.confirmations import Confirmations
 from skills_app.runtime.console import Console
 from skills_app.runtime.dialogue import Dialogues, reply_for
 from skills_app.runtime.execution import Execution, Services
@@ -75,9 +76,10 @@ class Runtime:
         self._models = Models(endpoints or {}, folder, fallback)
         self._follower = Follower(releases, refresh_seconds)
         self._outbox = Outbox(console)
-        means = Means(self._handlers, policy, self._models, max_calls)
+        confirmations = Confirmations(folder, os.fspath(source))
+        means = Means(self._handlers, policy, self._models, max_calls, confirmations)
         self._services = Services(self._follower, self._outbox, means, Recent(MOST_TASKS))
-        self._dialogues = Dialogues()
+        self._dialogues = Dialogues(confirmations)
 
     def handler(
         self,
@@ -127,13 +129,13 @@ class Runtime:
     ) -> Turn:
         """Decides with the router that the release was compared with, and sends the trace."""
         request = read_request(messages, conversation_id, user_id, today)
-        if agreed := self._dialogues.agreed(request):
-            return agreed
+        if answered := self._dialogues.answered(request):
+            return answered
+        self._dialogues.move_on(request, is_recorded=False)
         release = self._follower.release_for(request.conversation_id)
         decision = self._models.decide(
             release, request.conversation, self._dialogues.previous(request)
         )
-        decision = self._dialogues.unless_declined(request, decision)
         calls = decision.calls if decision.outcome in ("call", "confirm") else ()
         execution = Execution(self._services, request, release, decision, list(map(Wanted, calls)))
         reply = reply_for(execution)
@@ -177,8 +179,9 @@ class Runtime:
             calls=tuple(each.call for each in wanted),
             shortlist=tuple(Candidate(name=name) for name in release.catalogue.by_name),
         )
-        if agreed := self._dialogues.agreed(request, decision):
-            return agreed
+        if answered := self._dialogues.answered(request, decision):
+            return answered
+        self._dialogues.move_on(request, is_recorded=True)
         execution = Execution(self._services, request, release, decision, wanted)
         # A model that only words a tool's result has not found that no skill fits.
         if not wanted and request.has_tool_results:

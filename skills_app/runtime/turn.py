@@ -12,13 +12,19 @@ from skills_app.runtime.results import Result
 class Turn:
     """Made by `Runtime.route` and `Runtime.record`. Changing its attributes changes nothing."""
 
-    def __init__(self, execution: Execution, reply: str = "", agreed: str = "") -> None:
+    def __init__(
+        self,
+        execution: Execution,
+        reply: str = "",
+        agreed: str = "",
+        outcome: Outcome | None = None,
+    ) -> None:
         self._execution, self._agreed, decision = execution, agreed, execution.decision
         # Also the id of its trace.
         self.id: str = execution.id
         self.release: int | None = execution.release.number
         self.router: str = decision.router
-        self.outcome: Outcome = "call" if agreed else decision.outcome
+        self.outcome: Outcome = outcome or decision.outcome
         self.calls: list[tuple[str, dict[str, Any]]] = deepcopy(decision.pairs)
         self.skill: str | None = decision.skill
         self.arguments: dict[str, Any] = deepcopy(decision.arguments)

@@ -1,7 +1,5 @@
 """Taking one call as far as it may go: checks, permission, then its steps, handler or prompt."""
 
-import hashlib
-import json
 import logging
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -17,9 +15,11 @@ from skills_app.core.skill import Skill
 from skills_app.core.workflow import Unfilled, filled_instructions, step_arguments
 from skills_app.runtime.checks import checked, is_sensitive, step_call
 from skills_app.runtime.cleaning import DEFAULT_LIMIT, clean_text, compact, cut, trimmed
+from skills_app.runtime.confirmations import Confirmations
 from skills_app.runtime.handlers import Call, Handler, Loop, Policy, is_allowed
 from skills_app.runtime.inputs import Request
 from skills_app.runtime.models import Models
+from skills_app.runtime.progress import Done, Progress
 from skills_app.runtime.prompts import prompt_handler
 from skills_app.runtime.results import DEPENDENCY_FAILED, FORBIDDEN, Failure, Misfitting, Result
 from skills_app.runtime.wording import Words
@@ -35,31 +35,7 @@ class Means:
     policy: Policy | None
     models: Models
     max_calls: int
-
-
-@dataclass(frozen=True)
-class Done:
-    # What later steps read, and what the agent is shown.
-    whole: Any
-    shown: Any
-    summary: str
-    is_trimmed: bool
-
-
-@dataclass
-class Progress:
-    """What outlives a pause for confirmation. Both collections are by fingerprint."""
-
-    # Sets this call apart from every other, in this conversation or any.
-    scope: list[Any]
-    confirmed: set[str] = field(default_factory=set)
-    done: dict[str, Done] = field(default_factory=dict)
-    # Spent in handlers. None until one has run.
-    run_ms: float | None = None
-
-    def fingerprint(self, skill: str, arguments: dict[str, Any], repeat: int = 0) -> str:
-        text = json.dumps([self.scope, skill, arguments, repeat], sort_keys=True)
-        return hashlib.sha256(text.encode()).hexdigest()[:32]
+    confirmations: Confirmations
 
 
 class _Stop(Exception):
@@ -77,6 +53,8 @@ class Walk:
     catalogue: Catalogue
     request: Request
     progress: Progress
+    # The confirmations that the agent has passed in.
+    tokens: set[str]
     loop: Loop
     # Told just before a long handler starts.
     on_background: Callable[[], None]
@@ -112,10 +90,10 @@ class Walk:
         # Before the user is asked, so that nobody confirms what would then be denied.
         if is_sensitive(skill) and not is_allowed(self.means.policy, given, self.loop):
             raise Failure(FORBIDDEN, "The agent's policy does not allow this call.")
-        if skill.permission.confirm and key not in self.progress.confirmed:
-            question = self._words.confirmation(skill, call.arguments)
+        if skill.permission.confirm and not self.progress.take(key, self.tokens):
+            question = self.progress.ask(key, skill, call).text
             asked = {"skill": skill.name, "arguments": call.arguments}
-            meta = {"status": "confirm", "confirmation": key, "call": asked}
+            meta = {"status": "confirm", "call": asked}
             raise _Stop(Result(None, question, meta | self._place()))
         if skill.definition.steps:
             return self._steps(skill, call)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from skills_app.core.conversation import Conversation
+from skills_app.core.decision import Call
+from skills_app.core.routing.replies import confirmation_question
 from skills_app.core.skill import Skill
 from skills_app.core.text import has_chinese
 from skills_app.runtime import results
@@ -34,9 +36,6 @@ class Words:
     def failure(self, code: str) -> str:
         return _FAILURES.get(code, _FAILURES[results.DEPENDENCY_FAILED])[self.is_chinese]
 
-    def declined(self) -> str:
-        return "好的，不执行了。" if self.is_chinese else "All right, I will leave it."
-
     def running(self) -> str:
         return "正在处理，请稍候。" if self.is_chinese else "I am working on it."
 
@@ -45,13 +44,5 @@ class Words:
             return "已完成。" if self.is_chinese else "Done."
         return result if isinstance(result, str) else cut(compact(result), _LONGEST_PREVIEW)
 
-    def confirmation(self, skill: Skill, arguments: dict[str, Any]) -> str:
-        """With every argument in full, since these are what the user agrees to."""
-        details = "; ".join(
-            f"{skill.definition.label_of(name)}: "
-            f"{value if isinstance(value, str) else compact(value)}"
-            for name, value in arguments.items()
-        )
-        if self.is_chinese:
-            return clean_text(f"要继续执行“{skill.label}”{details and f'（{details}）'}吗？")
-        return clean_text(f"Shall I go ahead with “{skill.label}”{details and f' ({details})'}?")
+    def confirmation(self, skill: Skill, call: Call) -> str:
+        return clean_text(confirmation_question([(skill, call)], self.is_chinese))

@@ -34,18 +34,17 @@ def test_a_change_waits_for_confirmation_and_then_runs_once(runtime, calls):
 
 def test_a_confirmation_fits_no_other_arguments_user_or_conversation(runtime, load, calls):
     who = {"conversation_id": "c", "user_id": "ann"}
-    confirmed = runtime.route(CANCEL, **who).run()[0].meta["confirmation"]
+    both, wanted = f"{CANCEL} and B-2077", [("cancel_order", {"order": "A-1042"})]
+    confirmed = runtime.record(both, wanted, **who).run()[0].meta["confirmation"]
     for turn in (
-        runtime.route("Cancel order B-2077", **who),
-        runtime.route(CANCEL, **who | {"user_id": "bob"}),
-        runtime.route(CANCEL, **who | {"conversation_id": "d"}),
+        runtime.record(both, [("cancel_order", {"order": "B-2077"})], **who),
+        runtime.record(both, wanted, **who | {"user_id": "bob"}),
+        runtime.record(both, wanted, **who | {"conversation_id": "d"}),
     ):
         assert statuses(turn.run(confirmed=confirmed)) == ["confirm"]
     other_process = load()
     ran = handle(other_process, cancel_order="Cancelled.")
-    other_process.record(CANCEL, [("cancel_order", {"order": "A-1042"})], **who).run(
-        confirmed=confirmed
-    )
+    other_process.record(both, wanted, **who).run(confirmed=confirmed)
     assert (calls, ran) == ([], CANCELLED)
 
 
