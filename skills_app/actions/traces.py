@@ -1,7 +1,7 @@
 """Routing a conversation in the console, and recording its trace."""
 
 from datetime import datetime
-from uuid import uuid4
+from uuid import NAMESPACE_OID, uuid4, uuid5
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,6 +12,7 @@ from skills_app.actions.rules import Refused, require_reporter
 from skills_app.actions.runs import store_snapshot
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Decision
+from skills_app.core.routing.confirmation import CONFIRMED, after
 from skills_app.core.trace import Exchange
 from skills_app.formats.traces import Spoken
 from skills_app.models import Change, Release, Trace, TraceSource, User
@@ -29,7 +30,7 @@ def route_for_runtime(
     conversation = spoken.conversation(timezone.localdate(trace.time))
     turns = Trace.objects.filter(source=trace.source, conversation_id=trace.conversation_id)
     last = turns.filter(user_id=trace.user_id).first() if trace.conversation_id else None
-    return _route(trace, conversation, _continued(last, conversation))
+    return _route(trace, conversation, _continued(last, conversation, trace.time), last)
 
 
 def try_conversation(
@@ -61,14 +62,20 @@ def _on(release: Release | None, source: TraceSource) -> Trace:
     return Trace(source=source, release_number=release.number, snapshot_id=release.snapshot_id)
 
 
-def _route(trace: Trace, conversation: Conversation, previous: Decision | None) -> Trace:
+def _route(
+    trace: Trace, conversation: Conversation, previous: Decision | None, last: Trace | None = None
+) -> Trace:
     decision = route_once(trace.snapshot_id or "", conversation, previous)
-    trace.key = str(uuid4())
-    store_traces([trace.hold(Exchange(conversation=conversation, decision=decision))])
+    # Named for its question, so that of two yeses that arrive together only one is stored.
+    trace.key = str(
+        uuid5(NAMESPACE_OID, last.key) if last and CONFIRMED in decision.rules else uuid4()
+    )
+    if not store_traces([trace.hold(Exchange(conversation=conversation, decision=decision))]):
+        return _route(trace, conversation, None)
     return trace
 
 
-def _continued(last: Trace | None, conversation: Conversation) -> Decision | None:
+def _continued(last: Trace | None, conversation: Conversation, time: datetime) -> Decision | None:
     """The last decision, if this conversation is that one's with one more turn of the user's."""
     if last is None:
         return None
@@ -76,4 +83,4 @@ def _continued(last: Trace | None, conversation: Conversation) -> Decision | Non
         [each.content for each in c.messages if each.role == "user"]
         for c in (last.exchange.conversation, conversation)
     )
-    return last.exchange.decision if now[:-1] == before else None
+    return after(last.exchange.decision, time - last.time) if now[:-1] == before else None

@@ -142,7 +142,7 @@ class Permission(Record):
 
 STANDARD_LEVELS = {
     "read": Permission(level="read", rank=10, approvals=1, confirm=False, allow_guesses=True),
-    "write": Permission(level="write", rank=20, approvals=1, confirm=True, allow_guesses=True),
+    "write": Permission(level="write", rank=20, approvals=1, confirm=True, allow_guesses=False),
     "sensitive": Permission(
         level="sensitive", rank=30, approvals=2, confirm=True, allow_guesses=False
     ),

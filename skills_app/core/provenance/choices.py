@@ -43,7 +43,7 @@ _NO = re.compile(
     r"\W*(?:(?:no|nope|nah|not|don't|i don't)\b(?! problem)|不|没(?!问题)|别|算了|无需)"
 )
 _QUESTION = re.compile(r"[^.!?。]{0,200}?(?:\?|[吗呢](?!\?)|是否[^.!?。]{0,40})")
-_RECAP = re.compile(r"confirm|correct|\bright\b|确认|对吗")
+_RECAP = re.compile(r"confirm|correct|\bright\b|go ahead with|确认|对吗|继续执行")
 
 
 def read_options(passage: Passage, parameter: Parameter) -> list[Mention]:
