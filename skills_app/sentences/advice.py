@@ -4,9 +4,8 @@ from skills_app.sentences import Sentences
 
 SENTENCES: Sentences = {
     "secret": _(
-        "The text that begins “%(start)s” looks like a key or a password, and everyone who gets "
-        "the release could read it. Remove it, name an environment variable instead, and have it "
-        "replaced."
+        "The field “%(field)s” may hold a key or a password, which everyone who gets the release "
+        "could read. If it is real, remove it and have it changed."
     ),
     "missing_skill": _(
         "It points to “%(name)s”, and there is no such skill to turn to. Choose another, or "

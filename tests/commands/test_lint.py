@@ -104,17 +104,18 @@ def test_a_good_skill_gets_no_advice(lint, skill):
             {"negative_examples": [{"user": "Refund me", "instead": "refund_order"}]},
             "missing_skill",
         ),
-        ({"instructions": "密码：" + "hunter2" * 2}, "secret"),
+        ({"instructions": "密码：" + "password123"}, "secret"),
     ],
 )
 def test_each_fault_is_one_warning(lint, skill, code):
     assert (lint(skill), lint.status) == ({code}, 0)
 
 
-def test_a_secret_is_not_repeated(lint):
+def test_a_secret_is_an_error_and_is_not_repeated(lint):
     secret = "sk-" + "a1" * 12
     assert lint({"description": f"{GOOD} Call with {secret}."}) == {"secret"}
-    assert secret not in json.dumps(lint.findings)
+    assert secret[:6] not in json.dumps(lint.findings)
+    assert ([each["level"] for each in lint.findings], lint.status) == (["error"], 1)
 
 
 def test_only_what_breaks_a_runtime_is_an_error(lint):

@@ -1,4 +1,4 @@
-"""Keys and passwords in a skill, which every model and runtime would be sent."""
+"""Text that may be a key or a password. What clearly is one is an error, in `lint.secrets`."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import regex
 
 from skills_app.core.finding import Finding
+from skills_app.core.lint.secrets import text_fields
 from skills_app.core.skill import Definition
 
 _SECRET = regex.compile(
@@ -21,9 +22,10 @@ _SECRET = regex.compile(
 
 
 def secret_advice(definition: Definition) -> Iterator[Finding]:
-    """Gives only its first characters, so that the finding does not spread it."""
-    if found := find_secret(definition.model_dump(exclude={"attachments"})):
-        yield Finding.of("secret", start=found[:6])
+    """Names only the field, so that the finding does not spread it."""
+    for name, value in text_fields(definition).items():
+        if find_secret(value):
+            yield Finding.of("secret", field=name)
 
 
 def find_secret(data: Any) -> str:

@@ -1,10 +1,11 @@
-"""Faults that would break a runtime. The gate refuses to publish them."""
+"""Faults that would break a runtime or give a secret away. The gate refuses to publish them."""
 
 import re
 from collections.abc import Collection, Iterator
 
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.finding import Finding
+from skills_app.core.lint.secrets import secret_errors
 from skills_app.core.lint.workflows import placeholder_errors, step_errors
 from skills_app.core.schema import schema_faults
 from skills_app.core.skill import NAME_PATTERN, NO_SKILL, Skill
@@ -18,6 +19,10 @@ def is_valid_name(name: str) -> bool:
 
 
 def skill_errors(skill: Skill) -> Iterator[Finding]:
+    if secrets := list(secret_errors(skill)):
+        # The other errors may quote the text that they are about.
+        yield from secrets
+        return
     if not skill.definition.wording.summary.strip():
         yield Finding.of("lint_no_summary")
     if skill.definition.parameters:
