@@ -7,13 +7,17 @@ from django.utils.translation import gettext as _
 from skills_app.actions.cases import require_case_author
 from skills_app.actions.changes import require_editor
 from skills_app.actions.imports import Imported, import_files, settle_embedder
-from skills_app.core.finding import at
+from skills_app.core.finding import BadInput, Finding, Problem, at
+from skills_app.core.lint.secrets import held_in_text, secret_errors
+from skills_app.core.skill import Skill
 from skills_app.formats.archives import zipped
 from skills_app.formats.cases.read import CaseFile, inspect_cases
-from skills_app.formats.files import checked_size, from_uploads
-from skills_app.formats.skills.read import SkillFiles, inspect_skills
+from skills_app.formats.files import Files, checked_size, from_uploads
+from skills_app.formats.skills.left_out import fit_to_store, is_stand_in
+from skills_app.formats.skills.read import SkillFiles, inspect_import
 from skills_app.formats.tables import Layout
 from skills_app.models import Owner, Upload, User
+from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.imports import ImportPlan, labelling_skills, plan_import
 
 
@@ -28,10 +32,7 @@ def stage_upload(
     upload = Upload(author=actor, owner=owner)
     if skills:
         require_editor(actor)
-        files = from_uploads(skills)
-        upload.skills = checked_size(
-            zipped({path: files.read(path) or b"" for path in files.paths})
-        )
+        upload.skills = checked_size(zipped(_without_secrets(from_uploads(skills))))
     if cases:
         with at(cases[0]):
             upload.cases_name, upload.cases = cases[0], checked_size(cases[1])
@@ -56,6 +57,30 @@ def import_upload(upload: Upload, *, previewed: str, actor: User) -> Imported:
     )
 
 
+def _without_secrets(files: Files) -> dict[str, bytes]:
+    """Raises `BadInput` for one in a skill's own text, unless that is live already."""
+    found, live, refused = inspect_import(files, ""), live_catalogue().by_name, list[Problem]()
+    for place, entry in found.entries:
+        if errors := list(secret_errors(entry.skill)):
+            known = _values(live[entry.skill.name]) if entry.skill.name in live else set()
+            if not known or _values(entry.skill) - known:
+                refused += map(place.problem, errors)
+    if refused:
+        raise BadInput(*refused)
+    imported = str([found.router, *(entry.skill.data() for _place, entry in found.entries)])
+    stored = fit_to_store(files, found.sources, found.left_out, imported)
+    # An attachment may be written with escapes, which hide it from a search of the bytes.
+    if found.left_out:
+        again = inspect_import(Files(files.paths, stored.get), "")
+        if kept := [each.path for each in again.left_out if not is_stand_in(each)]:
+            raise BadInput(Problem(file=kept[0], finding=Finding.of("secret_not_storable")))
+    return stored
+
+
+def _values(skill: Skill) -> set[str]:
+    return {value for held in held_in_text(skill.definition) for value in held.values}
+
+
 def _owner_name(upload: Upload) -> str:
     return upload.owner.name if upload.owner else ""
 
@@ -63,7 +88,7 @@ def _owner_name(upload: Upload) -> str:
 def _read(upload: Upload) -> tuple[SkillFiles | None, CaseFile | None]:
     files = cases = None
     if upload.skills is not None:
-        files = inspect_skills(from_uploads([("skills.zip", bytes(upload.skills))]), "")
+        files = inspect_import(from_uploads([("skills.zip", bytes(upload.skills))]), "")
     if upload.cases is not None:
         layout = Layout(*upload.layout) if upload.layout else None
         known = labelling_skills(files)

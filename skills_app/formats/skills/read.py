@@ -10,7 +10,9 @@ from typing import Any
 
 from skills_app.core.catalogue import Catalogue, RouterSettings
 from skills_app.core.finding import BadInput, Finding, Place, Problem, at, bad_input
-from skills_app.core.skill import Skill
+from skills_app.core.lint.credentials import has_secret_name
+from skills_app.core.lint.secrets import secret_errors
+from skills_app.core.skill import Attachment, Skill
 from skills_app.formats.documents import read_documents
 from skills_app.formats.files import Files, from_disk, is_inside, is_zip
 from skills_app.formats.limits import MOST_SKILLS, MOST_UNPACKED
@@ -22,6 +24,12 @@ from skills_app.formats.skills.folders import (
     may_be_loose_skills,
     may_hold_skills,
     sort_files,
+)
+from skills_app.formats.skills.left_out import (
+    left_out_note,
+    without_ignored,
+    without_quoted_secrets,
+    without_secret_files,
 )
 from skills_app.formats.skills.listing import is_built_in_tool, read_listing
 from skills_app.formats.skills.release import SKILL_FILES
@@ -35,6 +43,10 @@ class SkillFiles:
     router: RouterSettings | None = None
     refused: list[Problem] = field(default_factory=list)
     notes: list[Problem] = field(default_factory=list)
+    # The paths that skills were read from, or failed to be. The others are attached or skipped.
+    sources: set[str] = field(default_factory=set)
+    # Secret attachments, with the line that gave each away.
+    left_out: dict[Attachment, int] = field(default_factory=dict, repr=False)
 
     @property
     def catalogue(self) -> Catalogue:
@@ -44,6 +56,15 @@ class SkillFiles:
     @property
     def switched_off(self) -> list[Skill]:
         return [entry.skill for _, entry in self.entries if not entry.enabled]
+
+    @property
+    def secrets(self) -> list[Problem]:
+        """Those in the skills' own text, which cannot be left out."""
+        return [
+            place.problem(error)
+            for place, entry in self.entries
+            for error in secret_errors(entry.skill)
+        ]
 
 
 def read_skills(path: Path) -> SkillFiles:
@@ -55,7 +76,7 @@ def read_skills(path: Path) -> SkillFiles:
 
 
 def inspect_path(path: Path) -> SkillFiles:
-    found = inspect_skills(from_disk(path), str(path))
+    found = inspect_import(from_disk(path), str(path))
     # A command's user knows a file by the path that they typed.
     base = path if path.is_dir() or is_zip(path.name) else path.parent
     for problems in (found.refused, found.notes):
@@ -66,8 +87,26 @@ def inspect_path(path: Path) -> SkillFiles:
     return found
 
 
+def inspect_import(files: Files, label: str) -> SkillFiles:
+    """Without secret files and those that a .gitignore excludes, which the notes name."""
+    kept, notes = without_ignored(files)
+    found = inspect_skills(kept, label)
+    for index, (place, entry) in enumerate(found.entries):
+        screened, lines = without_secret_files(entry)
+        found.entries[index] = place, screened
+        found.left_out |= lines
+        notes += (place.problem(left_out_note(*each)) for each in lines.items())
+    if not found.entries:
+        # What was left out may be why there is nothing.
+        found.refused, notes = [*found.refused, *notes], []
+    # First, since only so many notes are shown.
+    found.notes = list(map(without_quoted_secrets, [*notes, *found.notes]))
+    found.refused = list(map(without_quoted_secrets, found.refused))
+    return found
+
+
 def inspect_skills(files: Files, label: str) -> SkillFiles:
-    """`label` names the whole, for a problem that is in no one file."""
+    """Exactly as they are written. `label` names the whole, for a problem in no one file."""
     reader = _Reader(files)
     reader.read_all()
     found = reader.found
@@ -99,6 +138,7 @@ class _Reader:
         self._note_skipped([path for path in others if path not in self._used])
 
     def _read_file(self, path: str, beside: list[str]) -> None:
+        self.found.sources.add(path)
         with self._refusing(Place(path)):
             data, lower = self._bytes(path) or b"", path.lower()
             if lower.endswith(sheet.SUFFIXES):
@@ -153,8 +193,11 @@ class _Reader:
         if "description_ref" in written:
             reference = as_text(written.pop("description_ref"), "description_ref")
             source = _resolve(folder, reference)
+            if has_secret_name(source):
+                raise bad_input("secret_referred_to", path=reference)
             if (data := self._bytes(source)) is None:
                 raise bad_input("reference_missing", path=reference)
+            self.found.sources.add(source)
             if written.get("description"):
                 written["short_description"] = written["description"]
             written["description"] = decode(data).replace("\r\n", "\n")
@@ -163,6 +206,7 @@ class _Reader:
         if takes_prompt and "instructions" not in written and (data := self._bytes(prompt)):
             written["instructions"] = decode(data).replace("\r\n", "\n").strip("\n")
             attached = [each for each in attached if each != prompt]
+            self.found.sources.add(prompt)
         code = posixpath.normpath(posixpath.join(folder, str(written.get("implementation"))))
         if code in self._paths and code.startswith(posixpath.join(folder, "")):
             attached.append(code)
@@ -206,7 +250,10 @@ class _Reader:
             raise bad_input("references_too_big")
         return data
 
-    def _note_skipped(self, paths: list[str]) -> None:
+    def _note_skipped(self, skipped: list[str]) -> None:
+        for path in filter(has_secret_name, skipped):
+            self._note(Place(""), Finding.of("secret_name_left_out", path=path))
+        paths = [path for path in skipped if not has_secret_name(path)]
         if paths and self.found.entries:
             names = ", ".join(paths[:10]) + ("…" if len(paths) > 10 else "")
             self.found.notes.append(Problem(finding=Finding.of("files_skipped", names=names)))
