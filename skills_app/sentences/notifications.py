@@ -31,6 +31,13 @@ SENTENCES: Sentences = {
         "The change “%(change)s” takes %(count)d test messages from %(skills)s (%(team)s).",
         "count",
     ),
+    "news_secrets": ngettext_lazy(
+        "Stored skills hold a key or a password in %(count)d place. Withdraw it, and have it "
+        "changed.",
+        "Stored skills hold keys or passwords in %(count)d places. Withdraw them, and have them "
+        "changed.",
+        "count",
+    ),
     "news_test": _("%(who)s sent this test from Skill Console. The webhook works."),
     "news_webhook_given_up": _("A message to the webhook “%(name)s” was given up."),
     "news_email_given_up": _("A notification by e-mail was given up."),

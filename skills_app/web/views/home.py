@@ -16,6 +16,7 @@ from skills_app.queries.inbox import (
     waiting_for_review,
 )
 from skills_app.queries.proposal import Proposal, Standing
+from skills_app.queries.secrets import secrets_waiting_for
 from skills_app.queries.traces import with_fixes
 from skills_app.web.display.first_steps import first_steps
 from skills_app.web.http import Request
@@ -30,6 +31,7 @@ def home(request: Request) -> HttpResponse:
     context = {
         "live": live,
         "skill_count": len(catalogue_of(live).skills),
+        "secrets": secrets_waiting_for(user),
         "trial": running_canary(),
         "alerts": alerts_for(user)[:_SHOWN],
         "to_review": waiting_for_review(user),

@@ -15,6 +15,7 @@ from skills_app.queries.catalogue import catalogue_of, differences, live_release
 from skills_app.queries.deployments import first_served, running_canary, undone_releases
 from skills_app.queries.downloads import download
 from skills_app.queries.exports import export_release
+from skills_app.queries.secrets import require_may_download
 from skills_app.web.display.diffs import Describer, diff_routers
 from skills_app.web.forms.review import RollBackForm
 from skills_app.web.http import Request, number, page_of, posted, refusals_shown_on
@@ -71,7 +72,9 @@ def export_page(request: Request, pk: int) -> HttpResponse:
 def download_release(request: Request, pk: int, form: str) -> HttpResponse:
     if form not in _FORMATS:
         raise Http404
-    exported = export_release(get_object_or_404(releases(), number=pk), form)
+    release = get_object_or_404(releases(), number=pk)
+    require_may_download(request.user, release)
+    exported = export_release(release, form)
     name = f"release-{pk}" + ("" if form == "yaml" else f"-{form}")
     return download(f"{name}.{exported.suffix}", exported.content_type, exported.as_one_file())
 
