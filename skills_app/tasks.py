@@ -8,6 +8,7 @@ from skills_app.actions.claims import drop_abandoned_cases, invite_workers
 from skills_app.actions.execute import execute_run, join_run
 from skills_app.actions.jobs import requeue_stalled
 from skills_app.actions.privacy import drop_expired
+from skills_app.actions.secrets import tell_of_secrets
 from skills_app.actions.studies import Conduct, execute_study
 from skills_app.models import Study
 
@@ -49,6 +50,7 @@ def resume_jobs() -> None:
 
 @shared_task  # type: ignore[untyped-decorator]
 def sweep() -> None:
+    tell_of_secrets()
     deliveries.queue_due()
     deliveries.drop_old()
     drop_abandoned_cases()

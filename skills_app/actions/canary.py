@@ -8,6 +8,7 @@ from skills_app.actions.going_live import go_live
 from skills_app.actions.news import tell_of_promotion, tell_of_rollback
 from skills_app.actions.rules import Refused, audit, lock_catalogue, require
 from skills_app.actions.runs import repeat_stale_runs
+from skills_app.actions.secrets import refuse_secrets_in
 from skills_app.models import Deployment, Release, User
 from skills_app.queries.access import can_roll_back
 from skills_app.queries.audit import what_moved
@@ -26,6 +27,8 @@ def check_share(share: int) -> None:
 def set_share(canary: Release, share: int, *, actor: User) -> None:
     now = _lock_canary(canary, actor)
     check_share(share)
+    if share > now.share:
+        refuse_secrets_in(canary)
     if share != now.share:
         Deployment.objects.create(
             release_id=now.release_id, canary=canary, share=share, actor=actor
@@ -36,6 +39,7 @@ def set_share(canary: Release, share: int, *, actor: User) -> None:
 @transaction.atomic
 def promote(canary: Release, *, actor: User) -> None:
     now = _lock_canary(canary, actor)
+    refuse_secrets_in(canary)
     go_live(canary, actor)
     try_reports_later(canary, actor)
     before, after = what_moved(now.release, canary)

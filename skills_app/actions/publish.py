@@ -14,6 +14,7 @@ from skills_app.actions.going_live import apply_lasting_edits, go_live
 from skills_app.actions.news import tell_of_publishing, tell_of_rollback
 from skills_app.actions.rules import Refused, audit, lock_catalogue, lock_open, require
 from skills_app.actions.runs import repeat_stale_runs, store_snapshot
+from skills_app.actions.secrets import refuse_secrets_in
 from skills_app.core.evaluation.gate import Check, find_blockers
 from skills_app.formats.skills.release import release_yaml
 from skills_app.models import (
@@ -83,6 +84,7 @@ def roll_back(release: Release, *, reason: str, seen_live: int, actor: User) -> 
         raise Refused("moved", _("Another release has just gone live. Check what you would undo."))
     if not reason.strip():
         raise Refused("no_reason", _("Say why you are rolling back."))
+    refuse_secrets_in(release)
     trial = running_canary()
     if trial and trial.canary == release:
         promote(release, actor=actor)

@@ -16,6 +16,7 @@ from skills_app.actions.rules import Refused, audit, lock_catalogue, require_adm
 from skills_app.actions.runs import repeat_stale_runs
 from skills_app.actions.secret_copies import drop_uploads, rewrite_rows, tables
 from skills_app.actions.tallies import lock_traces
+from skills_app.core.differences import differences
 from skills_app.core.lint.secrets import held_secrets, secret_errors
 from skills_app.core.skill import Definition
 from skills_app.core.withdrawal import Withdrawal
@@ -29,7 +30,7 @@ from skills_app.models import (
     Upload,
     User,
 )
-from skills_app.queries.catalogue import catalogue_of, differences, live_catalogue
+from skills_app.queries.catalogue import catalogue_of, live_catalogue
 from skills_app.queries.secrets import exposures, waiting_secrets
 
 # It goes out by e-mail too, but is no `Topic`: a chat is not told where to look for keys.

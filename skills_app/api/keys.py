@@ -16,6 +16,7 @@ from rest_framework.request import Request
 
 from skills_app.api.limits import count_request
 from skills_app.models import ApiKey, Scope, User
+from skills_app.queries.secrets import require_may_open
 
 
 class KeyAuthentication(BaseAuthentication):
@@ -55,6 +56,7 @@ class HasScope(BasePermission):
         # Any other method goes on to be refused as such, which no scope would mend.
         if method in view.allowed_methods:
             require_scope(request.auth, scope_of(view, method))
+        require_may_open(request.user, request.path_info.removeprefix("/api/v1/"), shows_files=True)
         return True
 
 

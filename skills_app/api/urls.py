@@ -21,6 +21,7 @@ from skills_app.api import (
     releases,
     reports,
     runs,
+    secrets,
     setup,
     skills,
     studies,
@@ -55,6 +56,8 @@ _TRACE = "traces/<int:number>"
 _VIEWS: dict[str, type[APIView]] = {
     "docs": docs.Docs,
     "route": traces.Route,
+    "secrets": secrets.Secrets,
+    "secrets/<int:pk>/withdraw": secrets.WithdrawSecret,
     "releases": deployments.Releases,
     _RELEASE: deployments.OneRelease,
     f"{_RELEASE}.yaml": releases.ReleaseYaml,

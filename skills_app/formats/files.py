@@ -10,6 +10,7 @@ from pathlib import Path
 
 from skills_app.core.finding import at, bad_input
 from skills_app.formats.archives import check_bulk, unzip
+from skills_app.formats.gitignore import Ignored
 from skills_app.formats.limits import DEEPEST, MEGABYTE, MOST_BYTES
 from skills_app.formats.text import decode
 
@@ -108,10 +109,16 @@ def _target(link: str, content: bytes) -> str:
 
 def _walk(root: Path) -> Iterator[str]:
     count = size = 0
+    ignored = Ignored(partial(_read_under, root))
     for folder, folders, names in os.walk(root, onerror=_refuse_folder):
         folders[:] = [name for name in folders if not is_litter(name)]
         for path in (Path(folder, name) for name in (*names, *folders) if not is_litter(name)):
             relative = path.relative_to(root).as_posix()
+            # Named and never opened, since it may be huge, or link to somewhere else.
+            if cause := ignored.cause(relative + "/" * (path.is_dir() and not path.is_symlink())):
+                folders[:] = [name for name in folders if name != path.name]
+                yield cause
+                continue
             if path.is_symlink() and not _is_under(root, path):
                 raise bad_input("file_outside", path=relative)
             if path.is_file():

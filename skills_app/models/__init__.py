@@ -31,6 +31,7 @@ from skills_app.models.overlaps import DismissedOverlap
 from skills_app.models.people import Membership, Owner, Role, User
 from skills_app.models.releases import Deployment, Release, ReleaseEntry, Snapshot
 from skills_app.models.runs import EvalResult, EvalRun, ModelReply
+from skills_app.models.secrets import StoredSecret
 from skills_app.models.setup import ApiKey, Console, Endpoint, Scope
 from skills_app.models.skills import PermissionLevel, Skill, Version
 from skills_app.models.spans import RecentSpan
@@ -77,6 +78,7 @@ __all__ = [
     "Scope",
     "Skill",
     "Snapshot",
+    "StoredSecret",
     "Study",
     "Tally",
     "Topic",

@@ -6,7 +6,6 @@ from django.db.models import QuerySet
 
 from skills_app.core import skill as core
 from skills_app.core.catalogue import Catalogue
-from skills_app.core.differences import differences as differences
 from skills_app.models import Deployment, PermissionLevel, Release, Skill, Snapshot, Version
 
 

@@ -10,6 +10,7 @@ from skills_app.core.case import Case
 from skills_app.core.catalogue import RouterSettings
 from skills_app.core.finding import Finding, Place, Problem
 from skills_app.core.lint.errors import skill_errors
+from skills_app.core.lint.secrets import line_in, secret_errors
 from skills_app.core.record import digest
 from skills_app.core.tools import model_schema
 from skills_app.formats.cases.read import CaseFile
@@ -134,6 +135,8 @@ def _plan_skills(plan: ImportPlan, files: SkillFiles, default_owner: str, actor:
             plan.refused.append(
                 place.problem(Finding.of("import_not_owner", name=skill.name, owner=skill.owner))
             )
+        elif step.status not in ("same", "retired") and (secrets := list(secret_errors(skill))):
+            plan.refused += map(place.problem, secrets)
         else:
             plan.skills.append(step)
             plan.notes += map(place.problem, _labels_kept(entry.skill, row) if row else ())
@@ -193,6 +196,7 @@ def laid_over(entry: Entry, live: core.Definition) -> core.Definition:
             if entry.skill.definition.level == level_from_hints(hints_of(live)):
                 given.pop("level", None)
         given["extra"] = live.extra | extra
+    given.setdefault("attachments", tuple(a for a in live.attachments if line_in(a) is None))
     return live.replace(**given)
 
 

@@ -86,6 +86,9 @@ GROUPS: list[tuple[StrOrPromise, dict[str, Verb]]] = [
         {
             "publish": Verb(_("Published a change"), _("%(who)s published “%(thing)s”.")),
             "roll_back": Verb(_("Rolled back"), _("%(who)s rolled back to release %(thing)s.")),
+            "withdraw_secret": Verb(
+                _("Withdrew a secret"), _("%(who)s withdrew a key or a password from “%(thing)s”.")
+            ),
             "set_share": Verb(
                 _("Changed a trial's share"), _("%(who)s changed the share of release %(thing)s.")
             ),

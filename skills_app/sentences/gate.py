@@ -43,7 +43,6 @@ SENTENCES: Sentences = {
     "gate_not_in_review": _("Its author has yet to ask for a review."),
     "gate_objection": _("%(who)s asked for changes. It needs a new approval for their team."),
     "gate_approvals": _("Approvals: %(given)d of the %(needed)d needed."),
-    "news_applied": _("%(who)s published “%(change)s”. It made no new release."),
     "gate_owner_approved": _("Approved for %(owner)s."),
     "gate_owner_waiting": _("Needs a reviewer for %(owner)s."),
 }

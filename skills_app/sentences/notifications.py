@@ -10,6 +10,7 @@ SENTENCES: Sentences = {
     "news_approved": _("%(who)s approved “%(change)s”."),
     "news_sent_back": _("%(who)s asked for changes to “%(change)s”."),
     "news_published": _("%(who)s published “%(change)s”. Release %(release)d is live."),
+    "news_applied": _("%(who)s published “%(change)s”. It made no new release."),
     "news_on_trial": _(
         "%(who)s put “%(change)s” on trial as release %(release)d, for %(share)d in 100 "
         "conversations."

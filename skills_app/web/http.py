@@ -18,6 +18,7 @@ from django_htmx.middleware import HtmxDetails
 from skills_app.actions.rules import Refused
 from skills_app.core.finding import BadInput
 from skills_app.models import User
+from skills_app.queries.secrets import require_may_open
 from skills_app.sentences import say_problem
 
 T = TypeVar("T")
@@ -81,6 +82,9 @@ class RefusalMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, *_view: Any) -> None:
+        require_may_open(request.user, request.path_info.lstrip("/"), shows_files=False)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, Refused | BadInput):

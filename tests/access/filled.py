@@ -25,6 +25,7 @@ from skills_app.models import (
     Owner,
     PermissionLevel,
     Report,
+    StoredSecret,
     Study,
     Trace,
     Version,
@@ -150,6 +151,9 @@ class Filled:
             "webhooks": Webhook.objects.create(name="w", kind="slack"),
             "levels": PermissionLevel.objects.first(),
             "people": owner.user,
+            "secrets": StoredSecret.objects.create(
+                skill=case.skills.get(), is_file=True, place=".env", withdrawn=change.created
+            ),
             "teams": Owner.objects.first(),
         }
         self.rows["imports"] = self.rows["import"]

@@ -39,14 +39,14 @@ PAGES = {
     "people new-person person new-owner owner levels new-level level": ADMIN,
     "notifications": EVERYONE,
     "notification": {"reviewer"},
-    "webhooks new-webhook webhook audit download-audit audit-event": ADMIN,
+    "secrets webhooks new-webhook webhook audit download-audit audit-event": ADMIN,
     "import-preview": {"owner"},
 }
 BUTTONS = {
     "account_logout language": ANYONE,
     "demo-sign-in": NOBODY,
     "read-notifications": EVERYONE,
-    "second-step-off delete-level test-webhook delete-webhook": ADMIN,
+    "withdraw-secret second-step-off delete-level test-webhook delete-webhook": ADMIN,
     "try make-test run-again trace-sentences case-sentences": STAFF,
     "case cancel-study label-replayed": AUTHORS,
     "edit-skill retire-skill restore-version retire-case settings": EDITORS,
@@ -116,6 +116,7 @@ ROUTES = {
     GET replies, DELETE replies, GET keys, POST keys, POST keys/{pk}/revoke, GET agents,
     GET rules, PATCH rules, GET webhooks, POST webhooks, GET webhooks/{pk}, PATCH webhooks/{pk},
     DELETE webhooks/{pk}, POST webhooks/{pk}/test, GET deliveries, GET audit, GET audit.{kind},
+    GET secrets, POST secrets/{pk}/withdraw,
     GET audit/{pk}, POST traces/{number}/erase, POST erasures""": ADMIN,
     "POST people/{pk}/password-link, DELETE people/{pk}/second-step": WHOLE_KEY,
 }

@@ -65,6 +65,8 @@ ROUTE_FOR = {
     "releases": "GET releases",
     "release export": f"GET {RELEASE}",
     "roll-back": f"POST {RELEASE}/roll-back",
+    "secrets": "GET secrets",
+    "withdraw-secret": "POST secrets/{pk}/withdraw",
     "canary": "GET canary",
     "set-share": f"POST {RELEASE}/share",
     "promote": f"POST {RELEASE}/promote",

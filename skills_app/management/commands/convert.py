@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from skills_app.core.finding import Finding
+from skills_app.core.finding import BadInput, Finding
 from skills_app.core.lint.errors import skill_errors
 from skills_app.formats.skills.export import TOOL_LISTS, export
 from skills_app.formats.skills.read import read_skills
@@ -21,6 +21,8 @@ class Command(ExportCommand):
     def handle(self, *args: Any, path: Path, format: str, out: Path | None, **options: Any) -> None:
         files = read_skills(path)
         self.warn(files.notes)
+        if secrets := files.secrets:
+            raise BadInput(*secrets)
         if format in TOOL_LISTS:
             self.warn(
                 place.problem(Finding.of("export_fault", name=entry.skill.name, fault=say(error)))

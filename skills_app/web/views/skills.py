@@ -21,6 +21,7 @@ from skills_app.queries.catalogue import live_release, live_version
 from skills_app.queries.deployments import canary_version
 from skills_app.queries.downloads import download
 from skills_app.queries.exports import version_yaml
+from skills_app.queries.secrets import require_may_download
 from skills_app.queries.skills import changes_to, find_skills
 from skills_app.queries.starters import starter_skills
 from skills_app.queries.suggestions import open_drafts
@@ -85,6 +86,7 @@ def skill_diff(request: Request, name: str) -> HttpResponse:
 
 def download_version(request: Request, pk: int) -> HttpResponse:
     version = get_object_or_404(Version, pk=pk)
+    require_may_download(request.user, version)
     return download(
         f"{version.skill.name}-{version.number}.yaml", "application/yaml", version_yaml(version)
     )

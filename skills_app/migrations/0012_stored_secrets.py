@@ -21,7 +21,7 @@ def find_secrets(apps: Any, _schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("skills_app", "0009_pending_cases")]
+    dependencies = [("skills_app", "0011_waiting_for_review")]
 
     operations = [
         migrations.CreateModel(
