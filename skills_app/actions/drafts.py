@@ -8,9 +8,19 @@ from django.utils.translation import gettext as _
 
 from skills_app.actions.rules import Refused, audit, contribute, lock_for_editing, require_admin
 from skills_app.core.catalogue import RouterEdit, RouterSettings
+from skills_app.core.lint.secrets import held_secrets
 from skills_app.core.merge import changed_fields, fields_of, merge
 from skills_app.core.skill import Definition
-from skills_app.models import Change, Draft, Endpoint, PermissionLevel, Skill, User, Version
+from skills_app.models import (
+    Change,
+    Draft,
+    Endpoint,
+    PermissionLevel,
+    Skill,
+    StoredSecret,
+    User,
+    Version,
+)
 from skills_app.queries.catalogue import live_catalogue, live_version
 
 # These decide where customers' messages are sent, and what is loaded onto the server.
@@ -75,6 +85,7 @@ def drop_draft(change: Change, skill: Skill, *, actor: User) -> None:
     if draft := change.drafts.filter(skill=skill).first():
         audit(actor, "drop_draft", skill, before=draft.definition and draft.definition.data())
         draft.delete()
+        _note_secrets(change, skill, None)
         contribute(change, actor)
     if change.label_edits.filter(skill=skill).delete()[0]:
         audit(actor, "drop_draft", skill)
@@ -149,5 +160,16 @@ def put_draft(change: Change, skill: Skill, definition: Definition | None, actor
     else:
         draft.definition = definition
         draft.save()
+    _note_secrets(change, skill, draft.definition if draft.pk else None)
     contribute(change, actor)
     return True
+
+
+def _note_secrets(change: Change, skill: Skill, drafted: Definition | None) -> None:
+    """Lists the draft's secrets for an admin to withdraw, unless its author removes them."""
+    waiting = StoredSecret.objects.filter(skill=skill, withdrawn=None)
+    change.secrets.remove(*waiting)
+    for held in held_secrets(drafted) if drafted else ():
+        secret, _is_new = waiting.get_or_create(skill=skill, is_file=held.is_file, place=held.place)
+        secret.changes.add(change)
+    waiting.filter(versions=None, changes=None).delete()

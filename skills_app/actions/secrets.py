@@ -58,7 +58,7 @@ def tell_of_secrets() -> None:
             reverse("secrets"),
             to=readers,
             teams=None,
-            once=StoredSecret.objects.count(),
+            once=newest.pk,
             actor=None,
         )
 

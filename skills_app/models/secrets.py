@@ -1,4 +1,4 @@
-"""Secrets that were stored before the console refused them."""
+"""Secrets that a version or a draft holds."""
 
 from django.db import models
 

@@ -1,5 +1,7 @@
 """Nothing reaches an assistant that a second person has not seen, and records say what happened."""
 
+from base64 import b64encode
+
 import pytest
 
 from skills_app.actions import canary, changes, drafts, review, setup
@@ -13,7 +15,7 @@ from skills_app.actions.skills import create_skill, describe_skill
 from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation
 from skills_app.core.evaluation.gate import find_blockers
-from skills_app.core.skill import Definition, Example, Wording
+from skills_app.core.skill import Attachment, Definition, Example, Wording
 from skills_app.models import (
     AuditEvent,
     Endpoint,
@@ -163,14 +165,20 @@ def test_a_renamed_team_rides_along_with_no_other_skill(owner, reviewer):
 
 
 def test_differences_that_plain_words_hide_are_shown_too(owner, reviewer):
+    script = Attachment(path="run.sh", base64=b64encode(b"rm -r orders\n").decode())
     examples = (Example(user="Where is parcel A-1042?", params={"order": "A-1042\U000e0041"}),)
-    change = reword(owner, tags=("a, b",), examples=examples)
+    change = reword(owner, tags=("a, b",), examples=examples, attachments=(script,))
     exact = "".join(reviewer.open(f"/changes/{change.pk}/review").all("pre ins"))
-    assert '- "a, b"' in exact and "E0041" in exact and "1.0.1" in exact
+    assert '- "a, b"' in exact and "E0041" in exact and "1.0.1" in exact and "rm -r orders" in exact
     [difference] = (
         Caller("manage", user="reviewer").get(f"changes/{change.pk}/differences").json()["results"]
     )
-    assert {edit["field"] for edit in difference["edits"]} == {"summary", "tags", "examples"}
+    assert {edit["field"] for edit in difference["edits"]} == {
+        "summary",
+        "tags",
+        "examples",
+        "attachments",
+    }
 
 
 def test_an_objection_stands_until_its_team_approves_after_it(owner, reviewer):

@@ -75,7 +75,7 @@ def with_key():
 
 
 def upgrade():
-    later = {step for step in known_steps() if step[0] == "skills_app" and step[1] >= "0014"}
+    later = {step for step in known_steps() if step[0] == "skills_app" and step[1] >= "0012"}
     migrate_to(known_steps() - later)
     migrate_to(known_steps())
 
@@ -161,7 +161,7 @@ def test_withdrawing_leaves_no_copy_and_every_digest_true(tmp_path):
 
 def test_admins_are_told_once_after_a_restore_and_nobody_else_is(tmp_path):
     published(attachments=(ENV,))
-    migrate_to({s for s in known_steps() if s[0] != "skills_app" or s[1] < "0014"})
+    migrate_to({s for s in known_steps() if s[0] != "skills_app" or s[1] < "0012"})
     run("backup", tmp_path / "old.backup")
     migrate_to(known_steps())
     start_afresh()
@@ -217,3 +217,16 @@ def test_a_rollback_or_a_trial_cannot_bring_one_in():
     withdraw_secret(StoredSecret.objects.get(is_file=True), actor=actor)
     roll_back(Release.objects.get(number=2), reason="Worse.", seen_live=3, actor=actor)
     assert live_release() == leaky
+
+
+def test_a_key_typed_into_a_draft_can_be_withdrawn_unless_its_author_takes_it_out():
+    change, skill = drafted(instructions=f"Send {KEY}"), Skill.objects.get(name="track_parcel")
+    saved = working_definition(change, skill)
+    mended = saved.replace(instructions="Send $SHOP_KEY")
+    save_draft(change, skill, mended, loaded=saved.digest, actor=command_line())
+    assert not StoredSecret.objects.exists()
+    assert KEY not in str(list(AuditEvent.objects.values()))
+
+    change = drafted(instructions=f"Send {KEY}")
+    withdraw_secret(StoredSecret.objects.get(), actor=command_line())
+    assert working_definition(change, skill).instructions == "Send [withdrawn]"

@@ -1,6 +1,7 @@
 """Definitions, cases and router settings as labelled text, and the differences between two."""
 
 import json
+from base64 import b64decode
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -10,14 +11,24 @@ from skills_app.core.case import Case
 from skills_app.core.catalogue import RouterSettings
 from skills_app.core.diff import Segment, diff_lines, diff_words
 from skills_app.core.differences import SkillDifference
+from skills_app.core.lint.secrets import line_in, shown_path
 from skills_app.core.record import digest
-from skills_app.core.skill import Definition, Example, NegativeExample, Permission, Skill
+from skills_app.core.skill import (
+    Attachment,
+    Definition,
+    Example,
+    NegativeExample,
+    Permission,
+    Skill,
+)
 from skills_app.formats.skills.release import skill_data
 from skills_app.formats.yaml_out import write_yaml
 from skills_app.models import Endpoint, EvalCase, PermissionLevel
 from skills_app.web.context import Labels
 from skills_app.web.display.values import ERRORS, parameter_facts, show_named, show_value
 from skills_app.web.forms.router import RouterForm
+
+_LONGEST_FILE_SHOWN = 100_000
 
 
 class Field(NamedTuple):
@@ -72,6 +83,7 @@ class Describer(Labels):
             fields += diff_fields(_label_fields(old), _label_fields(new))
             fields += self.diff(old.definition if old else None, new.definition)
             fields += diff_rules(old.permission if old else None, new.permission)
+            fields += _diff_files(old, new)
         if new and (lines := _diff_published(old, new)):
             fields.append(FieldDiff("", _("Exactly as published"), lines, technical=True))
         versions = [side.version if side else "" for side in (old, new)]
@@ -180,6 +192,23 @@ def _rule_fields(permission: Permission | None) -> Iterator[Field]:
         yield Field("level", _("The model may guess details"), show_value(permission.allow_guesses))
         yield Field("level", _("Approvals needed"), str(permission.approvals))
         yield Field("level", _("How risky it is"), str(permission.rank))
+
+
+def _diff_files(old: Skill | None, new: Skill) -> Iterator[FieldDiff]:
+    """What is written in each attached text file that is new or has changed."""
+    before = {each.path: each for each in old.definition.attachments} if old else {}
+    for file in new.definition.attachments:
+        if file != (was := before.get(file.path)):
+            lines = diff_lines(_file_text(was) if was else "", _file_text(file))
+            label = _("In the file %s") % shown_path(file)
+            yield from [FieldDiff("attachments", label, lines, technical=True)] if lines else ()
+
+
+def _file_text(file: Attachment) -> str:
+    data = b64decode(file.base64)
+    if len(data) > _LONGEST_FILE_SHOWN or b"\0" in data or line_in(file) is not None:
+        return _("Not shown: it is large, is not text, or holds a secret.")
+    return data.decode(errors="replace")
 
 
 def _diff_published(old: Skill | None, new: Skill) -> list[Segment]:
