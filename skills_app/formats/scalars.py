@@ -26,6 +26,8 @@ def as_text(value: Any, field: str) -> str:
 
 def as_flag(value: Any, field: str) -> bool:
     word = fold(as_text(value, field)).strip()
+    # A column of numbers with gaps in it is often saved as 1.0 and 0.0.
+    word = re.sub(r"^([01])[.,]0+$", r"\1", word)
     if word not in _YES | _NO:
         raise bad_input("field_not_flag", field=field, value=word[:50])
     return word in _YES

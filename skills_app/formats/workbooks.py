@@ -4,15 +4,16 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from datetime import datetime, time
+from datetime import datetime
 from typing import Any
 
 from skills_app.core.finding import BadInput, bad_input
+from skills_app.core.text import storable
 from skills_app.formats.archives import unzip, zipped
 from skills_app.formats.limits import MOST_CELLS
+from skills_app.formats.shown import shown, shown_text
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
-_DIGITS = re.compile(r"(0+)(?:\.(0+))?(?:_.)?")
 
 
 def read_workbook(data: bytes) -> list[tuple[str, list[tuple[int, list[str]]]]]:
@@ -45,13 +46,13 @@ class _SheetReader:
     def rows(self, sheet: Any) -> Iterator[tuple[int, list[str]]]:
         # Some programs write a size that is too small, and others the whole grid's.
         sheet.reset_dimensions()
-        starts = self._merges(sheet)
+        starts, epoch = self._merges(sheet), sheet.parent.epoch
         spanning: dict[int, tuple[int, str]] = {}
         for number, cells in enumerate(sheet.iter_rows(), 1):
             self._cells_left -= 1 + len(cells) + len(spanning)
             if self._cells_left < 0:
                 raise bad_input("too_many_cells", most=MOST_CELLS)
-            texts = {at: _shown(cell) for at, cell in enumerate(cells) if cell.value is not None}
+            texts = {at: _text(c, epoch) for at, c in enumerate(cells) if c.value is not None}
             if not texts:
                 continue
             # A cell merged downwards speaks for every row that it spans.
@@ -72,24 +73,15 @@ class _SheetReader:
         return found
 
 
-def _shown(cell: Any) -> str:
-    """The number 123 with the format 00000 is 00123, and 1.1 with 0.00 is 1.10."""
-    value = cell.value
-    if isinstance(value, str):
-        return _unescaped(value) if "_x" in value else value
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    if isinstance(value, int | float) and (digits := _DIGITS.fullmatch(cell.number_format or "")):
-        whole, _, fraction = str(value).partition(".")
-        fraction = fraction.ljust(len(digits[2] or ""), "0")
-        return whole.zfill(len(digits[1])) + (f".{fraction}" if fraction else "")
-    return str(value)
+def _text(cell: Any, epoch: datetime) -> str:
+    if not isinstance(value := cell.value, str):
+        return shown(cell, epoch)
+    text = _unescaped(value) if "_x" in value else value
+    return shown_text(text, cell) if cell.has_style and cell.data_type != "e" else text
 
 
 def _unescaped(text: str) -> str:
     """Excel spells what XML cannot hold as _x001B_, and some programs an emoji as two such."""
     from openpyxl.utils.escape import unescape
 
-    return unescape(text).encode("utf-16", "surrogatepass").decode("utf-16")
+    return storable(unescape(text))

@@ -14,6 +14,7 @@ from skills_app.core.skill import NO_SKILL, Schema
 from skills_app.core.text import gist
 from skills_app.formats.documents import Plain, read_json
 from skills_app.formats.scalars import as_list, as_text, settle
+from skills_app.formats.shown import ShownDate
 from skills_app.formats.skills.names import machine_name
 
 _NO_SKILL = {"none", "noskill", "null", "na", "-"}
@@ -187,6 +188,8 @@ def read_kind(text: str) -> Kind | None:
 
 
 def read_date(text: str) -> date | None:
+    if isinstance(text, ShownDate):
+        return text.day
     text = text.strip()
     if match := _YEAR_FIRST.fullmatch(text):
         year, month, day = map(int, match.groups())
