@@ -13,7 +13,13 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from skills_app.actions.cases import require_case_author
-from skills_app.actions.uploads import choose_columns, import_upload, preview_upload, stage_upload
+from skills_app.actions.uploads import (
+    choose_columns,
+    choose_encoding,
+    import_upload,
+    preview_upload,
+    stage_upload,
+)
 from skills_app.api.access import actor_of
 from skills_app.api.cases import CaseEditData, case_data
 from skills_app.api.shapes import FieldEdit, Remark, Shape, field_edits, reply
@@ -22,9 +28,12 @@ from skills_app.core.finding import BadInput, Problem
 from skills_app.formats.cases.read import HEADERS, NEEDED, ColumnsUnknown
 from skills_app.formats.limits import MOST_BYTES, MOST_COLUMNS
 from skills_app.formats.tables import Layout
+from skills_app.formats.text import Reading
 from skills_app.models import Owner, Upload
 from skills_app.queries.imports import ImportPlan, SkillStep, waiting_change
 from skills_app.sentences import say_problem
+
+_ENCODING = "For files that are not Unicode, such as `gbk`. Empty leaves it to a guess."
 
 
 @extend_schema_field(OpenApiTypes.BINARY)
@@ -39,6 +48,7 @@ class ImportFiles(Body):
     skills = serializers.ListField(child=NamedBytes(), default=list, help_text="Zip a folder.")
     cases = NamedBytes(default=None)
     owner = Named(Owner, default=None, help_text="For new skills that name none.")
+    encoding = serializers.CharField(default="", allow_blank=True, help_text=_ENCODING)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if not attrs["skills"] and not attrs["cases"]:
@@ -64,6 +74,10 @@ class ImportColumns(Body):
         return columns
 
 
+class EncodingChoice(Body):
+    encoding = serializers.CharField(allow_blank=True, help_text=_ENCODING)
+
+
 class ImportConfirmation(Body):
     digest = serializers.CharField(default="", help_text="The preview's. Empty takes any plan.")
 
@@ -73,6 +87,14 @@ class ImportStep(Shape):
     status: str
     """`new`, `changed`, `retired`, `shelved` or `same`."""
     edits: list[FieldEdit]
+
+
+class AssumedEncoding(Shape):
+    file: str
+    encoding: str
+    line: int | None
+    sample: str
+    """That line as it was read. Empty if the file could not be read."""
 
 
 class ImportPreview(Shape):
@@ -92,6 +114,8 @@ class ImportPreview(Shape):
     """The open change that the same files made before."""
     rows: list[list[str]]
     """The table's first rows, if its columns have to be named."""
+    encodings: list[AssumedEncoding]
+    """One for each file that is not Unicode. Check its `sample`."""
 
 
 class ImportOutcome(Shape):
@@ -125,6 +149,15 @@ class ImportLayout(APIView):
         return _preview(upload)
 
 
+class ImportEncoding(APIView):
+    @extend_schema(request=EncodingChoice, responses=ImportPreview)
+    def put(self, request: Request, pk: int) -> Response:
+        """Reads the files again, where the encoding that was assumed is wrong."""
+        upload = _own(request, pk)
+        choose_encoding(upload, **body_of(EncodingChoice, request))
+        return _preview(upload)
+
+
 class ImportConfirm(APIView):
     @extend_schema(request=ImportConfirmation, responses=ImportOutcome)
     def post(self, request: Request, pk: int) -> Response:
@@ -146,8 +179,9 @@ def _own(request: Request, pk: int) -> Upload:
 
 def _preview(upload: Upload, status: int = 200) -> Response:
     rows = []
+    readings: list[Reading] = []
     try:
-        plan = preview_upload(upload)
+        plan = preview_upload(upload, readings.append)
     except BadInput as error:
         plan = ImportPlan(is_first=False, refused=list(error.problems))
         rows = [row.cells for row in error.rows] if isinstance(error, ColumnsUnknown) else []
@@ -165,6 +199,7 @@ def _preview(upload: Upload, status: int = 200) -> Response:
         notes=list(map(_remark, plan.notes)),
         change=waiting and waiting.pk,
         rows=rows,
+        encodings=list(map(AssumedEncoding.of, readings)),
     )
     return reply(preview, status)
 

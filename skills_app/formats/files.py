@@ -12,7 +12,7 @@ from skills_app.core.finding import at, bad_input
 from skills_app.formats.archives import check_bulk, unzip
 from skills_app.formats.gitignore import Ignored
 from skills_app.formats.limits import DEEPEST, MEGABYTE, MOST_BYTES
-from skills_app.formats.text import decode
+from skills_app.formats.text import GUESSING, Decoder, decode
 
 _LITTER = re.compile(
     r"(^|/)(\.git|\.venv|__MACOSX|__pycache__|node_modules|\.DS_Store|\._[^/]*|~\$[^/]*"
@@ -28,6 +28,10 @@ class Files:
     read: Callable[[str], bytes | None]
     # The name of the folder that the paths are in.
     folder: str = ""
+    decoder: Decoder = GUESSING
+
+    def decoded_by(self, decoder: Decoder) -> "Files":
+        return replace(self, decoder=decoder)
 
 
 def is_inside(path: str) -> bool:

@@ -15,7 +15,7 @@ from skills_app.formats.documents import read_json, read_json_lines
 from skills_app.formats.files import checked_size
 from skills_app.formats.limits import MOST_BYTES, MOST_COLUMNS, MOST_ROWS
 from skills_app.formats.tables_out import unguard
-from skills_app.formats.text import decode, unfenced
+from skills_app.formats.text import Decoder, unfenced
 from skills_app.formats.workbooks import read_workbook
 
 # For each field, the headers that name it, likeliest first.
@@ -62,14 +62,14 @@ class Layout(NamedTuple):
     columns: dict[str, int]
 
 
-def read_tables(name: str, data: bytes, headers: Headers) -> list[Table]:
+def read_tables(name: str, data: bytes, headers: Headers, decoder: Decoder) -> list[Table]:
     """`headers` only helps to tell which character separates the columns."""
     if checked_size(data).startswith(b"PK\x03\x04"):
         sheets = read_workbook(data)
         return [Table(title if len(sheets) > 1 else "", _kept(rows)) for title, rows in sheets]
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise bad_input("workbook_old")
-    text = unfenced(decode(data))
+    text = unfenced(decoder.text(name, data))
     if name.lower().endswith((".json", ".jsonl", ".ndjson")) or _JSON.match(text):
         return [Table("", _kept(_records(text)))]
     return [Table("", _separated(text, headers), is_separated=True)]

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured, PermissionDenied
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from rich.console import Console
@@ -17,8 +17,9 @@ from rich.text import Text
 from console.home import set_up_lock
 from skills_app.actions.locks import locked
 from skills_app.actions.rules import Refused
-from skills_app.core.finding import BadInput, Problem, ProviderError
+from skills_app.core.finding import BadInput, Finding, Place, Problem, ProviderError
 from skills_app.formats.cases.read import HEADERS
+from skills_app.formats.text import Decoder, Reading, known_encoding
 from skills_app.sentences import say, say_problem
 
 BAD_INPUT = 2
@@ -29,6 +30,15 @@ class ConsoleCommand(BaseCommand):
     requires_system_checks = []
     # Commands that only turn one file into another switch this off.
     uses_database = True
+    # Commands that read people's files switch this on, and read them with `decoder`.
+    reads_files = False
+
+    def create_parser(self, *args: Any, **options: Any) -> CommandParser:
+        parser = super().create_parser(*args, **options)
+        if self.reads_files:
+            about = "For files that are not Unicode, such as gbk or windows-1250. Omitted: a guess."
+            parser.add_argument("--encoding", default="", metavar="NAME", help=about)
+        return parser
 
     def execute(self, *args: Any, **options: Any) -> Any:
         # Django styles standard error as failure, but here it carries progress too.
@@ -36,6 +46,7 @@ class ConsoleCommand(BaseCommand):
         if self.uses_database:
             _migrate()
         try:
+            self.decoder = Decoder(known_encoding(options.get("encoding", "")), self._show_reading)
             return super().execute(*args, **options)
         except BadInput as error:
             lines = [say_problem(problem) for problem in error.problems[:PROBLEMS_SHOWN]]
@@ -50,6 +61,11 @@ class ConsoleCommand(BaseCommand):
     def warn(self, notes: Iterable[Problem]) -> None:
         for note in notes:
             self.stderr.write(say_problem(note))
+
+    def _show_reading(self, reading: Reading) -> None:
+        if reading.sample:
+            said = Finding.of("encoding_assumed", encoding=reading.encoding, sample=reading.sample)
+            self.warn([Place(reading.file, reading.line).problem(said)])
 
     def print_table(self, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         if not rows:

@@ -37,6 +37,8 @@ def _json_object(text: str) -> dict[str, Any]:
 
 
 class TestingCommand(ConsoleCommand):
+    reads_files = True
+
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("--cases", type=Path, required=True, metavar="FILE")
@@ -57,7 +59,9 @@ class TestingCommand(ConsoleCommand):
     ) -> tuple[list[Router], list[Case]]:
         catalogues = [self._catalogue(path, options) for path in paths]
         skills = [skill for catalogue in catalogues for skill in catalogue.skills]
-        cases, notes = read_case_file(options["cases"], skills, dict(options["column"]))
+        cases, notes = read_case_file(
+            options["cases"], skills, dict(options["column"]), self.decoder
+        )
         self.warn(notes)
         server = ModelServer(
             base_url=os.environ.get("OPENAI_BASE_URL") or OPENAI_URL,
@@ -69,7 +73,7 @@ class TestingCommand(ConsoleCommand):
 
     def _catalogue(self, path: Path, options: dict[str, Any]) -> Catalogue:
         """A release's own settings hold unless an option is given, but never its model."""
-        files = read_skills(path)
+        files = read_skills(path, self.decoder)
         self.warn(files.notes)
         given = {key: options[key] for key in ("model", "style", "embedder", "top_k")}
         router = files.catalogue.router.replace(**{k: v for k, v in given.items() if v is not None})

@@ -63,7 +63,8 @@ class ImportPlan:
         """What the person was shown, and confirms."""
         steps = [[step.status, step.skill.definition.digest] for step in self.skills]
         edits = [[row.digest, case.digest] for row, case in self.changed_cases]
-        return digest([self.is_first, steps, edits, self.router, len(self.new_cases)])
+        added = [case.message for case in self.new_cases]
+        return digest([self.is_first, steps, edits, self.router, added])
 
 
 def labelling_skills(files: SkillFiles | None) -> list[core.Skill]:

@@ -8,6 +8,16 @@ _FILES: Sentences = {
     "file_unreadable": _("The file cannot be opened: %(detail)s."),
     "file_unwritable": _("The file cannot be written: %(detail)s."),
     "file_not_text": _("This is not text that can be read. Save it again as UTF-8."),
+    "encoding_assumed": _(
+        "This file is not Unicode, so it was read as %(encoding)s: “%(sample)s”. "
+        "If that looks wrong, name another encoding with --encoding."
+    ),
+    "encoding_unknown": _(
+        "There is no encoding called “%(name)s”. Try one such as gbk, shift_jis or windows-1250."
+    ),
+    "encoding_unfit": _(
+        "This cannot be read as %(encoding)s. Choose another encoding, or save it again as UTF-8."
+    ),
     "file_too_big": _("The file is larger than %(most)d MB. Split it."),
     "file_unpacks_too_big": _(
         "Unpacked, this is more than %(most)d MB or %(files)d files. Split it."
@@ -22,7 +32,8 @@ _FILES: Sentences = {
         "This workbook is in the old .xls format, or has a password. Save it as a plain .xlsx."
     ),
     "json_invalid": _("This is not valid JSON: %(detail)s."),
-    "json_unstorable": _("The JSON holds NaN, an endless number or half an emoji. Remove it."),
+    "json_unstorable": _("The JSON holds NaN or an endless number. Remove it."),
+    "json_half_emoji": _("The JSON holds half an emoji. Remove it."),
     "yaml_invalid": _(
         "This is not valid YAML: %(detail)s. Text with a colon needs quotation marks."
     ),
@@ -42,6 +53,7 @@ _FILES: Sentences = {
     "field_invalid": _("“%(field)s” cannot be used: %(detail)s."),
     "field_has_nul": _("“%(field)s” holds a NUL character. Remove it."),
     "field_unknown": _("There is no field “%(field)s”. Check the spelling."),
+    "parameter_unknown": _("There is no query parameter “%(field)s”. Check the spelling."),
 }
 _TABLES: Sentences = {
     "table_empty": _("There are no rows to read."),

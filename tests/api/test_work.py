@@ -11,8 +11,8 @@ from tests.web.visitor import do_queued_runs
 SCANNED = "Has the courier scanned it?"
 
 
-def file(name, text):
-    content = BytesIO(text.encode())
+def file(name, text, encoding="utf-8"):
+    content = BytesIO(text.encode(encoding))
     content.name = name
     return content
 
@@ -36,6 +36,25 @@ def test_files_are_previewed_and_become_the_first_release(db):
     assert (preview["refused"], preview["new_cases"], preview["is_first"]) == ([], 1, True)
     assert admin.post(f"{upload}/confirm", {"digest": preview["digest"]}).json()["release"] == 1
     assert [each["name"] for each in admin.get("skills").json()["results"]] == ["track"]
+
+
+def test_an_import_names_the_encoding_that_it_assumed_and_takes_another(owner):
+    table = file("c.csv", "message,skill\nİade,none", "cp1254")
+    first = owner.client.post("/api/v1/imports", {"cases": table, "encoding": "cp1252"}).json()
+    reading = {"file": "c.csv", "encoding": "cp1252", "line": 2, "sample": "Ýade,none"}
+    assert first["encodings"] == [reading]
+
+    def choose(name):
+        return owner.send("PUT", f"{upload}/encoding", {"encoding": name})
+
+    upload = f"imports/{first['id']}"
+    assert choose("turkish").json()["error"]["code"] == "encoding_unknown"
+    assert choose("utf-8").json()["refused"][0]["code"] == "encoding_unfit"
+    second = choose("windows-1254").json()
+    assert second["encodings"][0]["sample"] == "İade,none"
+    assert owner.post(f"{upload}/confirm", {"digest": first["digest"]}).status_code == 409
+    assert owner.post(f"{upload}/confirm", {"digest": second["digest"]}).status_code == 200
+    assert "İade" in [each["message"] for each in owner.get("cases").json()["results"]]
 
 
 def test_a_complaint_is_followed_to_its_fix(runtime, owner, reviewer):

@@ -110,3 +110,18 @@ def test_each_export_imports_again_as_the_same_skills(admin, form):
         "0 new · 0 changed · 4 the same"
         in upload(admin, skills=SimpleUploadedFile(name, response.content)).text
     )
+
+
+def test_text_that_is_not_unicode_is_shown_and_can_be_read_another_way(owner):
+    assert (
+        "Read it again" not in upload(owner, cases=file("c.csv", "message,skill\n你好,none")).text
+    )
+    upload(owner, cases=file("c.csv", "A,B\nПривет как дела,none", "cp1251"))
+    assert "Windows-1251):" in owner.text and "Привет как дела,none" in owner.text
+    assert "cannot be read as" in owner.press("Read it again", encoding="utf-8").text
+    assert "Ïðèâåò" in owner.press("Read it again", encoding="cp1252").text
+    owner.press("Read it again", encoding="cp1251")
+    owner.press("Preview", column_0="message", column_1="expected_skill")
+    assert "Read it again" in owner.buttons
+    owner.press("Import")
+    assert EvalCase.objects.latest("pk").case.message == "Привет как дела"

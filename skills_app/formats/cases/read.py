@@ -13,6 +13,7 @@ from skills_app.formats.files import read_file
 from skills_app.formats.limits import LONGEST_MESSAGE, MOST_REFUSED
 from skills_app.formats.scalars import as_flag, as_list
 from skills_app.formats.tables import Layout, Row, Table, find_layout, read_tables
+from skills_app.formats.text import GUESSING, Decoder
 
 HEADERS = {
     "message": "message,user message,test message,customer message,the customer says,utterance,"
@@ -52,10 +53,10 @@ class ColumnsUnknown(BadInput):
 
 
 def read_case_file(
-    path: Path, skills: Iterable[Skill], named: Mapping[str, str] = {}
+    path: Path, skills: Iterable[Skill], named: Mapping[str, str] = {}, decoder: Decoder = GUESSING
 ) -> tuple[list[Case], list[Problem]]:
     """Every row in order, with any notes, or `BadInput` with every row that is refused."""
-    found = inspect_cases(str(path), read_file(path), skills, named=named)
+    found = inspect_cases(str(path), read_file(path), skills, named=named, decoder=decoder)
     if found.refused:
         raise BadInput(*found.refused)
     return [case for _, case in found.cases], found.notes
@@ -68,13 +69,14 @@ def inspect_cases(
     *,
     named: Mapping[str, str] = {},
     chosen: Layout | None = None,
+    decoder: Decoder = GUESSING,
 ) -> CaseFile:
     """Unknown headers are `named`, by field, or else the columns are `chosen` by position."""
     # The named ones come first, so that no other field takes their columns.
     headers = {key: header.replace(",", " ") for key, header in named.items()}
     headers |= {key: known for key, known in HEADERS.items() if key not in named}
     with at(name):
-        tables = [table for table in read_tables(name, data, headers) if table.rows]
+        tables = [table for table in read_tables(name, data, headers, decoder) if table.rows]
         if not tables:
             raise bad_input("table_empty")
         layouts = (

@@ -13,13 +13,14 @@ from skills_app.sentences import say
 class Command(ExportCommand):
     help = "Write the skills in a file, a folder or a zip in another format."
     uses_database = False
+    reads_files = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path)
         super().add_arguments(parser)
 
     def handle(self, *args: Any, path: Path, format: str, out: Path | None, **options: Any) -> None:
-        files = read_skills(path)
+        files = read_skills(path, self.decoder)
         self.warn(files.notes)
         if secrets := files.secrets:
             raise BadInput(*secrets)

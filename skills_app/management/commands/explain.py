@@ -8,7 +8,6 @@ from skills_app.core.provenance.sources import find_sources
 from skills_app.core.skill import Definition
 from skills_app.formats.documents import read_json_lines
 from skills_app.formats.files import read_file
-from skills_app.formats.text import decode
 from skills_app.formats.traces import CallToExplain, read_wire
 from skills_app.management.base import ConsoleCommand
 
@@ -16,6 +15,7 @@ from skills_app.management.base import ConsoleCommand
 class Command(ConsoleCommand):
     help = "Say where each argument of each call came from, as a line of JSON for each."
     uses_database = False
+    reads_files = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path, metavar="CALLS.jsonl")
@@ -24,7 +24,8 @@ class Command(ConsoleCommand):
     def handle(self, *args: Any, path: Path, **options: Any) -> None:
         calls = []
         with at(str(path)):
-            for number, written in read_json_lines(decode(read_file(path))):
+            text = self.decoder.text(str(path), read_file(path))
+            for number, written in read_json_lines(text):
                 with at(line=number):
                     calls.append(read_wire(CallToExplain, written))
         for call in calls:

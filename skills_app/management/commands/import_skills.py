@@ -22,6 +22,7 @@ _NAMES_SHOWN = 20
 
 class Command(ConsoleCommand):
     help = "Import skills, cases or both. An empty console gets release 1; any other, a change."
+    reads_files = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path, nargs="?")
@@ -39,14 +40,16 @@ class Command(ConsoleCommand):
             )
         if options["embedder"] and not path:
             raise CommandError(_("--embedder needs a PATH of skills."), returncode=BAD_INPUT)
-        files = inspect_path(path) if path else None
+        files = inspect_path(path, self.decoder) if path else None
         if files and options["embedder"]:
             files.router = (files.router or RouterSettings()).replace(embedder=options["embedder"])
         table = None
         # Cases that expect a refused skill would all be refused too, and hide the cause.
         if cases and not (files and files.refused):
             known, named = labelling_skills(files), dict(options["column"])
-            table = inspect_cases(str(cases), read_file(cases), known, named=named)
+            table = inspect_cases(
+                str(cases), read_file(cases), known, named=named, decoder=self.decoder
+            )
         who = {"owner": options["owner"].strip()[:200], "actor": command_line()}
         if options["dry_run"] or any(each and each.refused for each in (files, table)):
             plan = plan_import(files, table, **who)

@@ -19,6 +19,7 @@ class Command(ConsoleCommand):
     help = (
         "Check the skills in a file, a folder or a zip. Exits with 1 if one would break a runtime."
     )
+    reads_files = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path)
@@ -26,7 +27,7 @@ class Command(ConsoleCommand):
         parser.add_argument("--embedder", metavar="NAME|none", help="For finding overlap.")
 
     def handle(self, *args: Any, path: Path, embedder: str | None, **options: Any) -> None:
-        files = read_skills(path)
+        files = read_skills(path, self.decoder)
         self.warn(files.notes)
         catalogue = files.catalogue
         if embedder:

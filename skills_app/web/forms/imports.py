@@ -1,4 +1,4 @@
-"""Uploading files, and saying which column is which."""
+"""Uploading files, and saying how they are encoded and which column is which."""
 
 from typing import Any
 
@@ -11,6 +11,7 @@ from skills_app.formats.cases.read import NEEDED
 from skills_app.formats.files import is_inside
 from skills_app.formats.limits import MOST_BYTES
 from skills_app.formats.tables import Layout, Row
+from skills_app.formats.text import Reading
 from skills_app.models import Owner, User
 from skills_app.web.forms.base import Text
 from skills_app.web.forms.skills import owners_edited_by
@@ -26,6 +27,28 @@ _COLUMNS = {
     "today": _("Date of the conversation"),
     "note": _("Note"),
 }
+_ENCODINGS = {
+    "gb18030": _("Simplified Chinese (GBK)"),
+    "cp950": _("Traditional Chinese (Big5)"),
+    "big5hkscs": _("Traditional Chinese, Hong Kong (Big5-HKSCS)"),
+    "cp932": _("Japanese (Shift-JIS)"),
+    "euc_jp": _("Japanese (EUC-JP)"),
+    "cp949": _("Korean (EUC-KR)"),
+    "cp1252": _("English, French, German, Spanish and other Western European (Windows-1252)"),
+    "mac-roman": _("Western European, saved on a Mac (Mac Roman)"),
+    "cp1250": _("Polish, Czech, Hungarian and other Central European (Windows-1250)"),
+    "cp1251": _("Russian, Ukrainian and other Cyrillic (Windows-1251)"),
+    "cp1253": _("Greek (Windows-1253)"),
+    "cp1254": _("Turkish (Windows-1254)"),
+    "cp1255": _("Hebrew (Windows-1255)"),
+    "cp1256": _("Arabic and Persian (Windows-1256)"),
+    "cp1257": _("Estonian, Latvian and Lithuanian (Windows-1257)"),
+    "cp1258": _("Vietnamese (Windows-1258)"),
+    "cp874": _("Thai (Windows-874)"),
+    "utf-8": _("Any language (UTF-8)"),
+    "utf-16": _("Any language (UTF-16)"),
+}
+_READINGS_SHOWN = 10
 
 
 class UploadForm(forms.Form):
@@ -64,6 +87,20 @@ class UploadForm(forms.Form):
             self.cases = (str(_("Pasted rows")), pasted.encode())
         if not self.skills and not self.cases:
             raise forms.ValidationError(_("Choose a file, or paste some rows."))
+
+
+class EncodingForm(forms.Form):
+    """Shows how the files that are not Unicode were read, and offers the other ways."""
+
+    encoding = forms.ChoiceField(label=_("The text is in"), choices=_ENCODINGS)
+
+    def __init__(self, readings: list[Reading]) -> None:
+        super().__init__(initial={"encoding": readings[0].encoding if readings else None})
+        self.readings = [
+            (each, _ENCODINGS.get(each.encoding, each.encoding))
+            for each in readings[:_READINGS_SHOWN]
+        ]
+        self.has_more = len(readings) > _READINGS_SHOWN
 
 
 class ColumnsForm(forms.Form):

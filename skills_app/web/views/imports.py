@@ -10,15 +10,22 @@ from django.utils.translation import ngettext
 
 from skills_app.actions.cases import require_case_author
 from skills_app.actions.imports import Imported
-from skills_app.actions.uploads import choose_columns, import_upload, preview_upload, stage_upload
+from skills_app.actions.uploads import (
+    choose_columns,
+    choose_encoding,
+    import_upload,
+    preview_upload,
+    stage_upload,
+)
 from skills_app.core.catalogue import RouterEdit
 from skills_app.core.finding import BadInput
 from skills_app.formats.cases.read import ColumnsUnknown
+from skills_app.formats.text import Reading
 from skills_app.models import Upload
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.imports import ImportPlan, waiting_change
 from skills_app.web.display.diffs import Describer, diff_routers
-from skills_app.web.forms.imports import ColumnsForm, UploadForm
+from skills_app.web.forms.imports import ColumnsForm, EncodingForm, UploadForm
 from skills_app.web.http import Request, page_of, posted, refusals_shown_on
 
 _SHOWN = 100
@@ -38,27 +45,33 @@ def upload(request: Request) -> HttpResponse:
 def preview(request: Request, pk: int) -> HttpResponse:
     require_case_author(request.user)
     staged = get_object_or_404(Upload, pk=pk, author=request.user)
+    readings: list[Reading] = []
     try:
-        if request.method == "POST":
+        if "encoding" in request.POST:
+            choose_encoding(staged, request.POST["encoding"])
+            return redirect(staged)
+        if request.method == "POST" and "header" not in request.POST:
             previewed = request.POST.get("digest", "")
             return _after(request, import_upload(staged, previewed=previewed, actor=request.user))
-        plan = preview_upload(staged)
+        plan = preview_upload(staged, readings.append)
     except ColumnsUnknown as unknown:
-        return _ask_for_columns(request, staged, unknown)
+        return _ask_for_columns(request, staged, unknown, EncodingForm(readings))
     except BadInput as error:
         plan = ImportPlan(is_first=False, refused=list(error.problems))
-    return _show(request, plan)
+    return _show(request, plan, EncodingForm(readings))
 
 
-def _ask_for_columns(request: Request, staged: Upload, unknown: ColumnsUnknown) -> HttpResponse:
+def _ask_for_columns(
+    request: Request, staged: Upload, unknown: ColumnsUnknown, encoding: EncodingForm
+) -> HttpResponse:
     form = ColumnsForm(posted(request), unknown.rows)
     if form.is_valid():
         choose_columns(staged, form.layout)
         return redirect(staged)
-    return render(request, "imports/columns.html", {"form": form})
+    return render(request, "imports/columns.html", {"form": form, "encoding": encoding})
 
 
-def _show(request: Request, plan: ImportPlan) -> HttpResponse:
+def _show(request: Request, plan: ImportPlan, encoding: EncodingForm) -> HttpResponse:
     describer = Describer()
     page = page_of(
         request,
@@ -68,6 +81,7 @@ def _show(request: Request, plan: ImportPlan) -> HttpResponse:
     new_levels = {step.skill.definition.level for step in plan.skills if step.status == "new"}
     context = {
         "plan": plan,
+        "encoding": encoding,
         # The level of a skill whose file names none.
         "all_read_only": new_levels == {"read"},
         "counts": dict(Counter(step.status for step in plan.skills)),

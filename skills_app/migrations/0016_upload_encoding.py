@@ -1,0 +1,11 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [("skills_app", "0009_pending_cases")]
+
+    operations = [
+        migrations.AddField(
+            model_name="upload", name="encoding", field=models.TextField(blank=True, default="")
+        ),
+    ]
