@@ -18,6 +18,7 @@ from skills_app.api.changes import ChangeData, change_response
 from skills_app.api.paging import PageQuery, listed
 from skills_app.api.shapes import FieldEdit, Shape, field_edits, list_of, reply
 from skills_app.api.skills import ReleasedSkill
+from skills_app.api.unknown import OpenBody, refuse_names
 from skills_app.api.wire import Body, Named, body_of, fields_of
 from skills_app.core import skill as core
 from skills_app.core.finding import bad_input
@@ -34,7 +35,7 @@ _READ_ONLY = {"name", "title", "version", "owner", "digest"}
 
 
 # Only for the schema. The reader of files reads it, and takes any field of a release's skill.
-class SkillFields(serializers.Serializer[Any]):
+class SkillFields(OpenBody):
     description = serializers.CharField(required=False, help_text="Replaces the whole wording.")
     summary = serializers.CharField(required=False)
     use_when = serializers.ListField(child=serializers.CharField(), required=False)
@@ -182,6 +183,8 @@ def edited(working: core.Definition, name: str, given: dict[str, Any]) -> core.D
     parts = fields.pop("wording", {})
     if not isinstance(parts, dict):
         raise bad_input("field_invalid", field="wording", detail="should be an object")
+    unknown = parts.keys() - core.Wording.model_fields.keys()
+    refuse_names("field_unknown", (f"wording.{key}" for key in unknown))
     parts = parts | {key: fields.pop(key) for key in core.Wording.model_fields if key in fields}
     # An unchanged description beside edited parts is only what GET gave.
     if fields.get("description", working.description) == working.description:
@@ -191,8 +194,7 @@ def edited(working: core.Definition, name: str, given: dict[str, Any]) -> core.D
         fields["permission"] = _permission(fields["permission"])
     entry = read_entry(fields | {"name": name})
     # A file's unknown keys are kept, but here one is more likely a slip of the finger.
-    if unknown := entry.skill.definition.extra.keys() - working.extra.keys():
-        raise bad_input("field_unknown", field=min(unknown))
+    refuse_names("field_unknown", entry.skill.definition.extra.keys() - working.extra.keys())
     return laid_over(entry, working)
 
 

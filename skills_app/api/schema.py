@@ -5,6 +5,7 @@ from typing import Any
 from drf_spectacular.openapi import AutoSchema
 
 from skills_app.api.keys import scope_of
+from skills_app.api.unknown import fields_taken
 
 _ERROR = {
     "type": "object",
@@ -36,6 +37,15 @@ class RouteSchema(AutoSchema):
                 operation["responses"][status] = {"description": meaning, "content": content}
             operation["responses"]["429"]["headers"] = {"Retry-After": _RETRY_AFTER}
         return operation
+
+    def get_request_serializer(self) -> Any:
+        """A route that declares no body takes none."""
+        return None
+
+    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
+        mapped = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
+        is_closed = fields_taken(serializer) is not None
+        return mapped | {"additionalProperties": False} if is_closed else mapped
 
     def get_operation_id(self) -> str:
         """A list's would otherwise be the same as that of one of its items."""

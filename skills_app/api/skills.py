@@ -99,9 +99,9 @@ class VersionData(Shape):
 class Skills(APIView):
     scopes = {"GET": Scope.RELEASES}
 
-    @extend_schema(responses=list_of(ReleasedSkill))
+    @extend_schema(parameters=[PageQuery], responses=list_of(ReleasedSkill))
     def get(self, request: Request) -> Response:
-        """The live skills, all at once."""
+        """The live skills, all at once, whatever the `limit`."""
         return Response({"next": None, "results": list(map(skill_data, live_catalogue().skills))})
 
 

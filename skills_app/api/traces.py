@@ -21,6 +21,7 @@ from skills_app.api.access import key_of
 from skills_app.api.keys import require_scope
 from skills_app.api.paging import PageQuery, page_of
 from skills_app.api.shapes import A_TABLE, Shape, list_of, reply
+from skills_app.api.unknown import refuse_names
 from skills_app.api.wire import BatchParser, ConversationParser, Unchecked, query_of
 from skills_app.core.decision import Origin, Outcome, Question
 from skills_app.core.finding import BadInput
@@ -33,13 +34,17 @@ from skills_app.formats.traces import (
     Sequel,
     Spoken,
     W,
+    WireMessage,
     decision_data,
     read_wire,
+    unknown_fields,
 )
 from skills_app.models import Report, Scope, Trace
 from skills_app.queries.downloads import traces_file
 from skills_app.queries.traces import find_traces
 from skills_app.sentences import say, say_problem
+
+_MOST_UNKNOWN = 100
 
 
 class TraceQuery(serializers.Serializer[Any]):
@@ -99,6 +104,8 @@ class BatchOutcome(Shape):
     updated: int = 0
     rejected: list[dict[str, Any]]
     """Each with its `index`, `id` and `message`."""
+    unknown_fields: list[str] = []
+    """Those that were sent and not kept, if there were any."""
 
 
 class WholeTrace(TraceData):
@@ -116,7 +123,7 @@ class Route(APIView):
     @extend_schema(request=Spoken, responses=Routed)
     def post(self, request: Request) -> Response:
         """Decides with the live release, and records a trace. A model's failure answers 502."""
-        trace = route_for_runtime(read_wire(Spoken, request.data))
+        trace = route_for_runtime(_spoken(request.data))
         note_agents({str(request.auth): ""})
         conversation, decision = trace.exchange.conversation, trace.exchange.decision
         body = {"id": trace.key, "release": trace.release_number, "message": conversation.latest}
@@ -143,22 +150,22 @@ class Traces(APIView):
     @extend_schema(request=SentTrace, responses=BatchOutcome)
     def post(self, request: Request) -> Response:
         """Takes one trace or a list. Bad items are named under `rejected`; the rest are stored."""
-        sent, rejected = _read_batch(SentTrace, request)
+        sent, rejected, ignored = _read_batch(SentTrace, request)
         stored = record_traces(list(sent.values()))
         note_agents({each.agent or str(request.auth): "" for each in sent.values()})
-        return _batch_reply({"stored": stored, "repeated": len(sent) - stored}, rejected)
+        return _batch_reply({"stored": stored, "repeated": len(sent) - stored}, rejected, ignored)
 
     @extend_schema(request=Sequel, responses=BatchOutcome)
     def patch(self, request: Request) -> Response:
         """Adds to traces sent before: a late result, or whether the task was completed."""
-        sent, rejected = _read_batch(Sequel, request)
+        sent, rejected, ignored = _read_batch(Sequel, request)
         unknown = record_sequels(list(sent.values()))
         missing = [
             {"index": index, "id": each.id, "message": _("There is no trace with this id.")}
             for index, each in sent.items()
             if each.id in unknown
         ]
-        return _batch_reply({"updated": len(sent) - len(missing)}, rejected + missing)
+        return _batch_reply({"updated": len(sent) - len(missing)}, rejected + missing, ignored)
 
 
 class TracesFile(APIView):
@@ -199,18 +206,33 @@ def _reveals(request: Request) -> bool:
     return bool(reveal)
 
 
-def _read_batch(kind: type[W], request: Request) -> tuple[dict[int, W], list[dict[str, Any]]]:
+def _spoken(body: Any) -> Spoken:
+    """Vendors add keys to messages, but one in place of a customer's `content` is a slip."""
+    spoken = read_wire(Spoken, body)
+    for message, written in zip(spoken.messages, body["messages"], strict=True):
+        if message.role == "user" and "content" not in written:
+            unknown = unknown_fields(WireMessage, written)
+            refuse_names("field_unknown", (f"messages.{name}" for name in unknown))
+    return spoken
+
+
+def _read_batch(
+    kind: type[W], request: Request
+) -> tuple[dict[int, W], list[dict[str, Any]], set[str]]:
+    """The good items by their index, the bad ones, and the fields that are not known."""
     items = request.data if isinstance(request.data, list) else [request.data]
     if len(items) > MOST_TRACES:
         raise ValidationError(_("Send at most %d traces at a time.") % MOST_TRACES)
-    sent, rejected = {}, []
+    sent, rejected, ignored = {}, [], set[str]()
     for index, item in enumerate(items):
         try:
-            sent[index] = read_wire(kind, item.checked() if isinstance(item, Unchecked) else item)
+            written = item.checked() if isinstance(item, Unchecked) else item
+            ignored.update(name[:100] for name in unknown_fields(kind, written))
+            sent[index] = read_wire(kind, written)
         except BadInput as error:
             message = say_problem(error.problems[0])
             rejected.append({"index": index, "id": _id_of(item), "message": message})
-    return sent, rejected
+    return sent, rejected, ignored
 
 
 def _id_of(item: Any) -> str | None:
@@ -219,8 +241,12 @@ def _id_of(item: Any) -> str | None:
     return storable(str(name)) if isinstance(name, str | int) else None
 
 
-def _batch_reply(counts: dict[str, int], rejected: list[dict[str, Any]]) -> Response:
-    body = {**counts, "rejected": rejected}
+def _batch_reply(
+    counts: dict[str, int], rejected: list[dict[str, Any]], ignored: set[str]
+) -> Response:
+    body: dict[str, Any] = {**counts, "rejected": rejected}
+    if ignored:
+        body["unknown_fields"] = sorted(ignored)[:_MOST_UNKNOWN]
     if rejected and not any(counts.values()):
         error = {"code": "invalid", "message": rejected[0]["message"]}
         return Response(body | {"error": error}, 400)

@@ -14,6 +14,7 @@ from skills_app.formats.limits import DEEPEST, LONGEST_LIST, MOST_ALIASED, MOST_
 _NULLS = ("", "~", "null", "Null", "NULL")
 _CORE_TAG = "tag:yaml.org,2002:"
 _DATA_TAGS = ("str", "int", "float", "bool", "null", "map", "seq", "timestamp")
+_HALF_EMOJI = re.compile(r"[\ud800-\udfff]")
 _UNSET = object()
 
 
@@ -28,21 +29,26 @@ class Mapping(dict[str, Any]):
 
 
 def read_documents(text: str, name: str = "") -> list[Any]:
-    """JSON is never read as YAML, which would damage its exponents and its emoji."""
+    """A file of skills, whose author can put half an emoji right.
+
+    JSON is never read as YAML, which would damage its exponents and its emoji.
+    """
     suffix = name.lower().rpartition(".")[2]
     if suffix in ("jsonl", "ndjson"):
-        return [value for _, value in read_json_lines(text)]
-    if suffix == "json":
-        return [read_json(text)]
-    if text.lstrip().startswith(("{", "[")) and _is_json(text):
-        return [read_json(text)]
+        return [value for _, value in read_json_lines(text, mend=False)]
+    if suffix == "json" or (text.lstrip().startswith(("{", "[")) and _is_json(text)):
+        return [read_json(text, mend=False)]
     return read_yaml(text)
 
 
-def read_json(text: str) -> Any:
+def read_json(text: str, *, mend: bool = True) -> Any:
+    """Checked JSON data. With `mend`, text that was cut in the middle of an emoji is taken."""
     try:
         value = json.loads(text, object_pairs_hook=_without_twins)
-        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+        if _HALF_EMOJI.search(json.dumps(value, allow_nan=False, ensure_ascii=False)):
+            if not mend:
+                raise bad_input("json_half_emoji")
+            value = mended(value)
     except json.JSONDecodeError as error:
         with at(line=error.lineno):
             raise bad_input("json_invalid", detail=error.msg) from error
@@ -62,11 +68,16 @@ def read_json(text: str) -> Any:
     raise bad_input("too_deep", most=DEEPEST)
 
 
-def read_json_lines(text: str) -> list[tuple[int, Any]]:
+def mended(value: Any) -> Any:
+    """JSON data with a mark in place of each half of an emoji."""
+    return json.loads(storable(json.dumps(value, ensure_ascii=False)))
+
+
+def read_json_lines(text: str, *, mend: bool = True) -> list[tuple[int, Any]]:
     found = []
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         try:
-            found += [(number, read_json(line))] if line.strip() else []
+            found += [(number, read_json(line, mend=mend))] if line.strip() else []
         except BadInput as error:
             raise BadInput(*(each.replace(line=number) for each in error.problems)) from error
     return found

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime
-from typing import Annotated, Any, TypeVar
+from functools import cache
+from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import (
     AfterValidator,
@@ -19,6 +20,7 @@ from skills_app.core.conversation import Conversation, Message, Role
 from skills_app.core.decision import Call, Candidate, Decision, Outcome, Usage
 from skills_app.core.finding import BadInput, bad_input
 from skills_app.core.skill import NO_SKILL
+from skills_app.core.text import storable
 from skills_app.core.tools import Tool
 from skills_app.core.trace import Exchange
 from skills_app.formats.cases.write import write_params
@@ -36,8 +38,8 @@ _ROLES = {"developer": "system", "function": "tool", "human": "user", "ai": "ass
 def _text_of(content: Any) -> Any:
     """OpenAI's and Anthropic's lists of parts, and the null of a turn that only calls a tool."""
     if isinstance(content, list) and all(isinstance(part, dict) for part in content):
-        return "\n".join(text for part in content if isinstance(text := part.get("text"), str))
-    return "" if content is None else content
+        content = "\n".join(text for part in content if isinstance(text := part.get("text"), str))
+    return storable(content) if isinstance(content, str) else "" if content is None else content
 
 
 def _arguments(written: Any) -> Any:
@@ -58,12 +60,16 @@ Name = Annotated[Id, Field(min_length=1)]
 
 
 class Wire(BaseModel):
-    """Keys that a newer or another client adds are ignored."""
+    """Keys that a newer or another client adds are ignored, and `unknown_fields` names them."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+    # Keys that belong to a vendor's shape or to the library's, and so are no slip.
+    usual: ClassVar[set[str]] = set()
 
 
 class WireMessage(Wire):
+    usual = {"name", "tool_calls", "tool_call_id", "function_call", "refusal", "annotations"}
+
     role: Annotated[Role, BeforeValidator(lambda role: _ROLES.get(str(role), role))]
     content: Annotated[str, BeforeValidator(_text_of)] = ""
 
@@ -83,6 +89,8 @@ class WireMessage(Wire):
 
 
 class Spoken(Wire):
+    model_config = ConfigDict(extra="forbid")
+
     messages: list[WireMessage] = Field(min_length=1, max_length=MOST_MESSAGES)
     conversation_id: Id | None = None
     user_id: Id | None = None
@@ -108,6 +116,8 @@ class WireCall(Wire):
 
 
 class WireTool(Wire):
+    usual = {"type", "function", "strict", "input_schema", "inputSchema", "title", "annotations"}
+
     name: Name
     description: str | None = None
     parameters: dict[str, Any] | None = None
@@ -128,6 +138,8 @@ def _tool(written: Any) -> Any:
 
 
 class WireUsage(Wire):
+    usual = set(Usage.model_fields)
+
     input_tokens: int = Field(default=0, ge=0)
     output_tokens: int = Field(default=0, ge=0)
 
@@ -155,6 +167,8 @@ class Sequel(Wire):
 
 
 class SentTrace(Spoken, Sequel):
+    model_config = ConfigDict(extra="ignore")
+
     agent: Id | None = None
     outcome: Outcome | None = None
     missed: list[Annotated[WireTool, BeforeValidator(_tool)]] = Field(default=[], max_length=100)
@@ -208,6 +222,8 @@ class SentTrace(Spoken, Sequel):
 
 
 class CallToExplain(Spoken):
+    model_config = ConfigDict(extra="ignore")
+
     id: Any = None
     skill: str = ""
     parameters: dict[str, Any] | None = None
@@ -225,6 +241,31 @@ def read_wire(kind: type[W], written: Any) -> W:
         raise bad_input(
             "field_invalid", field=".".join(map(str, first["loc"])), detail=detail
         ) from error
+
+
+def unknown_fields(kind: type[Wire], written: Any) -> Iterator[str]:
+    """The keys that `read_wire` passes over, such as `userid` and `calls.args`."""
+    for name, value in written.items() if isinstance(written, dict) else ():
+        if name not in kind.model_fields:
+            if name not in kind.usual:
+                yield name
+        elif part := _parts(kind).get(name):
+            for item in value if isinstance(value, list) else [value]:
+                yield from (f"{name}.{key}" for key in unknown_fields(part, item))
+
+
+@cache
+def _parts(kind: type[Wire]) -> dict[str, type[Wire]]:
+    """The fields that hold records of their own."""
+    fields = kind.model_fields.items()
+    return {name: part for name, field in fields for part in _records_in(field.annotation)}
+
+
+def _records_in(annotation: Any) -> Iterator[type[Wire]]:
+    if isinstance(annotation, type) and issubclass(annotation, Wire):
+        yield annotation
+    for each in get_args(annotation):
+        yield from _records_in(each)
 
 
 def decision_data(decision: Decision) -> dict[str, Any]:

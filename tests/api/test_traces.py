@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from skills_app.models import AuditEvent
@@ -24,11 +26,35 @@ def ids(caller, **query):
 
 def test_a_trace_comes_back_with_origins_of_the_consoles_own(runtime):
     sent = trace("a", arguments={"order": "A-1042", "city": "Leeds"}, origins={"city": "stated"})
-    assert runtime.post("traces", [sent]).json() == {"stored": 1, "repeated": 0, "rejected": []}
+    assert runtime.post("traces", [sent]).json()["unknown_fields"] == ["origins"]
     [stored] = found(runtime, conversation_id="talk-a")
     assert (stored["skill"], stored["offered"]) == ("track_parcel", sent["offered"])
     assert stored["origins"] == {"order": "stated", "city": "inferred"}
     assert (stored["release"], stored["confidence"], stored["router"]) == (None, None, "")
+
+
+def test_a_trace_with_unknown_fields_is_kept_and_the_reply_names_them(runtime):
+    usage = {"model_calls": 1, "input_tokens": 2}
+    plain = runtime.post("traces", trace("a", usage=usage)).json()
+    assert plain == {"stored": 1, "repeated": 0, "rejected": []}
+    slips = [trace("b", userid="ann"), trace("c", calls=[{"skill": "a", "args": {}}], userid="bo")]
+    answer = runtime.post("traces", slips).json()
+    assert (answer["stored"], answer["unknown_fields"]) == (2, ["calls.args", "userid"])
+    assert error_of(runtime.get("traces", userid="ann")) == (400, "parameter_unknown")
+
+
+def test_text_cut_in_the_middle_of_an_emoji_is_taken(runtime):
+    cut, kept = "Late 😡\ud83d", "Late 😡\ufffd"
+    calls = [{"skill": "a", "arguments": json.dumps({cut: cut})}]
+    batch = [trace("a", cut, calls=calls, user_id=cut), trace("nan", confidence=float("nan"))]
+    assert runtime.post("traces", batch).json()["stored"] == 1
+    assert runtime.patch("traces", {"id": "a", "result": [cut]}).json()["updated"] == 1
+    unescaped = json.dumps(trace("b", cut), ensure_ascii=False).encode(errors="surrogatepass")
+    assert runtime.post("traces", unescaped).json()["stored"] == 1
+    assert runtime.post("route", {"messages": said(cut)}).json()["message"] == kept
+    stored = found(runtime, search="Late")
+    assert [each["message"] for each in stored] == [kept] * 3
+    assert (stored[-1]["arguments"], stored[-1]["user_id"]) == ({kept: kept}, kept)
 
 
 def test_a_repeated_id_is_stored_once(runtime):
@@ -48,7 +74,6 @@ def test_a_repeated_id_is_stored_once(runtime):
         ({"time": "0001-01-01T00:00:00+14:00"}, "time"),
         ({"release": 2**40}, "release"),
         ({"confidence": float("nan")}, "NaN"),
-        ({"messages": said("Cut short \ud83d")}, "half an emoji"),
     ],
 )
 def test_a_bad_item_is_named_and_loses_no_other(runtime, fault, named):

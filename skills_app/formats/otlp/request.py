@@ -11,6 +11,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from skills_app.core.finding import BadInput, Finding, bad_input
 from skills_app.core.text import storable
+from skills_app.formats.documents import mended
 from skills_app.formats.limits import MEGABYTE, MOST_BYTES
 from skills_app.formats.otlp.span import Span, as_label, as_text
 
@@ -120,9 +121,9 @@ def _parsed(written: Any, message: Any) -> Any:
     from google.protobuf.json_format import ParseDict, ParseError  # type: ignore[import-untyped]
 
     try:
-        return ParseDict(written, message, ignore_unknown_fields=True)
+        return ParseDict(mended(written), message, ignore_unknown_fields=True)
     # The parser lets some of Python's own errors through.
-    except (ParseError, TypeError, ValueError, OverflowError, SystemError) as error:
+    except (ParseError, TypeError, ValueError, OverflowError, SystemError, RecursionError) as error:
         detail = storable(str(error)[:300]).rstrip(".")
         raise bad_input("otlp_wrong_type", detail=detail) from error
 
