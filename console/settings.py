@@ -208,7 +208,10 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 2_000
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["skills_app.api.keys.KeyAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["skills_app.api.keys.HasScope"],
+    "DEFAULT_PERMISSION_CLASSES": [
+        "skills_app.api.keys.HasScope",
+        "skills_app.api.unknown.OnlyKnownNames",
+    ],
     "DEFAULT_PARSER_CLASSES": ["skills_app.api.wire.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "skills_app.api.wire.AnyAccept",

@@ -16,6 +16,7 @@ from skills_app.formats.files import Files, checked_size, from_uploads
 from skills_app.formats.skills.left_out import fit_to_store, is_stand_in
 from skills_app.formats.skills.read import SkillFiles, inspect_import
 from skills_app.formats.tables import Layout
+from skills_app.formats.text import Decoder, Tell, known_encoding
 from skills_app.models import Owner, Upload, User
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.imports import ImportPlan, labelling_skills, plan_import
@@ -26,13 +27,15 @@ def stage_upload(
     cases: tuple[str, bytes] | None,
     *,
     owner: Owner | None,
+    encoding: str = "",
     actor: User,
 ) -> Upload:
     require_case_author(actor)
-    upload = Upload(author=actor, owner=owner)
+    upload = Upload(author=actor, owner=owner, encoding=known_encoding(encoding))
     if skills:
         require_editor(actor)
-        upload.skills = checked_size(zipped(_without_secrets(from_uploads(skills))))
+        files = from_uploads(skills).decoded_by(Decoder(upload.encoding))
+        upload.skills = checked_size(zipped(_without_secrets(files)))
     if cases:
         with at(cases[0]):
             upload.cases_name, upload.cases = cases[0], checked_size(cases[1])
@@ -45,9 +48,14 @@ def choose_columns(upload: Upload, layout: Layout) -> None:
     upload.save(update_fields=["layout"])
 
 
-def preview_upload(upload: Upload) -> ImportPlan:
+def choose_encoding(upload: Upload, encoding: str) -> None:
+    upload.encoding = known_encoding(encoding)
+    upload.save(update_fields=["encoding"])
+
+
+def preview_upload(upload: Upload, tell: Tell | None = None) -> ImportPlan:
     """Raises `BadInput` if a file cannot be read at all."""
-    return plan_import(*_read(upload), owner=_owner_name(upload), actor=upload.author)
+    return plan_import(*_read(upload, tell), owner=_owner_name(upload), actor=upload.author)
 
 
 def import_upload(upload: Upload, *, previewed: str, actor: User) -> Imported:
@@ -85,14 +93,18 @@ def _owner_name(upload: Upload) -> str:
     return upload.owner.name if upload.owner else ""
 
 
-def _read(upload: Upload) -> tuple[SkillFiles | None, CaseFile | None]:
+def _read(upload: Upload, tell: Tell | None = None) -> tuple[SkillFiles | None, CaseFile | None]:
     files = cases = None
+    decoder = Decoder(upload.encoding, tell)
     if upload.skills is not None:
-        files = inspect_import(from_uploads([("skills.zip", bytes(upload.skills))]), "")
+        held = from_uploads([("skills.zip", bytes(upload.skills))])
+        files = inspect_import(held.decoded_by(decoder), "")
     if upload.cases is not None:
         layout = Layout(*upload.layout) if upload.layout else None
         known = labelling_skills(files)
-        cases = inspect_cases(upload.cases_name, bytes(upload.cases), known, chosen=layout)
+        cases = inspect_cases(
+            upload.cases_name, bytes(upload.cases), known, chosen=layout, decoder=decoder
+        )
     if files and not files.refused and upload.author.is_superuser:
         settle_embedder(files)
     return files, cases

@@ -16,10 +16,10 @@ from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import A_TABLE, Shape, list_of, reply, written
+from skills_app.api.unknown import OpenBody, refuse_names
 from skills_app.api.wire import fields_of, query_of
 from skills_app.core.case import Case, Kind
 from skills_app.core.conversation import Message
-from skills_app.core.finding import bad_input
 from skills_app.formats.cases.read import HEADERS, RowReader
 from skills_app.formats.tables import cell_text
 from skills_app.models import CaseEdit, Change, EvalCase
@@ -37,7 +37,7 @@ class CaseQuery(serializers.Serializer[Any]):
 
 
 # Only for the schema. The reader of tables reads it, so that a cell's spellings are good here too.
-class CaseRow(serializers.Serializer[Any]):
+class CaseRow(OpenBody):
     message = serializers.CharField()
     expected_skill = serializers.CharField(help_text="A name, `none`, `ask back`, or `a|b`.")
     expected_params = serializers.DictField(required=False, allow_null=True)
@@ -172,8 +172,7 @@ def _edit(edit: CaseEdit) -> CaseEditData:
 def _read(request: Request, held: Case | None) -> Case:
     """Columns that are left out keep what `held` has."""
     fields = fields_of(request)
-    if unknown := fields.keys() - HEADERS.keys() - CaseStanding.model_fields.keys():
-        raise bad_input("field_unknown", field=min(unknown))
+    refuse_names("field_unknown", fields.keys() - {*HEADERS, *CaseStanding.model_fields})
     cells = (written(case_data(0, held)) if held else {}) | fields
     case = RowReader(labelling_skills(None)).read({n: cell_text(cells.get(n)) for n in HEADERS})
     # The reader trims a message, which must not count as an edit.

@@ -104,6 +104,7 @@ _VIEWS: dict[str, type[APIView]] = {
     "imports": imports.Imports,
     "imports/<int:pk>": imports.OneImport,
     "imports/<int:pk>/columns": imports.ImportLayout,
+    "imports/<int:pk>/encoding": imports.ImportEncoding,
     "imports/<int:pk>/confirm": imports.ImportConfirm,
     "changes": changes.Changes,
     _CHANGE: changes.OneChange,

@@ -27,7 +27,7 @@ class ConversationParser(BaseParser):
 
     def parse(self, stream: IO[bytes], *args: Any, **options: Any) -> Any:
         try:
-            text = checked_size(stream.read(MOST_BYTES + 1)).decode("utf-8-sig")
+            text = checked_size(stream.read(MOST_BYTES + 1)).decode("utf-8-sig", "surrogatepass")
         except UnicodeError as error:
             raise bad_input("file_not_text") from error
         return self.read(text)
@@ -75,11 +75,8 @@ class AnyAccept(DefaultContentNegotiation):
 
 
 class Body(serializers.Serializer[Any]):
-    # A misspelt field is refused, since ignoring it would look like success.
-    def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, dict) and (unknown := data.keys() - self.fields.keys()):
-            raise bad_input("field_unknown", field=min(unknown)[:100])
-        return super().to_internal_value(data)
+    # Fields that are not declared are refused before the route is reached, in `unknown`.
+    pass
 
 
 class ModelBody(Body, serializers.ModelSerializer[Any]):

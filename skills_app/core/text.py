@@ -15,8 +15,8 @@ def has_chinese(text: str) -> bool:
 
 
 def storable(text: str) -> str:
-    """JSON can carry half an emoji, which tokenizers and databases refuse."""
-    return text.encode(errors="replace").decode()
+    """JSON can carry half an emoji, which tokenizers and databases refuse. It becomes �."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
 def fold(text: str) -> str:

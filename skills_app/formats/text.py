@@ -11,6 +11,7 @@ from typing import NamedTuple
 import chardet
 
 from skills_app.core.finding import BadInput, at, bad_input
+from skills_app.core.lint.credentials import without_secrets
 from skills_app.core.text import storable
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16")
@@ -106,7 +107,9 @@ def unfenced(text: str) -> str:
 def _sample(text: str) -> tuple[int, str]:
     """The early line with the most letters that a wrong encoding would change, and its number."""
     lines = enumerate(re.split(r"\r\n?|\n", text), 1)
-    telling = ((number, _shortened(line)) for number, line in lines if not line.isascii())
+    telling = (
+        (number, _shortened(without_secrets(line))) for number, line in lines if not line.isascii()
+    )
     early = islice(telling, _LINES_WEIGHED)
     number, line = max(early, key=lambda each: len(set(_NOT_ASCII.findall(each[1]))))
     # A terminal would obey control characters.
@@ -114,6 +117,6 @@ def _sample(text: str) -> tuple[int, str]:
 
 
 def _shortened(line: str) -> str:
-    first = next(_NOT_ASCII.finditer(line)).start()
+    first = next((found.start() for found in _NOT_ASCII.finditer(line)), 0)
     start = max(0, min(first - _LONGEST_SAMPLE // 4, len(line) - _LONGEST_SAMPLE))
     return line[start : start + _LONGEST_SAMPLE]

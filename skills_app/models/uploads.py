@@ -18,6 +18,8 @@ class Upload(models.Model):
     cases_name = models.TextField(blank=True)
     # The columns that the person chose, if the headers were not recognised.
     layout = models.JSONField(null=True)
+    # For files that are not Unicode, if the person chose one.
+    encoding = models.TextField(blank=True, default="")
 
     def __str__(self) -> str:
         return f"upload {self.pk}"

@@ -22,7 +22,7 @@ SENTENCES: Sentences = {
         "OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT and OTEL_SPAN_ATTRIBUTE_VALUE_LENGTH_LIMIT."
     ),
     "otlp_unstorable": _(
-        "“%(attribute)s” holds NaN, half an emoji or a key given twice, or is nested too deeply."
+        "“%(attribute)s” holds NaN or a key given twice, or is nested too deeply."
     ),
     "otlp_not_stored": _("A decision could not be stored. The console's log has the cause."),
     "otlp_lacks_content": _(

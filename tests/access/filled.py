@@ -85,6 +85,7 @@ _BODIES = {
     "cases": {"message": "Good night", "expected_skill": "none"},
     "cases/{pk}": {"note": "Seen."},
     "imports/{pk}/columns": {"columns": {"message": 0, "expected_skill": 1}},
+    "imports/{pk}/encoding": {"encoding": "gbk"},
     "changes": {"title": "New"},
     "changes/{pk}/router": {"top_k": 3},
     "changes/{pk}/skills": {"name": "new", "owner": "Logistics", "description": "New."},
@@ -106,7 +107,7 @@ _BODIES = {
     | dict.fromkeys(("confirm", "allow_guesses"), True),
     "keys": {"name": "New", "scopes": ["manage"], "user": "owner"},
 }
-_QUERIES = {"skills/{name}/diff": "?old=1.0.0&new=1.0.1", "playground": f"?talk={'0' * 32}"}
+_QUERIES = {"GET skills/{name}/diff": "?old=1.0.0&new=1.0.1", "GET playground": f"?talk={'0' * 32}"}
 
 
 @contextmanager
@@ -185,10 +186,11 @@ class Filled:
     def request(self, route):
         """The arguments of a test client's `generic`."""
         method, path = route.split()
-        url = urljoin("/api/v1/", path.format(**self.values_for(path))) + _QUERIES.get(path, "")
+        url = urljoin("/api/v1/", path.format(**self.values_for(path))) + _QUERIES.get(route, "")
         if path == "imports":
             table = BytesIO(b"message,expected_skill\nHi,none")
             table.name = "cases.csv"
             return method, url, encode_multipart(BOUNDARY, {"cases": table}), MULTIPART_CONTENT
         body = self.bodies.get(route) or self.bodies.get(path, {})
+        body = {} if method in ("GET", "DELETE") else body
         return method, url, json.dumps(body), "application/json"

@@ -110,6 +110,7 @@ ROUTES = {
     POST releases/{number}/promote, POST releases/{number}/end-trial""": {"reviewer", *ADMIN},
     # An upload is its author's alone.
     "GET imports/{pk}, PUT imports/{pk}/columns, POST imports/{pk}/confirm": {"owner"},
+    "PUT imports/{pk}/encoding": {"owner"},
     """GET people, POST people, GET people/{pk}, PATCH people/{pk}, POST teams, PATCH teams/{pk},
     POST levels, PATCH levels/{key}, DELETE levels/{key}, GET endpoints, POST endpoints,
     GET endpoints/{name}, PATCH endpoints/{name}, POST endpoints/{name}/use, POST connection-tests,

@@ -92,7 +92,7 @@ def test_requests_that_cannot_be_decoded_are_refused(sender):
         (chat(2, spanId="0" * 16), "zeros"),
         (chat(2, startTimeUnixNano="soon"), "startTimeUnixNano"),
         (chat(2, more={"gen_ai.input.messages": '[{"role": "us'}), "LENGTH_LIMIT"),
-        (chat(2, more={"gen_ai.input.messages": '["\\ud83d"]'}), "emoji"),
+        (chat(2, more={"gen_ai.input.messages": "[NaN]"}), "NaN"),
         (chat(2, call(name="")), "calls.0.skill"),
         (chat(2, messages=[{"role": "tool", "parts": [{}]}]), "from the user"),
         ("span", "span id"),

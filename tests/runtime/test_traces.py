@@ -117,7 +117,19 @@ def test_awkward_and_endless_conversations_still_arrive(connect):
     turn.run()
     exchange = trace_of(runtime, turn).exchange
     assert len(exchange.conversation.messages) == 1000
-    assert exchange.conversation.latest.startswith("Half an emoji ?")
+    assert exchange.conversation.latest.startswith("Half an emoji \ufffd")
+
+
+def test_half_an_emoji_arrives_from_every_part_of_a_turn(connect):
+    runtime, cut = connect(), "Cut \ud83d"
+    handle(runtime, track_parcel={"note": cut, cut: 1})
+    result = {"type": "tool_result", "content": [{"type": "text", "text": cut}]}
+    messages = [{"role": "user", "content": [part]} for part in (result, {"text": cut})]
+    turn = runtime.record(messages, [("track_parcel", {"order": cut})], user_id=cut)
+    turn.run()
+    exchange = trace_of(runtime, turn).exchange
+    assert [each.content for each in exchange.conversation.messages] == ["Cut \ufffd"] * 2
+    assert exchange.decision.arguments == {"order": "Cut \ufffd"}
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="This system does not fork.")

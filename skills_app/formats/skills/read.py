@@ -34,7 +34,7 @@ from skills_app.formats.skills.left_out import (
 from skills_app.formats.skills.listing import is_built_in_tool, read_listing
 from skills_app.formats.skills.release import SKILL_FILES
 from skills_app.formats.skills.skill_md import read_skill_md
-from skills_app.formats.text import decode, unfenced
+from skills_app.formats.text import GUESSING, Decoder, unfenced
 
 
 @dataclass
@@ -67,16 +67,16 @@ class SkillFiles:
         ]
 
 
-def read_skills(path: Path) -> SkillFiles:
+def read_skills(path: Path, decoder: Decoder = GUESSING) -> SkillFiles:
     """Everything, or `BadInput` with everything that is refused."""
-    found = inspect_path(path)
+    found = inspect_path(path, decoder)
     if found.refused:
         raise BadInput(*found.refused)
     return found
 
 
-def inspect_path(path: Path) -> SkillFiles:
-    found = inspect_import(from_disk(path), str(path))
+def inspect_path(path: Path, decoder: Decoder = GUESSING) -> SkillFiles:
+    found = inspect_import(from_disk(path).decoded_by(decoder), str(path))
     # A command's user knows a file by the path that they typed.
     base = path if path.is_dir() or is_zip(path.name) else path.parent
     for problems in (found.refused, found.notes):
@@ -118,6 +118,7 @@ def inspect_skills(files: Files, label: str) -> SkillFiles:
 class _Reader:
     def __init__(self, files: Files) -> None:
         self.files, self.found = files, SkillFiles()
+        self._text = files.decoder.text
         self._paths = set(files.paths)
         self._names: dict[str, tuple[Place, Entry]] = {}
         self._used: set[str] = set()
@@ -146,15 +147,15 @@ class _Reader:
             elif lower.endswith(".md"):
                 folder = posixpath.basename(posixpath.dirname(path)) or self.files.folder
                 called = folder if is_main(path) else PurePosixPath(path).stem
-                document, notes = read_skill_md(unfenced(decode(data)), called)
+                document, notes = read_skill_md(unfenced(self._text(path, data)), called)
                 self._read_document(document, path, beside)
                 self.found.notes += map(Place(path).problem, notes)
             else:
-                for document in read_documents(unfenced(decode(data)), path):
+                for document in read_documents(unfenced(self._text(path, data)), path):
                     self._read_document(document, path, beside)
 
     def _read_sheet(self, path: str, data: bytes) -> None:
-        rows = list(sheet.sheet_rows(path, data))
+        rows = list(sheet.sheet_rows(path, data, self.files.decoder))
         self._check_room(len(rows))
         for place, cells in rows:
             if cells is None:
@@ -200,11 +201,11 @@ class _Reader:
             self.found.sources.add(source)
             if written.get("description"):
                 written["short_description"] = written["description"]
-            written["description"] = decode(data).replace("\r\n", "\n")
+            written["description"] = self._text(source, data).replace("\r\n", "\n")
         prompt = posixpath.join(folder, "prompt.md")
         takes_prompt = posixpath.basename(path).lower() in SKILL_FILES[1:] and not is_ours
         if takes_prompt and "instructions" not in written and (data := self._bytes(prompt)):
-            written["instructions"] = decode(data).replace("\r\n", "\n").strip("\n")
+            written["instructions"] = self._text(prompt, data).replace("\r\n", "\n").strip("\n")
             attached = [each for each in attached if each != prompt]
             self.found.sources.add(prompt)
         code = posixpath.normpath(posixpath.join(folder, str(written.get("implementation"))))

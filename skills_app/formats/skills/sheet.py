@@ -8,6 +8,7 @@ from skills_app.core.finding import Place, at, bad_input
 from skills_app.formats.documents import read_json, read_yaml
 from skills_app.formats.skills.parameters import read_property
 from skills_app.formats.tables import Layout, Table, find_layout, read_tables
+from skills_app.formats.text import Decoder
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 _HEADERS = {
@@ -32,9 +33,11 @@ _PARAMETER_LINE = re.compile(r"(?:[-•*] )?([\w.-]+) ?: *([^\s\[{].*)")
 _LISTS = ("use_when", "not_for", "examples", "negative_examples")
 
 
-def sheet_rows(name: str, data: bytes) -> Iterator[tuple[Place, dict[str, str] | None]]:
+def sheet_rows(
+    name: str, data: bytes, decoder: Decoder
+) -> Iterator[tuple[Place, dict[str, str] | None]]:
     """Each row's cells by field or else by header, and None for a sheet with no header."""
-    tables = [table for table in read_tables(name, data, _HEADERS) if table.rows]
+    tables = [table for table in read_tables(name, data, _HEADERS, decoder) if table.rows]
     layouts = [find_layout(table.rows, _HEADERS, ("name", "description")) for table in tables]
     if not any(layouts):
         raise bad_input("sheet_without_skills")

@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("skills_app", "0009_pending_cases")]
+    dependencies = [("skills_app", "0012_stored_secrets")]
 
     operations = [
         migrations.AddField(
