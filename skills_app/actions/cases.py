@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from skills_app.actions.lineage import inherit_lineage
 from skills_app.actions.rules import (
     Refused,
     audit,
@@ -112,8 +113,12 @@ def store_cases(
 ) -> list[EvalCase]:
     """Under the lock, for cases that are known to be new."""
     rows = EvalCase.objects.bulk_create(
-        EvalCase(author=actor, source=source, generated=generated).hold(case) for case in cases
+        EvalCase(
+            author=actor, source=source, from_conversation=bool(source), generated=generated
+        ).hold(case)
+        for case in cases
     )
+    inherit_lineage(rows)
     ids, link = dict(Skill.objects.values_list("name", "id")), EvalCase.skills.through
     link.objects.bulk_create(
         link(evalcase_id=row.pk, skill_id=ids[name])

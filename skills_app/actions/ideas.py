@@ -14,8 +14,8 @@ from skills_app.core.case import Case
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.ideas.gather import gather_ideas
 from skills_app.core.ideas.idea import Ideas
-from skills_app.models import Skill, Study, User
-from skills_app.queries.suggestions import current_cases, setting_of
+from skills_app.models import EvalCase, Skill, Study, User
+from skills_app.queries.suggestions import setting_of
 
 
 def ask_for_ideas(skill: Skill, *, actor: User) -> Study:
@@ -31,10 +31,12 @@ def conduct(study: Study, progress: Progress) -> Ideas:
     if setting is None:
         raise ProviderError(Finding.of("study_skill_gone"))
     [router] = routers_for_cases(setting.catalogue)
+    typed = EvalCase.objects.filter(retired=False, from_conversation=False)
     return gather_ideas(
         router,
         study.skill.name,
-        current_cases(),
+        # Anyone may read an idea once it is accepted, so none is made from a customer's words.
+        list(typed.values_list("case", flat=True)),
         sample=study.pk,
         concurrency=concurrency_for(setting.catalogue),
         progress=progress,

@@ -7,11 +7,13 @@ from django.utils.translation import gettext as _
 
 from skills_app.actions.cases import CaseExists
 from skills_app.actions.fixes import try_report
-from skills_app.actions.labels import case_from, said_details, take_back_test
+from skills_app.actions.labels import case_from, take_back_test
+from skills_app.actions.lineage import note_lineage
 from skills_app.actions.news import tell_of_report
 from skills_app.actions.rules import Refused, audit, lock_catalogue, require, require_reporter
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.evaluation.complaint import WrongDetails, is_one_choice
+from skills_app.core.excerpt import Excerpt
 from skills_app.core.masking import stand_ins
 from skills_app.models import Owner, Report, Trace, User
 from skills_app.queries.access import can_dismiss
@@ -19,14 +21,21 @@ from skills_app.queries.catalogue import live_release, snapshot
 
 
 def report_trace(
-    trace: Trace, *, skill: str, details: Collection[str] = (), comment: str = "", actor: User
+    trace: Trace,
+    *,
+    skill: str,
+    details: Collection[str] = (),
+    comment: str = "",
+    kept: Excerpt | None = None,
+    actor: User,
 ) -> Report:
     """`skill` should have answered, or `NO_SKILL`. If it did, `details` names what it got wrong.
 
-    Repeating the call returns the same report.
+    `kept` is the excerpt as the actor edited it. Repeating the call returns the same report.
     """
     require_reporter(actor)
-    report, live = _store_report(trace, skill, details, comment, actor), live_release()
+    kept = kept or Excerpt.of(trace.exchange)
+    report, live = _store_report(trace, kept, skill, details, comment, actor), live_release()
     # A complaint about an earlier release may have been put right already.
     if live and trace.release_number and trace.release_number < live.number:
         try_report(report, live)
@@ -35,19 +44,19 @@ def report_trace(
 
 @transaction.atomic
 def _store_report(
-    trace: Trace, skill: str, details: Collection[str], comment: str, actor: User
+    trace: Trace, kept: Excerpt, skill: str, details: Collection[str], comment: str, actor: User
 ) -> Report:
     lock_catalogue()
     if report := Report.objects.filter(trace=trace).first():
         return report
     decision, live = trace.exchange.decision, live_release()
-    wrong, params = _wrong_details(trace, skill, details), None
+    wrong, params = _wrong_details(trace, kept, skill, details), None
     # Leaving a guess out gives the right details. For any other fault they are unknown.
     if wrong and all(decision.origins.get(name) == "inferred" for name in details):
-        params = said_details(decision)
+        params = kept.said_details(decision)
     take_back_test(trace, actor)
     try:
-        row = case_from(trace, [skill], params, actor)
+        row = case_from(trace, kept, [skill], params, actor)
     except CaseExists as clash:
         sentence = _(
             "A test message in these words expects “%s”. If that is wrong, ask an editor to "
@@ -64,6 +73,7 @@ def _store_report(
         comment=stand_ins(comment),
         author=actor,
     )
+    note_lineage(trace, row, report)
     report.owners.set(Owner.objects.filter(skills__name__in=[skill, trace.skill]))
     after = {"trace": trace.pk, "chosen": trace.skill, "expected": skill}
     audit(actor, "report", report, after=after)
@@ -71,7 +81,9 @@ def _store_report(
     return report
 
 
-def _wrong_details(trace: Trace, skill: str, details: Collection[str]) -> WrongDetails | None:
+def _wrong_details(
+    trace: Trace, kept: Excerpt, skill: str, details: Collection[str]
+) -> WrongDetails | None:
     decision = trace.exchange.decision
     if skill != trace.skill or not is_one_choice(decision):
         return None
@@ -81,7 +93,7 @@ def _wrong_details(trace: Trace, skill: str, details: Collection[str]) -> WrongD
             _("That is where it went. Choose another skill, or tick a detail that was wrong."),
         )
     then = snapshot(trace.snapshot_id) if trace.snapshot_id else Catalogue()
-    return WrongDetails.of(decision, details, then)
+    return WrongDetails.of(skill, details, kept, then)
 
 
 @transaction.atomic

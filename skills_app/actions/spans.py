@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from django.db import Error as DatabaseFault
@@ -17,8 +17,8 @@ from skills_app.formats.otlp.joins import find_echoes, find_names, find_sequels
 from skills_app.formats.otlp.pieces import Piece
 from skills_app.formats.traces import SentTrace
 from skills_app.models import Agent, RecentSpan, Trace
+from skills_app.queries.turns import in_steps
 
-_PER_QUERY = 500
 logger = logging.getLogger(__name__)
 
 
@@ -33,18 +33,25 @@ def record_spans(batch: Batch) -> list[Finding]:
     return lost
 
 
-def forget_spans(user_id: str, conversations: Iterable[str], trace_keys: Iterable[str]) -> None:
-    """A customer's waiting spans, with all that are linked to them and are nobody else's."""
-    theirs = [row.piece for row in RecentSpan.objects.filter(user_id=user_id)]
-    for some in _in_steps(conversations):
+def forget_spans(
+    user_id: str, conversations: Iterable[str], trace_keys: Iterable[str], *, only: str
+) -> int:
+    """The waiting spans of any of these, with all that are linked to them. Returns how many.
+
+    `only` names a customer, and spares the spans that name another.
+    """
+    theirs = [row.piece for row in RecentSpan.objects.filter(user_id=user_id)] if user_id else []
+    for some in in_steps(conversations):
         theirs += [row.piece for row in RecentSpan.objects.filter(conversation_id__in=some)]
     # The key of a trace that came as a span begins with the link to the rest of its turn.
-    for some in _in_steps(trace_keys):
+    for some in in_steps(trace_keys):
         links = {key.partition("-")[0] for key in some}
         theirs += [row.piece for row in RecentSpan.objects.filter(link__in=links, key__in=some)]
-    for piece in _linked_to(theirs).values():
-        if piece.user_id in ("", user_id):
-            RecentSpan.objects.filter(link__in=piece.links, key=piece.key).delete()
+    linked = _linked_to(theirs).values()
+    forgotten = [piece for piece in linked if not only or piece.user_id in ("", only)]
+    for piece in forgotten:
+        RecentSpan.objects.filter(link__in=piece.links, key=piece.key).delete()
+    return len(forgotten)
 
 
 def _record(traces: Sequence[SentTrace]) -> list[Finding]:
@@ -88,7 +95,7 @@ def _join(pieces: list[Piece]) -> None:
             if name != named.get(key, ""):
                 renamed[name].append(key)
         for name, keys in renamed.items():
-            for some in _in_steps(keys):
+            for some in in_steps(keys):
                 Trace.objects.filter(key__in=some).update(**{field: name})
 
 
@@ -100,7 +107,7 @@ def _linked_to(pieces: Iterable[Piece]) -> dict[str, Piece]:
         followed |= links
         pieces = [
             row.piece
-            for some in _in_steps(links)
+            for some in in_steps(links)
             for row in RecentSpan.objects.filter(link__in=some)
         ]
         found |= {piece.key: piece for piece in pieces}
@@ -118,8 +125,3 @@ def _note_agents(batch: Batch) -> None:
             for agent, gaps in batch.gaps.items()
         }
     )
-
-
-def _in_steps(values: Iterable[str]) -> Iterator[list[str]]:
-    listed = list(values)
-    return (listed[at : at + _PER_QUERY] for at in range(0, len(listed), _PER_QUERY))

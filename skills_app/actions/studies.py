@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from skills_app.actions.jobs import queue, work_on
 from skills_app.actions.rules import audit, lock_catalogue, require
+from skills_app.actions.wiping import leaving_nothing_erased
 from skills_app.core.record import Record
 from skills_app.models import UNDER_WAY, Change, RunState, Skill, Study, User
 from skills_app.queries.access import can_add_cases
@@ -76,7 +77,7 @@ def execute_study(pk: int, by_kind: Mapping[str, Conduct]) -> None:
                 if not mine.update(done=done, total=total):
                     raise _Stopped
 
-        with suppress(_Stopped):
+        with suppress(_Stopped), leaving_nothing_erased():
             result = by_kind[study.kind](study, progress)
             mine.update(result=result.model_dump_json(), state=RunState.FINISHED)
 

@@ -23,6 +23,7 @@ from skills_app.core.conversation import Message
 from skills_app.formats.cases.read import HEADERS, RowReader
 from skills_app.formats.tables import cell_text
 from skills_app.models import CaseEdit, Change, EvalCase
+from skills_app.queries.access import one_readable, readable
 from skills_app.queries.downloads import cases_file, template_file
 from skills_app.queries.imports import labelling_skills
 from skills_app.queries.skills import find_cases
@@ -63,6 +64,8 @@ class CaseData(Shape):
 class CaseStanding(CaseData):
     retired: bool
     generated: bool
+    from_conversation: bool
+    """Then only those who may read conversations may read it."""
     trace: int | None
     """The number of the trace that it was made from."""
 
@@ -77,7 +80,7 @@ class Cases(APIView):
     @extend_schema(parameters=[CaseQuery, PageQuery], responses=list_of(CaseData))
     def get(self, request: Request) -> Response:
         """Oldest first."""
-        rows = find_cases(**query_of(CaseQuery, request))
+        rows = readable(actor_of(request), find_cases(**query_of(CaseQuery, request)))
         return paged(request, rows, ("id",), lambda row: case_data(row.pk, row.case))
 
     @extend_schema(request=CaseRow, responses={201: CaseData})
@@ -90,7 +93,7 @@ class Cases(APIView):
 class CasesFile(APIView):
     @extend_schema(operation_id="cases_file", parameters=[CaseQuery], responses=A_TABLE)
     def get(self, request: Request, kind: str) -> HttpResponse:
-        return cases_file(find_cases(**query_of(CaseQuery, request)), kind)
+        return cases_file(find_cases(**query_of(CaseQuery, request)), kind, actor_of(request))
 
 
 class CasesTemplate(APIView):
@@ -103,12 +106,12 @@ class CasesTemplate(APIView):
 class OneCase(APIView):
     @extend_schema(responses=CaseStanding)
     def get(self, request: Request, pk: int) -> Response:
-        return case_response(get_object_or_404(EvalCase, pk=pk))
+        return case_response(one_readable(actor_of(request), EvalCase.objects.filter(pk=pk)))
 
     @extend_schema(request=CaseRow, responses=CaseStanding)
     def patch(self, request: Request, pk: int) -> Response:
         """A new note or kind, or making it must-pass. Anything more goes through a change."""
-        row = get_object_or_404(EvalCase, pk=pk)
+        row = one_readable(actor_of(request), EvalCase.objects.filter(pk=pk))
         cases.amend_case(row, _read(request, row.case), actor=actor_of(request))
         return case_response(row)
 
@@ -117,14 +120,16 @@ class ChangeCases(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(CaseEditData))
     def get(self, request: Request, pk: int) -> Response:
         """The cases that the change relabels or retires."""
-        return paged(request, get_object_or_404(Change, pk=pk).case_edits.all(), ("id",), _edit)
+        edits = readable(actor_of(request), get_object_or_404(Change, pk=pk).case_edits.all())
+        return paged(request, edits, ("id",), _edit)
 
 
 class ChangeCase(APIView):
     @extend_schema(request=CaseRow, responses=ChangeData)
     def patch(self, request: Request, pk: int, case: int) -> Response:
         """Relabels the case once the change is published."""
-        change, row = get_object_or_404(Change, pk=pk), get_object_or_404(EvalCase, pk=case)
+        change = get_object_or_404(Change, pk=pk)
+        row = one_readable(actor_of(request), EvalCase.objects.filter(pk=case))
         edit = change.case_edits.filter(target=row).first()
         edited = _read(request, edit.after if edit and edit.after else row.case)
         cases.propose_case_edit(change, row, edited, actor=actor_of(request))

@@ -1,8 +1,8 @@
 """Acting on a trace: reporting it, keeping it as a case, running it again, and erasing it."""
 
 from collections.abc import Iterable
-from datetime import datetime
-from typing import Any
+from datetime import date, datetime
+from typing import Any, get_args
 
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -12,21 +12,22 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions import reports
+from skills_app.actions import erasure, reports
 from skills_app.actions.labels import label_trace, make_test
-from skills_app.actions.privacy import erase_user
 from skills_app.actions.rules import require_reporter
 from skills_app.actions.traces import try_conversation
 from skills_app.api.access import actor_of
 from skills_app.api.cases import CaseData, CaseStanding, case_data, case_response
 from skills_app.api.deployments import Reason
 from skills_app.api.paging import PageQuery, page_of
-from skills_app.api.shapes import Shape, Tallied, Username, list_of, reply, written
+from skills_app.api.shapes import Shape, Username, list_of, reply, written
 from skills_app.api.wire import Body, Row, Text, body_of, query_of
+from skills_app.core.conversation import Conversation, Message, Role
 from skills_app.core.decision import Outcome
 from skills_app.core.evaluation.complaint import details_of
+from skills_app.core.excerpt import Excerpt
 from skills_app.core.masking import mask
-from skills_app.models import Change, Release, Report, Trace
+from skills_app.models import Change, EvalCase, Release, Report, Trace
 from skills_app.queries.catalogue import live_release
 from skills_app.queries.traces import open_reports, with_fixes
 
@@ -36,7 +37,29 @@ class ReportQuery(serializers.Serializer[Any]):
     skill = serializers.CharField(default="", help_text="The one that should have answered.")
 
 
-class NewReport(Body):
+class KeptMessage(Body):
+    role = serializers.ChoiceField(get_args(Role))
+    content = Text(trim_whitespace=False, max_length=None)
+
+
+class Kept(Body):
+    """The trace's excerpt, edited. A part that is left out stays as it was offered."""
+
+    messages = KeptMessage(many=True, required=False, allow_empty=False)
+    details = serializers.DictField(required=False)
+    today = serializers.DateField(required=False, allow_null=True)
+
+    def validate_messages(self, messages: list[dict[str, str]]) -> list[dict[str, str]]:
+        if messages[-1]["role"] != "user":
+            raise serializers.ValidationError(_("The last message must be the customer's."))
+        return messages
+
+
+class NewTest(Body):
+    kept = Kept(default=dict)
+
+
+class NewReport(NewTest):
     skill = serializers.CharField(max_length=200, help_text="That should have answered, or `none`.")
     details = serializers.ListField(
         child=serializers.CharField(), default=list, help_text="If it did, the wrong parameters."
@@ -44,7 +67,7 @@ class NewReport(Body):
     comment = Text(default="")
 
 
-class TraceLabel(Body):
+class TraceLabel(NewTest):
     expected_skill = serializers.CharField(max_length=1000, help_text="As in a table of cases.")
 
 
@@ -53,7 +76,33 @@ class Rerun(Body):
 
 
 class Erasure(Body):
-    user_id = serializers.CharField(max_length=200)
+    user_id = serializers.CharField(max_length=200, required=False)
+    conversation_id = serializers.CharField(max_length=200, required=False)
+
+    def validate(self, given: dict[str, str]) -> dict[str, str]:
+        if len(given) != 1:
+            raise serializers.ValidationError(_("Give either user_id or conversation_id."))
+        return given
+
+
+class TraceErasure(Body):
+    only_conversation = serializers.BooleanField(default=False)
+
+
+class ExcerptData(Shape):
+    messages: list[Message]
+    details: dict[str, Any]
+    today: date | None
+
+
+class ErasureData(Shape):
+    count: int
+    """Of traces."""
+    removed: dict[str, int]
+    """How many `traces`, `spans`, `reports`, `cases`, `edits`, `results`, `studies`, `replies` and
+    `uploads`."""
+    wiped: bool
+    """Whether the space that they took has been cleared yet. If not, a worker does it later."""
 
 
 class ReportData(Shape):
@@ -77,6 +126,14 @@ class RerunData(Shape):
     skill: str
 
 
+class TraceExcerpt(APIView):
+    @extend_schema(responses=ExcerptData)
+    def get(self, request: Request, number: int) -> Response:
+        """What a case made from it would keep. Edit it, and send it back as `kept`."""
+        offered = Excerpt.of(trace_for(request, number).exchange)
+        return reply(ExcerptData.of(offered.conversation, details=offered.details))
+
+
 class TraceReport(APIView):
     @extend_schema(request=NewReport, responses={201: ReportData})
     def post(self, request: Request, number: int) -> Response:
@@ -88,23 +145,27 @@ class TraceReport(APIView):
             sentence = _("The trace has no detail called “%s”.") % min(unknown)[:200]
             raise serializers.ValidationError({"details": sentence})
         given["details"] = [names[name] for name in given["details"]]
+        given["kept"] = _excerpt(trace, given["kept"])
         report = reports.report_trace(trace, actor=actor_of(request), **given)
         return reply(reports_data([report], live_release())[0], 201)
 
 
 class TraceMakeTest(APIView):
-    @extend_schema(request=None, responses={201: CaseStanding})
+    @extend_schema(request=NewTest, responses={201: CaseStanding})
     def post(self, request: Request, number: int) -> Response:
         """Keeps a trace that went right as a case, with stand-ins for personal data."""
-        return case_response(make_test(trace_for(request, number), actor=actor_of(request)), 201)
+        trace = trace_for(request, number)
+        kept = _excerpt(trace, body_of(NewTest, request)["kept"])
+        return case_response(make_test(trace, kept, actor=actor_of(request)), 201)
 
 
 class TraceLabelling(APIView):
     @extend_schema(request=TraceLabel, responses={201: CaseStanding})
     def post(self, request: Request, number: int) -> Response:
         """Makes a case of it with this label, as after a replay."""
-        trace, label = trace_for(request, number), body_of(TraceLabel, request)["expected_skill"]
-        return case_response(label_trace(trace, label.split("|"), actor=actor_of(request)), 201)
+        trace, given = trace_for(request, number), body_of(TraceLabel, request)
+        places, kept = given["expected_skill"].split("|"), _excerpt(trace, given["kept"])
+        return case_response(label_trace(trace, places, kept, actor=actor_of(request)), 201)
 
 
 class TraceRunAgain(APIView):
@@ -118,19 +179,31 @@ class TraceRunAgain(APIView):
 
 
 class TraceErase(APIView):
-    @extend_schema(request=None, responses=Tallied)
+    @extend_schema(request=TraceErasure, responses=ErasureData)
     def post(self, request: Request, number: int) -> Response:
-        """Erases every trace of this trace's customer, for good."""
-        user_id = trace_for(request, number).user_id
-        return reply(Tallied(count=erase_user(user_id, actor=actor_of(request))))
+        """Erases this trace's customer for good or, if it names none, its conversation."""
+        trace, actor = trace_for(request, number), actor_of(request)
+        if body_of(TraceErasure, request)["only_conversation"] or not trace.user_id:
+            return _erased(erasure.erase_conversation_of(trace, actor=actor))
+        return _erased(erasure.erase_user(trace.user_id, actor=actor))
+
+
+class CaseErase(APIView):
+    @extend_schema(request=None, responses=ErasureData)
+    def post(self, request: Request, pk: int) -> Response:
+        """Erases a case that came from a conversation, with its reports and results, for good."""
+        row = get_object_or_404(EvalCase, pk=pk)
+        return _erased(erasure.erase_case(row, actor=actor_of(request)))
 
 
 class Erasures(APIView):
-    @extend_schema(request=Erasure, responses=Tallied)
+    @extend_schema(request=Erasure, responses=ErasureData)
     def post(self, request: Request) -> Response:
-        """Erases every trace of a customer, for good."""
-        user_id = body_of(Erasure, request)["user_id"]
-        return reply(Tallied(count=erase_user(user_id, actor=actor_of(request))))
+        """Erases a customer or one conversation, with every copy. If none is found, 409."""
+        given, actor = body_of(Erasure, request), actor_of(request)
+        if "user_id" in given:
+            return _erased(erasure.erase_user(given["user_id"], actor=actor))
+        return _erased(erasure.erase_conversation(given["conversation_id"], actor=actor))
 
 
 class Reports(APIView):
@@ -157,6 +230,18 @@ class ReportDismiss(APIView):
 def trace_for(request: Request, number: int) -> Trace:
     require_reporter(actor_of(request))
     return get_object_or_404(Trace, pk=number)
+
+
+def _excerpt(trace: Trace, edits: dict[str, Any]) -> Excerpt:
+    offered = Excerpt.of(trace.exchange)
+    details = edits.pop("details", offered.details)
+    conversation = Conversation.model_validate(dict(offered.conversation) | edits)
+    return Excerpt(conversation=conversation, details=details)
+
+
+def _erased(receipt: erasure.Receipt) -> Response:
+    erased, is_wiped = receipt
+    return reply(ErasureData(count=erased.traces, removed=erased._asdict(), wiped=is_wiped))
 
 
 def reports_data(rows: Iterable[Report], live: Release | None) -> list[ReportData]:

@@ -1,6 +1,6 @@
 """Comparisons of a change with live, and their results."""
 
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
@@ -18,7 +18,8 @@ from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import A_TABLE, Remark, Sentence, Shape, list_of, remark, reply
 from skills_app.api.wire import query_of
 from skills_app.core.evaluation.result import Arm, Movement, Summary, Verdict
-from skills_app.models import Change, EvalCase, EvalResult, EvalRun
+from skills_app.models import Change, EvalCase, EvalResult, EvalRun, Study
+from skills_app.queries.access import one_readable, readable, readable_failure
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
 
@@ -37,6 +38,9 @@ class JobData(Shape):
     done: int
     total: int
     failure: Sentence | None
+
+
+J = TypeVar("J", bound=JobData)
 
 
 class RunHeading(JobData):
@@ -78,12 +82,18 @@ class ChangeRuns(APIView):
     def get(self, request: Request, pk: int) -> Response:
         """Newest first."""
         rows = get_object_or_404(Change, pk=pk).runs.defer("summary")
-        return paged(request, rows, ("-id",), lambda run: RunHeading.of(run, change=pk))
+        return paged(
+            request, rows, ("-id",), lambda run: job_data(RunHeading, request, run, change=pk)
+        )
 
     @extend_schema(request=None, responses={202: RunData})
     def post(self, request: Request, pk: int) -> Response:
         """Queues a comparison with live."""
-        return _run(start_run(get_object_or_404(Change, pk=pk), actor=actor_of(request)), 202)
+        return _run(
+            request,
+            start_run(get_object_or_404(Change, pk=pk), actor=actor_of(request)),
+            202,
+        )
 
 
 class ChangeEstimate(APIView):
@@ -99,14 +109,14 @@ class ChangeEstimate(APIView):
 class OneRun(APIView):
     @extend_schema(responses=RunData)
     def get(self, request: Request, pk: int) -> Response:
-        return _run(get_object_or_404(EvalRun, pk=pk))
+        return _run(request, get_object_or_404(EvalRun, pk=pk))
 
 
 class RunCancel(APIView):
     @extend_schema(request=None, responses=RunData)
     def post(self, request: Request, pk: int) -> Response:
         cancel_run(get_object_or_404(EvalRun, pk=pk), actor=actor_of(request))
-        return _run(EvalRun.objects.get(pk=pk))
+        return _run(request, EvalRun.objects.get(pk=pk))
 
 
 class RunResults(APIView):
@@ -115,27 +125,32 @@ class RunResults(APIView):
         """Each case's decision on live (`a`) and with the change (`b`)."""
         wanted = {name: value for name, value in query_of(ResultQuery, request).items() if value}
         rows = get_object_or_404(EvalRun, pk=pk).results.filter(**wanted)
-        return paged(request, rows, ("case_id",), _result)
+        return paged(request, readable(actor_of(request), rows), ("case_id",), _result)
 
 
 class RunResult(APIView):
     @extend_schema(responses=ResultData)
     def get(self, request: Request, pk: int, case: int) -> Response:
         results = get_object_or_404(EvalRun, pk=pk).results
-        return reply(_result(get_object_or_404(results, case__in=EvalCase.objects.filter(pk=case))))
+        rows = results.filter(case__in=EvalCase.objects.filter(pk=case))
+        return reply(_result(one_readable(actor_of(request), rows)))
 
 
 class RunResultsFile(APIView):
     @extend_schema(operation_id="results_file", responses=A_TABLE)
     def get(self, request: Request, pk: int, kind: str) -> HttpResponse:
-        return results_file(get_object_or_404(EvalRun, pk=pk), kind)
+        return results_file(get_object_or_404(EvalRun, pk=pk), kind, actor_of(request))
+
+
+def job_data(kind: type[J], request: Request, job: EvalRun | Study, **given: Any) -> J:
+    return kind.of(job, failure=readable_failure(actor_of(request), job.failure), **given)
 
 
 def _result(row: EvalResult) -> ResultData:
     return ResultData.of(row.result, case=case_data(row.case_id, row.result.case))
 
 
-def _run(run: EvalRun, status: int = 200) -> Response:
+def _run(request: Request, run: EvalRun, status: int = 200) -> Response:
     found: dict[str, Any] = {}
     if summary := run.summary:
         found = {"verdict": summary.verdict, "p_value": summary.p_value, "errors": summary.errors}
@@ -145,4 +160,4 @@ def _run(run: EvalRun, status: int = 200) -> Response:
         is_open, then = run.change.is_open, run.fingerprint
         stale = Proposal(run.change).fingerprint.moved_since(then) if is_open else []
         found |= {"summary": summary, "stale": list(map(remark, stale))}
-    return reply(RunData.of(run, change=run.change_id, **found), status)
+    return reply(job_data(RunData, request, run, change=run.change_id, **found), status)

@@ -15,7 +15,7 @@ from skills_app.actions.sentences import ask_of_case, ask_which_sentence, questi
 from skills_app.actions.studies import cancel_study
 from skills_app.api.access import actor_of
 from skills_app.api.reports import trace_for
-from skills_app.api.runs import JobData
+from skills_app.api.runs import JobData, job_data
 from skills_app.api.shapes import Shape, reply
 from skills_app.api.wire import Body, Id, Row, body_of
 from skills_app.core.advice.sentences import Omissions
@@ -66,7 +66,7 @@ class OneStudy(APIView):
     @extend_schema(responses=StudyData)
     def get(self, request: Request, pk: int) -> Response:
         """Its progress. The result is read where the study was started."""
-        return reply(StudyData.of(get_object_or_404(Study, pk=pk)))
+        return reply(job_data(StudyData, request, get_object_or_404(Study, pk=pk)))
 
 
 class StudyCancel(APIView):

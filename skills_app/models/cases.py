@@ -38,6 +38,8 @@ class EvalCase(models.Model):
     skills = models.ManyToManyField(Skill, related_name="cases")
 
     source = models.ForeignKey("Trace", models.SET_NULL, null=True, related_name="cases")
+    # It stays true when the trace has gone, and decides who may read the case.
+    from_conversation = models.BooleanField(default=False)
     # Written by the console or a model, and then accepted by a person.
     generated = models.BooleanField(default=False)
     retired = models.BooleanField(default=False)

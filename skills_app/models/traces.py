@@ -151,7 +151,7 @@ class Tally(models.Model):
 
 
 class Report(models.Model):
-    """Someone's word that a trace went wrong. It outlives the trace, as its case does."""
+    """Someone's word that a trace went wrong. It and its case outlive a trace that expires."""
 
     trace = models.OneToOneField(Trace, models.SET_NULL, null=True, related_name="report")
     case = models.ForeignKey(EvalCase, models.PROTECT, related_name="reports")

@@ -12,6 +12,7 @@ import numpy as np
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.routing.protocols import Embedder, Vectors
 
+FILE_NAME = "vectors.sqlite3"
 _SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)"
 # Saved this many at a time, so that an interrupted run keeps what it has paid for.
 _STEP = 512
@@ -39,7 +40,7 @@ class CachedEmbedder:
             batch = new[start : start + _STEP]
             found.update(zip(batch, self.embedder.embed(batch), strict=True))
             if rows := [(keys[text], found[text].tobytes()) for text in batch if text in keys]:
-                with self._database() as database:
+                with _opened(self.path) as database:
                     database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
         self._widths.update(map(len, found.values()))
         if len(self._widths) > 1:
@@ -50,22 +51,30 @@ class CachedEmbedder:
         return hashlib.sha256(ascii((self.identity, text)).encode()).digest()
 
     def _load(self, keys: dict[str, bytes]) -> dict[str, Vectors]:
-        with self._database() as database:
+        with _opened(self.path) as database:
             return {
                 text: np.frombuffer(vector, dtype=np.float32)
                 for text, key in keys.items()
                 for (vector,) in database.execute("SELECT vector FROM vectors WHERE key = ?", [key])
             }
 
-    @contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
-        """A connection for each use, so that threads and forked workers share nothing."""
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, timeout=30)) as database, database:
-                database.execute(_SCHEMA)
-                yield database
-        except (OSError, sqlite3.Error) as error:
-            raise ProviderError(
-                Finding.of("embedder_cache_unusable", path=str(self.path), detail=str(error))
-            ) from error
+
+def forget_vectors(folder: Path) -> None:
+    """Empties the cache in this folder, and leaves nothing of it in the file."""
+    if (path := folder / FILE_NAME).exists():
+        with _opened(path) as database:
+            database.executescript("DELETE FROM vectors; VACUUM")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[sqlite3.Connection]:
+    """A connection for each use, so that threads and forked workers share nothing."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, timeout=30)) as database, database:
+            database.execute(_SCHEMA)
+            yield database
+    except (OSError, sqlite3.Error) as error:
+        raise ProviderError(
+            Finding.of("embedder_cache_unusable", path=str(path), detail=str(error))
+        ) from error

@@ -1,8 +1,25 @@
-"""Who may do what. Everyone who is signed in may read skills, cases, changes and releases."""
+"""Who may do what. Everyone who is signed in may read skills, changes and releases."""
 
 from collections.abc import Collection
+from typing import TypeVar
 
-from skills_app.models import Change, Owner, Report, Role, User
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from skills_app.core.finding import Finding
+from skills_app.core.replay import unquoted
+from skills_app.models import CaseEdit, Change, EvalCase, EvalResult, Owner, Report, Role, User
+
+M = TypeVar("M", bound=Model)
+
+# For each table that holds a case's words, the way to whether they came from a conversation.
+_FROM_CONVERSATION: dict[type[Model], str] = {
+    EvalCase: "from_conversation",
+    EvalResult: "case__from_conversation",
+    CaseEdit: "target__from_conversation",
+}
 
 
 def is_admin(user: User) -> bool:
@@ -58,6 +75,38 @@ def can_add_cases(user: User) -> bool:
 def can_report(user: User) -> bool:
     """And so read traces. They hold what customers said, so an account with no role sees none."""
     return user.is_active and (user.is_support or can_add_cases(user))
+
+
+def readable(user: User, rows: QuerySet[M]) -> QuerySet[M]:
+    """Of cases, their results, their edits or reports, those that the user may read.
+
+    What came from a conversation is only for those who may read conversations.
+    """
+    if can_report(user):
+        return rows
+    if rows.model is Report:
+        return rows.none()
+    return rows.filter(**{_FROM_CONVERSATION[rows.model]: False})
+
+
+def one_readable(user: User, rows: QuerySet[M]) -> M:
+    """The only row, or else 404 or 403."""
+    row = get_object_or_404(rows)
+    if withheld(user, rows):
+        raise PermissionDenied(
+            _("This test message is from a conversation. To read it, ask an admin for a role.")
+        )
+    return row
+
+
+def readable_failure(user: User, failure: Finding | None) -> Finding | None:
+    """A model server's complaint may quote a case that came from a conversation."""
+    return failure if failure is None or can_report(user) else unquoted(failure)
+
+
+def withheld(user: User, rows: QuerySet[M]) -> int:
+    """How many of these the user may not read."""
+    return 0 if can_report(user) else rows.count() - readable(user, rows).count()
 
 
 def can_dismiss(user: User, report: Report) -> bool:

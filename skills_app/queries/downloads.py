@@ -12,7 +12,8 @@ from skills_app.core.trace import masked
 from skills_app.formats.cases.write import case_rows, result_rows
 from skills_app.formats.tables_out import CONTENT_TYPES, cut_to_fit, write_table
 from skills_app.formats.traces import trace_rows
-from skills_app.models import AuditEvent, EvalCase, EvalRun, Trace
+from skills_app.models import AuditEvent, EvalCase, EvalRun, Trace, User
+from skills_app.queries.access import readable
 from skills_app.queries.starters import template_cases
 
 MOST_DOWNLOADED = 10_000
@@ -25,8 +26,8 @@ def download(name: str, content_type: str, content: bytes) -> HttpResponse:
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
 
 
-def cases_file(cases: QuerySet[EvalCase], kind: str) -> HttpResponse:
-    oldest_first = cases.order_by("id").values_list("case", flat=True)
+def cases_file(cases: QuerySet[EvalCase], kind: str, reader: User) -> HttpResponse:
+    oldest_first = readable(reader, cases).order_by("id").values_list("case", flat=True)
     return _table("test-messages", kind, case_rows(oldest_first.iterator()))
 
 
@@ -34,8 +35,8 @@ def template_file(kind: str) -> HttpResponse:
     return _table("test-messages-template", kind, case_rows(template_cases()))
 
 
-def results_file(run: EvalRun, kind: str) -> HttpResponse:
-    results = run.results.order_by("case").values_list("result", flat=True)
+def results_file(run: EvalRun, kind: str, reader: User) -> HttpResponse:
+    results = readable(reader, run.results.order_by("case")).values_list("result", flat=True)
     return _table(f"comparison-{run.pk}", kind, result_rows(results.iterator()))
 
 

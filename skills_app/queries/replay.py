@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from skills_app.core.conversation import Conversation
-from skills_app.core.masking import stand_ins
+from skills_app.core.excerpt import Excerpt
 from skills_app.core.replay import Move, Replay
 from skills_app.models import Change, EvalCase, Study, Trace
 from skills_app.models.cases import conversation_key
@@ -45,24 +45,19 @@ def still_held(moves: Sequence[Move]) -> list[Move]:
 def with_words(moves: Sequence[Move]) -> list[Moved]:
     traces = Trace.objects.only("exchange", "time").in_bulk([move.traces[0] for move in moves])
     return [
-        Moved(move, trace, case_like(trace.exchange.conversation))
+        Moved(move, trace, _case_of(trace))
         for move in moves
         if (trace := traces.get(move.traces[0]))
     ]
 
 
-def as_test(conversation: Conversation) -> Conversation:
-    """Up to the customer's last words, with stand-ins for personal data."""
-    messages = tuple(
-        each.replace(content=stand_ins(each.content).replace("\0", ""))
-        for each in conversation.messages[: (conversation.latest_index or 0) + 1]
-    )
-    return conversation.replace(messages=messages)
+def _case_of(trace: Trace) -> EvalCase | None:
+    made = trace.cases.filter(retired=False).first()
+    return made or case_like(Excerpt.of(trace.exchange).conversation)
 
 
-def case_like(conversation: Conversation) -> EvalCase | None:
-    """A case in this conversation's words, whatever its date."""
-    test = as_test(conversation)
+def case_like(test: Conversation) -> EvalCase | None:
+    """A case in these words, whatever its date."""
     keys = [conversation_key(each) for each in (test, test.replace(today=None))]
     cases = EvalCase.objects.filter(retired=False)
     return cases.filter(key__in=keys).first() or next(

@@ -1,4 +1,4 @@
-from skills_app.actions.privacy import erase_user
+from skills_app.actions.erasure import erase_conversation, erase_conversation_of, erase_user
 from skills_app.models import RecentSpan
 from skills_app.queries.people import command_line
 from tests.otlp.spans import OTHER_TRACE, chat, run, span, stored
@@ -16,10 +16,26 @@ def test_erasing_a_customer_clears_their_waiting_spans_and_nobody_elses(sender):
         run(7, "Another's", traceId=OTHER_TRACE),
     )
 
-    assert erase_user("u1", actor=command_line()) == 1
+    erased = erase_user("u1", actor=command_line()).erased
 
+    assert (erased.traces, erased.spans) == (1, 5)
     assert [trace.user_id for trace in stored()] == ["u2"]
     assert [row.link for row in RecentSpan.objects.all()] == [OTHER_TRACE] * 2
+
+
+def test_erasing_a_conversation_clears_its_waiting_spans(sender):
+    sender.send(
+        chat(1),
+        run(2, "Their address"),
+        span(3, {"session.id": "talk"}, traceId="b" * 32),
+        run(4, "Their balance", traceId="b" * 32),
+        run(5, "Another's", traceId=OTHER_TRACE),
+    )
+
+    erase_conversation_of(stored()[0], actor=command_line())
+    erase_conversation("talk", actor=command_line())
+
+    assert [row.piece.result for row in RecentSpan.objects.all()] == ["Another's"]
 
 
 def test_nul_in_any_part_of_a_span_is_no_obstacle(sender):

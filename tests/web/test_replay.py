@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from skills_app.actions.changes import change_for
 from skills_app.actions.drafts import save_draft, working_definition
-from skills_app.actions.privacy import erase_user
+from skills_app.actions.erasure import erase_user
 from skills_app.models import AuditEvent, Change, Console, EvalCase, ModelReply, Skill, Study, Trace
 from skills_app.tasks import sweep
 from tests.model_server import ModelServer, http_error, tool_calls
@@ -39,6 +39,10 @@ def run(visitor, url, button="Start the replay", **typed):
     return visitor.reload()
 
 
+def label(visitor, button, **typed):
+    return visitor.press(button, **typed).press("Save the test message")
+
+
 def with_model(admin, server):
     add_server(admin, server).press("Use for routing")
     return replay_url()
@@ -68,13 +72,13 @@ def test_tries_old_messages_and_those_past_the_cap_are_left_out(owner):
     assert "Choose how many" in owner.press("Replay again", most=2001).text
 
 
-def test_one_press_makes_a_case_with_stand_ins(owner):
+def test_a_label_makes_a_case_with_stand_ins(owner):
     others = ["close_account", "none", "ask back"]
     for letter in "abcde":
         sent(f"{LATE} {PHONE} {letter}")
-    run(owner, draft(owner)).press("Live was right").press("The change is right")
+    label(label(run(owner, draft(owner)), "Live was right"), "The change is right")
     for expected in others:
-        owner.press("This one is right", expected=expected)
+        label(owner, "This one is right", expected=expected)
     rows = EvalCase.objects.exclude(source=None)
     assert [row.case.expected for row in rows] == ["refund_status", "track_parcel", *others]
     assert all(row.message.startswith(LATE) and PHONE not in row.message for row in rows)
@@ -82,15 +86,28 @@ def test_one_press_makes_a_case_with_stand_ins(owner):
     assert "Live was right" not in owner.buttons
 
 
+def test_what_a_label_keeps_is_shown_first_and_can_be_edited(owner):
+    sent(f"{LATE}, says zebra")
+    before = EvalCase.objects.count()
+    run(owner, draft(owner)).press("Live was right")
+    assert owner.all("textarea") == [f"{LATE}, says zebra"]
+    assert EvalCase.objects.count() == before
+    owner.press("Save the test message", **{"kept-message_0": f"{LATE}, he says"})
+    assert EvalCase.objects.last().message == f"{LATE}, he says"
+    assert "Should be Check a refund" in owner.all(".move")[0]
+
+
 def test_a_message_is_never_labelled_twice_or_with_nothing(owner):
     sent(LATE)
     before = EvalCase.objects.count()
     second, third = run(owner, draft(owner)).another_tab(), owner.another_tab()
-    assert "Choose the skill" in owner.press("This one is right").text
-    assert "no skill called" in owner.press("This one is right", expected="nope").text
-    owner.press("Live was right")
-    assert not second.press("Live was right").all(".notice")
-    assert "exists already" in third.press("The change is right").text
+    assert "Choose the skill" in label(owner.another_tab(), "This one is right").text
+    assert (
+        "no skill called" in label(owner.another_tab(), "This one is right", expected="nope").text
+    )
+    label(owner, "Live was right")
+    assert not label(second, "Live was right").all(".notice")
+    assert "exists already" in label(third, "The change is right").text
     assert EvalCase.objects.count() == before + 1
 
 
@@ -176,7 +193,7 @@ def test_calls_are_announced_and_nothing_said_is_cached(committed_db, admin):
 def test_several_calls_become_a_case_of_several_requests(committed_db, admin):
     sent(LATE)
     with ModelServer(lambda _: tool_calls(("refund_status", {}), ("track_parcel", {}))) as server:
-        run(admin, with_model(admin, server)).press("The change is right")
+        label(run(admin, with_model(admin, server)), "The change is right")
     assert "Should be Check a refund and Track a parcel" in admin.text
 
 

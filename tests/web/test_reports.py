@@ -2,7 +2,7 @@ import pytest
 
 from skills_app.models import EvalCase, Report
 from tests.web.steps import GREEDY, approve, compare, propose, publish
-from tests.web.traffic import report, routed, sent
+from tests.web.traffic import make_test, report, routed, sent
 from tests.web.visitor import do_queued_runs
 
 
@@ -103,7 +103,7 @@ def test_rolling_back_fixes_a_report_of_what_the_release_broke(owner, reviewer, 
 
 def test_a_report_replaces_the_test_that_its_author_made_by_mistake(support):
     url = sent("My money?")
-    support.open(url).press("Right? Make a test")
+    make_test(support, url)
     report(support, url, "refund_status")
     [row] = EvalCase.objects.filter(message="My money?", retired=False)
     assert row.case.expected == "refund_status"
@@ -111,7 +111,7 @@ def test_a_report_replaces_the_test_that_its_author_made_by_mistake(support):
 
 def test_a_report_cannot_contradict_a_test_that_has_been_used(owner, support):
     url = sent("My money?")
-    support.open(url).press("Right? Make a test")
+    make_test(support, url)
     compare(owner, GREEDY)
     assert "expects “Track a parcel”" in report(support, url, "refund_status").text
     assert not Report.objects.exists()

@@ -7,7 +7,7 @@ from skills_app.models import AuditEvent, EvalCase, Trace
 from skills_app.tasks import sweep
 from tests.web.conftest import person
 from tests.web.steps import FIXING, LIVE, compare, edit, publish
-from tests.web.traffic import PHONE, routed, sent
+from tests.web.traffic import PHONE, make_test, routed, sent
 
 
 def test_a_value_from_the_skills_example_is_shown_as_guessed(support):
@@ -86,7 +86,7 @@ def test_revealing_is_a_permission_and_is_audited(support):
 
 
 def test_making_a_test_swaps_personal_data_for_stand_ins(support):
-    support.open(sent(f"Call {PHONE}", arguments={"phone": PHONE})).press("Right? Make a test")
+    make_test(support, sent(f"Call {PHONE}", arguments={"phone": PHONE}))
     case = EvalCase.objects.last().case
     stand_in = case.params["phone"]
     assert case.message == f"Call {stand_in}"

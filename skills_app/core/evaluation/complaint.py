@@ -5,22 +5,24 @@ from typing import Any
 
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.decision import Decision
-from skills_app.core.masking import stand_in_value
+from skills_app.core.excerpt import Excerpt
+from skills_app.core.masking import stand_ins
 from skills_app.core.provenance.values import same_value
 from skills_app.core.record import Record, digest
 
 
 class WrongDetails(Record):
     skill: str
-    # What each was, with stand-ins for personal data. None for one that was asked for.
+    # What each was, as the excerpt has it. None for one that was asked for, or left out.
     values: dict[str, Any]
     # Of the skill's definition and the router settings at the time.
     setup: str
 
     @classmethod
-    def of(cls, decision: Decision, names: Collection[str], catalogue: Catalogue) -> "WrongDetails":
-        skill, details = decision.skill or "", details_of(decision)
-        values = {name: stand_in_value(details[name]) for name in names}
+    def of(
+        cls, skill: str, names: Collection[str], kept: Excerpt, catalogue: Catalogue
+    ) -> "WrongDetails":
+        values = dict.fromkeys(map(stand_ins, names)) | kept.details_named(names)
         return cls(skill=skill, values=values, setup=_setup(skill, catalogue))
 
     @property

@@ -3,16 +3,16 @@
 from typing import Any, NamedTuple
 
 from django.db.models import BooleanField, Count, ExpressionWrapper, Q
-from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from skills_app.core.evaluation.result import Summary
 from skills_app.models import EvalCase, EvalRun, Report, Skill
+from skills_app.queries.access import readable, withheld
 from skills_app.queries.catalogue import snapshot
 from skills_app.web.context import Labels
 from skills_app.web.display.flow import draw_flows
-from skills_app.web.http import page_of
+from skills_app.web.http import Request, page_of
 
 _NEIGHBOURS_NAMED = _REPORTS_NAMED = 5
 
@@ -23,7 +23,7 @@ class Tab(NamedTuple):
     total: int
 
 
-def describe_run(request: HttpRequest, run: EvalRun, summary: Summary) -> dict[str, Any]:
+def describe_run(request: Request, run: EvalRun, summary: Summary) -> dict[str, Any]:
     tabs = _tabs(summary)
     keys = [tab.key for tab in tabs]
     # What went wrong leads, whatever the totals say.
@@ -34,8 +34,9 @@ def describe_run(request: HttpRequest, run: EvalRun, summary: Summary) -> dict[s
     # On a large catalogue most results have nothing to do with the change, so its own come first.
     edited = run.change.drafts.values("skill__name")
     own = Q(skill_b__in=edited) | Q(case__in=EvalCase.objects.filter(skills__name__in=edited))
+    held = readable(request.user, run.results.all())
     results = (
-        run.results.filter(_FILTERS[shown])
+        held.filter(_FILTERS[shown])
         .annotate(is_own=ExpressionWrapper(own, BooleanField()))
         .order_by("-must_pass", "-is_own", "skill_a", "skill_b", "case")
     )
@@ -45,15 +46,17 @@ def describe_run(request: HttpRequest, run: EvalRun, summary: Summary) -> dict[s
         "judgement": _judgement(summary),
         "neighbours": _neighbours(run),
         "unreached": _unreached(run) if not summary.errors else [],
-        "reported": run.results.filter(
+        "reported": held.filter(
             Q(movement="fixed") | (Q(movement="still_wrong") & own),
-            case__in=Report.objects.filter(dismissal="").values("case"),
+            case__in=readable(request.user, Report.objects.filter(dismissal="")).values("case"),
         ).order_by("-movement", "case")[:_REPORTS_NAMED],
         "rates": _rates(summary),
         "chart": draw_flows(summary.flows, Labels()),
         "tabs": tabs,
         "shown": shown,
         "page": page_of(request, results, 25),
+        "withheld": withheld(request.user, run.results.filter(_FILTERS[shown])),
+        "erased": summary.cases - run.results.count(),
         "routers": [snapshot(key).router.model for key in (run.arm_a_id, run.arm_b_id)],
     }
 

@@ -11,12 +11,15 @@ from django.views.decorators.http import require_POST
 
 from skills_app.actions import cases
 from skills_app.actions.changes import open_change
+from skills_app.actions.erasure import erase_case
 from skills_app.core.case import Case
 from skills_app.models import OPEN, Change, EvalCase
+from skills_app.queries.access import one_readable, readable, withheld
 from skills_app.queries.downloads import cases_file, template_file
 from skills_app.queries.inbox import changes_of
 from skills_app.queries.skills import find_cases, find_skills
 from skills_app.web.context import Labels
+from skills_app.web.display.erasure import describe_erasure
 from skills_app.web.forms.cases import CaseFilters, CaseForm
 from skills_app.web.http import Request, filters_of, number, page_of, posted, refusals_shown_on
 
@@ -25,8 +28,9 @@ def case_list(request: Request) -> HttpResponse:
     form = CaseFilters(request.GET, Labels().titles)
     context = {
         "form": form,
-        "page": page_of(request, find_cases(**filters_of(form))),
+        "page": page_of(request, readable(request.user, find_cases(**filters_of(form)))),
         "any": EvalCase.objects.exists(),
+        "withheld": withheld(request.user, find_cases()),
     }
     return render(request, "cases/list.html", context)
 
@@ -37,7 +41,8 @@ def coverage(request: Request) -> HttpResponse:
 
 
 def download_cases(request: Request, kind: str) -> HttpResponse:
-    return cases_file(find_cases(**filters_of(CaseFilters(request.GET, Labels().titles))), kind)
+    found = find_cases(**filters_of(CaseFilters(request.GET, Labels().titles)))
+    return cases_file(found, kind, request.user)
 
 
 def download_template(request: Request, kind: str) -> HttpResponse:
@@ -63,7 +68,7 @@ def new_case(request: Request) -> HttpResponse:
 
 
 def case_page(request: Request, pk: int) -> HttpResponse:
-    row = get_object_or_404(EvalCase, pk=pk)
+    row = one_readable(request.user, EvalCase.objects.filter(pk=pk))
     form = CaseForm(posted(request), row.case, Labels().titles)
     if form.is_bound:
         cases.require_case_author(request.user)
@@ -77,7 +82,9 @@ def case_page(request: Request, pk: int) -> HttpResponse:
     context = {
         "form": form,
         "row": row,
-        "twins": EvalCase.objects.filter(key=row.key, retired=False).exclude(pk=pk),
+        "twins": readable(
+            request.user, EvalCase.objects.filter(key=row.key, retired=False).exclude(pk=pk)
+        ),
         "pending": Change.objects.filter(state__in=OPEN, case_edits__target=row),
         "my_changes": changes_of(request.user),
     }
@@ -87,6 +94,13 @@ def case_page(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def retire_case(request: Request, pk: int) -> HttpResponse:
     return _propose(request, get_object_or_404(EvalCase, pk=pk), None)
+
+
+@require_POST
+def erase(request: Request, pk: int) -> HttpResponse:
+    receipt = erase_case(get_object_or_404(EvalCase, pk=pk), actor=request.user)
+    messages.success(request, describe_erasure(receipt))
+    return redirect("cases")
 
 
 @transaction.atomic

@@ -2,22 +2,25 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from skills_app.actions.cases import require_case_author
 from skills_app.actions.labels import label_trace
 from skills_app.actions.replay import start_replay
-from skills_app.actions.rules import Refused, require_reporter
+from skills_app.actions.rules import require_reporter
+from skills_app.core.excerpt import Excerpt
 from skills_app.models import Change, Trace
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.replay import DAYS, MOST, last_replay, recent_traffic
+from skills_app.web.context import Labels
 from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.replay import describe_replay, offers
-from skills_app.web.http import Request, number
+from skills_app.web.forms.excerpt import ExcerptForm
+from skills_app.web.http import Request, number, posted, refusals_shown_on
 
 
 def replay_page(request: Request, pk: int) -> HttpResponse:
@@ -41,14 +44,24 @@ def replay_page(request: Request, pk: int) -> HttpResponse:
     return render(request, "replay/replay.html", context)
 
 
-@require_POST
 def label(request: Request, pk: int) -> HttpResponse:
+    """Shows what a test would keep of a message that moved, and then makes that test."""
     require_reporter(request.user)
     require_case_author(request.user)
     get_object_or_404(Change, pk=pk)
-    trace = Trace.objects.filter(pk=number(request.POST.get("trace"))).first()
+    sent = request.POST or request.GET
+    carried = {name: sent.get(name, "") for name in ("trace", "expected", "page")}
+    replayed = reverse("replay", args=[pk], query={"page": number(carried["page"]) or 1})
+    trace = Trace.objects.filter(pk=number(carried["trace"])).first()
     if trace is None:
-        raise Refused("erased", _("That conversation has been erased, or has expired."))
-    label_trace(trace, request.POST.get("expected", "").split("|"), actor=request.user)
-    page = {"page": number(request.POST.get("page")) or 1}
-    return redirect(reverse("replay", args=[pk], query=page, fragment=f"trace-{trace.pk}"))
+        messages.error(request, _("That conversation has been erased, or has expired."))
+        return redirect(replayed)
+    places, back = carried["expected"].split("|"), f"{replayed}#trace-{trace.pk}"
+    kept = ExcerptForm(posted(request), Excerpt.of(trace.exchange).replace(details={}))
+    if kept.is_valid():
+        with refusals_shown_on(kept):
+            label_trace(trace, places, kept.excerpt, actor=request.user)
+            return redirect(back)
+    expected = _(" and ").join(map(Labels().skill, places))
+    context = {"kept": kept, "expected": expected, "carried": carried, "back": back}
+    return render(request, "traces/make_test.html", context)

@@ -12,6 +12,7 @@ from skills_app.actions.runs import cancel_run, require_comparer, start_run
 from skills_app.core.finding import ProviderError
 from skills_app.core.trace import Exchange
 from skills_app.models import Change, EvalResult, EvalRun
+from skills_app.queries.access import one_readable, readable_failure
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
@@ -76,11 +77,11 @@ def cancel(request: Request, pk: int) -> HttpResponse:
 
 
 def download_results(request: Request, pk: int, kind: str) -> HttpResponse:
-    return results_file(get_object_or_404(EvalRun, pk=pk), kind)
+    return results_file(get_object_or_404(EvalRun, pk=pk), kind, request.user)
 
 
 def result_page(request: Request, pk: int, case: int) -> HttpResponse:
-    row = get_object_or_404(EvalResult, run=pk, case=case)
+    row = one_readable(request.user, EvalResult.objects.filter(run=pk, case=case))
     is_live, run, result = request.GET.get("arm") == "live", row.run, row.result
     arm, key = (result.a, run.arm_a_id) if is_live else (result.b, run.arm_b_id)
     exchange = Exchange(conversation=result.case.conversation, decision=arm.decision)
@@ -95,6 +96,7 @@ def result_page(request: Request, pk: int, case: int) -> HttpResponse:
 def _run_page(request: Request, change: Change, run: EvalRun | None) -> HttpResponse:
     proposal = Proposal(change)
     context = change_context(request, proposal, "compare") | {"run": run}
+    context["failure"] = run and readable_failure(request.user, run.failure)
     if run and run.summary:
         context |= describe_run(request, run, run.summary)
         context["stale"] = (

@@ -12,11 +12,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from skills_app.actions import reports
-from skills_app.actions.labels import make_test
-from skills_app.actions.privacy import erase_user, note_reveal
-from skills_app.actions.rules import require_reporter
+from skills_app.actions.erasure import erase_conversation_of, erase_user
+from skills_app.actions.labels import make_test, require_decided
+from skills_app.actions.privacy import note_reveal
+from skills_app.actions.rules import require_admin, require_reporter
 from skills_app.actions.traces import try_conversation
 from skills_app.core.catalogue import Catalogue
+from skills_app.core.excerpt import Excerpt
 from skills_app.core.masking import mask
 from skills_app.core.skill import Definition
 from skills_app.core.trace import masked
@@ -26,8 +28,11 @@ from skills_app.queries.catalogue import live_catalogue, live_release, snapshot
 from skills_app.queries.downloads import MOST_DOWNLOADED, traces_file
 from skills_app.queries.inbox import open_changes
 from skills_app.queries.traces import find_traces, fixed_in, other_turns, with_fixes
+from skills_app.queries.turns import conversation_of, original_of
 from skills_app.web.context import Labels
+from skills_app.web.display.erasure import describe_erasure
 from skills_app.web.display.viewer import explain
+from skills_app.web.forms.excerpt import ExcerptForm
 from skills_app.web.forms.traces import ReportForm, TraceFilters
 from skills_app.web.http import Request, filters_of, number, page_of, posted, refusals_shown_on
 from skills_app.web.paging import page_of_many
@@ -100,27 +105,42 @@ def _skills_to_edit(report: Report) -> list[str]:
 
 def report_trace(request: Request, pk: int) -> HttpResponse:
     trace, labels = _trace(request, pk), Labels()
-    live = live_catalogue().by_name
-    titles = {name: labels.skill(name) for name in live}
-    definition = live[trace.skill].definition if trace.skill in live else Definition()
+    titles = {name: labels.skill(name) for name in live_catalogue().by_name}
+    definition = _definition(trace)
     form = ReportForm(posted(request), titles, trace.skill, definition, trace.exchange.decision)
-    if form.is_valid():
+    kept = ExcerptForm(posted(request), Excerpt.of(trace.exchange), definition)
+    if form.is_valid() and kept.is_valid():
         with refusals_shown_on(form):
-            reports.report_trace(trace, actor=request.user, **form.cleaned_data)
+            reports.report_trace(trace, kept=kept.excerpt, actor=request.user, **form.cleaned_data)
             messages.success(
                 request, _("Reported. It is now a test message, and in the owner's inbox.")
             )
             return redirect(trace)
-    return render(request, "traces/report.html", {"form": form, "trace": trace})
+    return render(request, "traces/report.html", {"form": form, "kept": kept, "trace": trace})
 
 
-@require_POST
 def keep_as_test(request: Request, pk: int) -> HttpResponse:
-    row = make_test(_trace(request, pk), actor=request.user)
-    messages.success(
-        request, _("It is now a test message. Personal data was swapped for stand-ins.")
-    )
-    return redirect(row)
+    trace = _trace(request, pk)
+    require_decided(trace)
+    offered = Excerpt.of(trace.exchange)
+    offered = offered.replace(details=offered.said_details(trace.exchange.decision))
+    kept = ExcerptForm(posted(request), offered, _definition(trace))
+    if kept.is_valid():
+        with refusals_shown_on(kept):
+            row = make_test(trace, kept.excerpt, actor=request.user)
+            messages.success(request, _("It is now a test message."))
+            return redirect(row)
+    context = {
+        "kept": kept,
+        "expected": Labels().skill(trace.skill),
+        "back": trace.get_absolute_url(),
+    }
+    return render(request, "traces/make_test.html", context)
+
+
+def _definition(trace: Trace) -> Definition:
+    skill = live_catalogue().by_name.get(trace.skill)
+    return skill.definition if skill else Definition()
 
 
 @require_POST
@@ -134,10 +154,19 @@ def run_again(request: Request, pk: int) -> HttpResponse:
     )
 
 
-@require_POST
 def erase_customer(request: Request, pk: int) -> HttpResponse:
-    count = erase_user(_trace(request, pk).user_id, actor=request.user)
-    messages.success(request, _("Traces erased: %d.") % count)
+    """All of this trace's customer, or only its conversation, whose turns are shown first."""
+    require_admin(request.user)
+    trace = _trace(request, pk)
+    if request.method != "POST":
+        turns, has_id = conversation_of(trace), bool(original_of(trace).conversation_id)
+        context = {"trace": trace, "turns": turns, "has_id": has_id}
+        return render(request, "traces/erase.html", context)
+    if trace.user_id and "only_conversation" not in request.POST:
+        receipt = erase_user(trace.user_id, actor=request.user)
+    else:
+        receipt = erase_conversation_of(trace, actor=request.user)
+    messages.success(request, describe_erasure(receipt))
     return redirect("traces")
 
 

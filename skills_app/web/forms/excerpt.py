@@ -1,0 +1,114 @@
+"""Checking and editing what a test message will keep of a conversation."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from skills_app.core.excerpt import Excerpt
+from skills_app.core.skill import Definition
+from skills_app.formats.cases.cells import read_value
+from skills_app.formats.cases.write import write_value
+from skills_app.web.forms.base import Text, as_validation_error, is_same
+from skills_app.web.forms.cases import DateInput
+
+_SPEAKERS = {
+    "system": _("The assistant's instructions"),
+    "user": _("The customer said earlier"),
+    "assistant": _("The assistant said"),
+    "tool": _("A tool's result"),
+}
+_TYPES = {bool: "boolean", int: "number", float: "number"}
+
+# The keys and positions that lead to one value among the details.
+Path = tuple[str | int, ...]
+
+
+class ExcerptForm(forms.Form):
+    """A box for each message and each value. One that is emptied is left out of the test."""
+
+    prefix = "kept"
+    today = forms.DateField(
+        label=_("Date of the conversation"),
+        required=False,
+        widget=DateInput,
+        help_text=_("What “tomorrow” is counted from."),
+    )
+
+    def __init__(
+        self, data: QueryDict | None, offered: Excerpt, definition: Definition | None = None
+    ) -> None:
+        super().__init__(data, initial={"today": offered.conversation.today})
+        self._offered, messages = offered, offered.conversation.messages
+        # By position, since even a detail's name may hold personal data.
+        self._boxes: dict[Path, str] = {}
+        for at, message in enumerate(messages):
+            is_last = at == len(messages) - 1
+            label = _("The customer says") if is_last else _SPEAKERS[message.role]
+            self._add(f"message_{at}", label, message.content)
+        for at, (path, value) in enumerate(_leaves(offered.details, ())):
+            name, *rest = (str(step + 1) if isinstance(step, int) else step for step in path)
+            self._boxes[path] = f"detail_{at}"
+            steps = [(definition or Definition()).label_of(name), *rest]
+            self._add(f"detail_{at}", " › ".join(steps), write_value(value, {}))
+
+    @property
+    def messages(self) -> list[forms.BoundField]:
+        return [self[f"message_{at}"] for at in range(len(self._offered.conversation.messages))]
+
+    @property
+    def details(self) -> list[forms.BoundField]:
+        return [self[name] for name in self._boxes.values()]
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        offered = self._offered.conversation
+        messages = [
+            each.replace(content=self._typed(box.name, each.content))
+            for each, box in zip(offered.messages, self.messages, strict=True)
+        ]
+        if not (messages and messages[-1].content.strip()):
+            raise forms.ValidationError(_("A test message needs something that the customer says."))
+        conversation = offered.replace(
+            messages=tuple(each for each in messages if each.content),
+            today=self._typed("today", offered.today),
+        )
+        with as_validation_error():
+            details = self._edited(self._offered.details, ()) or {}
+        self.excerpt = Excerpt(conversation=conversation, details=details)
+
+    def _add(self, name: str, label: Any, text: str) -> None:
+        self.fields[name], self.initial[name] = Text(label=label, max_length=None), text
+
+    def _typed(self, name: str, offered: Any) -> Any:
+        typed, is_sent = self.cleaned_data[name], self.add_prefix(name) in self.data
+        return typed if is_sent and not is_same(typed, self.initial[name]) else offered
+
+    def _edited(self, value: Any, path: Path) -> Any:
+        """None for a value that was emptied."""
+        if path in self._boxes:
+            typed = self._typed(self._boxes[path], value)
+            if typed is value:
+                return value
+            kind = _TYPES.get(type(value))
+            return read_value(typed, {"type": kind}) if typed and kind else typed or None
+        if not (value and isinstance(value, dict | list)):
+            return value
+        edited = ((key, each, self._edited(each, (*path, key))) for key, each in _parts(value))
+        left = {key: new for key, old, new in edited if new is not None or old is None}
+        return (left if isinstance(value, dict) else list(left.values())) or None
+
+
+def _parts(value: dict[str, Any] | list[Any]) -> Iterator[tuple[str | int, Any]]:
+    return iter(value.items()) if isinstance(value, dict) else enumerate(value)
+
+
+def _leaves(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
+    if isinstance(value, dict | list):
+        for key, each in _parts(value):
+            yield from _leaves(each, (*path, key))
+    elif value is not None:
+        yield path, value
