@@ -16,6 +16,7 @@ from skills_app.actions.jobs import work_on
 from skills_app.actions.leases import renewing
 from skills_app.actions.news import tell_of_comparison
 from skills_app.actions.routers import concurrency_for, routers_for_cases
+from skills_app.actions.wiping import leaving_nothing_erased
 from skills_app.core.case import Case
 from skills_app.core.evaluation.comparison import compare
 from skills_app.core.evaluation.order import likely_to_move_first
@@ -72,7 +73,7 @@ def _take_part(run: EvalRun) -> None:
     claim = Claim(run)
     _here.append(run.pk)
     try:
-        with renewing(claim.extend):
+        with renewing(claim.extend), leaving_nothing_erased():
             _compare(run, claim)
     finally:
         _here.remove(run.pk)

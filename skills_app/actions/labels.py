@@ -6,30 +6,37 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from skills_app.actions.cases import CaseExists, check_content, require_case_author, store_cases
+from skills_app.actions.lineage import note_lineage, require_held
 from skills_app.actions.rules import Refused, audit, lock_catalogue, require_reporter
 from skills_app.core.case import ASK_BACK, Case, Kind
-from skills_app.core.decision import Decision
-from skills_app.core.masking import stand_in_value
+from skills_app.core.excerpt import Excerpt
 from skills_app.core.skill import NO_SKILL
 from skills_app.models import EvalCase, Trace, User
-from skills_app.queries.replay import as_test, case_like
+from skills_app.queries.replay import case_like
 
 
 @transaction.atomic
-def make_test(trace: Trace, *, actor: User) -> EvalCase:
+def make_test(trace: Trace, kept: Excerpt | None = None, *, actor: User) -> EvalCase:
     """Keeps a trace that went right as a case, with the details that the customer gave."""
     require_reporter(actor)
     lock_catalogue()
-    decision = trace.exchange.decision
-    if decision.outcome in ("error", "clarify"):
+    require_decided(trace)
+    kept = kept or Excerpt.of(trace.exchange)
+    details = kept.said_details(trace.exchange.decision)
+    return case_from(trace, kept, [trace.skill], details or None, actor)
+
+
+def require_decided(trace: Trace) -> None:
+    if trace.outcome in ("error", "clarify"):
         raise Refused(
             "undecided", _("No skill was chosen here. Report it, and say which is right.")
         )
-    return case_from(trace, [trace.skill], said_details(decision) or None, actor)
 
 
 @transaction.atomic
-def label_trace(trace: Trace, places: Sequence[str], *, actor: User) -> EvalCase:
+def label_trace(
+    trace: Trace, places: Sequence[str], kept: Excerpt | None = None, *, actor: User
+) -> EvalCase:
     """`places` are the skills that should answer, or `NO_SKILL` or `ASK_BACK`.
 
     Repeating the call returns the same case. A second opinion has to relabel that one.
@@ -39,7 +46,7 @@ def label_trace(trace: Trace, places: Sequence[str], *, actor: User) -> EvalCase
     if not places or not all(places):
         raise Refused("no_label", _("Choose the skill that should answer."))
     lock_catalogue()
-    return case_from(trace, places, None, actor)
+    return case_from(trace, kept or Excerpt.of(trace.exchange), places, None, actor)
 
 
 def take_back_test(trace: Trace, actor: User) -> None:
@@ -51,33 +58,32 @@ def take_back_test(trace: Trace, actor: User) -> None:
         audit(actor, "edit_case", row, before=row.case.data())
 
 
-def said_details(decision: Decision) -> dict[str, object]:
-    return {
-        name: value
-        for name, value in decision.arguments.items()
-        if decision.origins.get(name) not in ("inferred", "default")
-    }
-
-
 def case_from(
-    trace: Trace, places: Sequence[str], params: dict[str, object] | None, actor: User
+    trace: Trace,
+    kept: Excerpt,
+    places: Sequence[str],
+    params: dict[str, object] | None,
+    actor: User,
 ) -> EvalCase:
     """Under the lock. A case in the same words is used again, unless it disagrees."""
     skills = tuple(name for name in dict.fromkeys(places) if name not in (NO_SKILL, ASK_BACK))
-    conversation = trace.exchange.conversation
+    require_held(trace)
+    conversation = kept.conversation
     check_content(conversation.latest, skills)
     if twin := case_like(conversation):
         if set(twin.case.expected.split("|")) != set(places):
             raise CaseExists(twin)
+        note_lineage(trace, twin)
         return twin
     kind: Kind = "multi-intent" if len(skills) > 1 else "typical" if skills else "negative"
     case = Case(
-        conversation=as_test(conversation),
+        conversation=conversation,
         skills=skills,
         ask_back=ASK_BACK in places,
-        params=stand_in_value(params),
+        params=params,
         kind="boundary" if ASK_BACK in places else kind,
     )
     [row] = store_cases([case], actor, trace)
+    note_lineage(trace, row)
     audit(actor, "add_case", row, after=case.data())
     return row

@@ -17,13 +17,15 @@ from skills_app.queries.catalogue import catalogue_of, live_release
 from skills_app.queries.overlaps import Overlap, dismissed_pairs, find_overlaps
 
 
-def list_overlaps(*, dismissed: bool, skill: str) -> tuple[list[Overlap], Finding | None]:
+def list_overlaps(
+    *, dismissed: bool, skill: str, actor: User
+) -> tuple[list[Overlap], Finding | None]:
     """With the embedder's failure, if wording had to be judged by spelling alone."""
     live, failure, hidden = live_release(), None, dismissed_pairs()
     try:
-        found = find_overlaps(live, embedder_for(catalogue_of(live)))
+        found = find_overlaps(live, embedder_for(catalogue_of(live)), actor)
     except ProviderError as error:
-        found, failure = find_overlaps(live, None), error.finding
+        found, failure = find_overlaps(live, None, actor), error.finding
     wanted = (each for each in found if not skill or skill in each.pair)
     return [each for each in wanted if (each.pair in hidden) == dismissed], failure
 

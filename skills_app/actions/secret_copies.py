@@ -43,22 +43,19 @@ def tables() -> list[type[Model]]:
     return list(apps.get_app_config("skills_app").get_models())
 
 
-def rewrite_rows(model: type[Model], withdrawal: Withdrawal) -> int:
-    """Returns how many held a copy. Safe to repeat."""
-    count = 0
+def rewrite_rows(model: type[Model], withdrawal: Withdrawal) -> None:
+    """Takes the secret out of each row that holds a copy. Safe to repeat."""
     for row in _suspects(model, withdrawal):
         before = dict(vars(row))
         for column in _columns(model):
             setattr(row, column.name, _cleaned(getattr(row, column.name), withdrawal))
         if vars(row) != before:
-            count += 1
             if isinstance(row, Snapshot):
                 _replace_snapshot(row.key, row.catalogue)
                 continue
             _derive(row)
             changed = {name: value for name, value in vars(row).items() if value != before[name]}
             model._base_manager.filter(pk=row.pk).update(**changed)
-    return count
 
 
 def drop_uploads(withdrawal: Withdrawal) -> None:

@@ -1,33 +1,31 @@
 """Keeping secrets from being served, telling admins of stored ones, and withdrawing them."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from django.db import transaction
-from django.db.models import Model
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from skills_app.actions.announce import announce
-from skills_app.actions.freed_pages import clear_freed_pages
 from skills_app.actions.news import admins, news
 from skills_app.actions.rules import Refused, audit, lock_catalogue, require_admin
 from skills_app.actions.runs import repeat_stale_runs
 from skills_app.actions.secret_copies import drop_uploads, rewrite_rows, tables
 from skills_app.actions.tallies import lock_traces
+from skills_app.actions.wiping import wipe
 from skills_app.core.differences import differences
 from skills_app.core.lint.secrets import held_secrets, secret_errors
 from skills_app.core.skill import Definition
 from skills_app.core.withdrawal import Withdrawal
 from skills_app.models import (
     UNDER_WAY,
+    Erasure,
     Release,
     RunState,
     StoredSecret,
     Study,
     Trace,
-    Upload,
     User,
 )
 from skills_app.queries.catalogue import catalogue_of, live_catalogue
@@ -67,7 +65,7 @@ def withdraw_secret(secret: StoredSecret, *, actor: User) -> None:
     """Remove the file, or blank the text, wherever it is stored. Repeating it does nothing."""
     require_admin(actor)
     # Searched before the lock is taken, since there may be millions.
-    touched: set[type[Model]] = {Trace} if rewrite_rows(Trace, _withdrawal(secret)) else set()
+    rewrite_rows(Trace, _withdrawal(secret))
     with transaction.atomic():
         lock_catalogue()
         lock_traces()
@@ -77,13 +75,16 @@ def withdraw_secret(secret: StoredSecret, *, actor: User) -> None:
         withdrawal = _withdrawal(secret)
         Study.objects.filter(state__in=UNDER_WAY).update(state=RunState.CANCELLED)
         drop_uploads(withdrawal)
-        touched |= {m for m in tables() if m is not Trace and rewrite_rows(m, withdrawal)}
+        for model in tables():
+            if model is not Trace:
+                rewrite_rows(model, withdrawal)
         # The same file or key may have been in other skills too.
         for each in exposures(waiting_secrets().select_related("skill")):
             if each.secret == secret or not _is_still_held(each.secret):
                 _record(each.secret, each.releases, actor)
         repeat_stale_runs(actor)
-        transaction.on_commit(partial(clear_freed_pages, touched | {Release, Upload}))
+        Erasure.objects.create(took_cases=False, vectors_wait=False)
+        transaction.on_commit(wipe)
     secret.refresh_from_db()
 
 

@@ -1,4 +1,4 @@
-"""Finishing an erasure: emptying the caches, and overwriting the space that its rows took."""
+"""Finishing an erasure or a withdrawal: emptying caches, and overwriting the space it freed."""
 
 import logging
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.db import OperationalError, connection, transaction
 from django.utils import timezone
@@ -14,21 +15,9 @@ from django.utils import timezone
 from skills_app.actions.side_connection import first_value
 from skills_app.core.finding import ProviderError
 from skills_app.models import (
-    AuditEvent,
-    CaseEdit,
     Erasure,
-    EvalCase,
-    EvalResult,
-    EvalRun,
-    Lineage,
     ModelReply,
-    RecentSpan,
-    Report,
-    Study,
-    Trace,
-    Upload,
 )
-from skills_app.models.runs import PendingCase
 from skills_app.providers.vector_cache import forget_vectors
 
 # A larger database takes more than seconds to rewrite, so the sweep does it, for many erasures.
@@ -37,10 +26,6 @@ _GATHERED_FOR = timedelta(hours=1)
 # For a backup or another long reader. After that, the sweep tries again.
 _PATIENCE_MS = 3000
 _SEARCH_INDEX = "trace_grams"
-_ERASED_FROM = (
-    *(Trace, RecentSpan, Lineage, EvalCase, CaseEdit, Report, Upload, AuditEvent),
-    *(EvalRun, EvalResult, PendingCase, Study, ModelReply),
-)
 logger = logging.getLogger(__name__)
 
 
@@ -117,7 +102,8 @@ def _empty_the_log() -> bool:
 
 def _wipe_postgresql(is_large: bool) -> bool:
     """A rewrite shuts out readers, so large tables only have their space freed for reuse."""
-    tables = ", ".join([_SEARCH_INDEX, *(model._meta.db_table for model in _ERASED_FROM)])
+    models = apps.get_app_config("skills_app").get_models()
+    tables = ", ".join([_SEARCH_INDEX, *(model._meta.db_table for model in models)])
     _run(f"SET lock_timeout={_PATIENCE_MS}")
     try:
         # The planner's statistics hold sample values.

@@ -110,7 +110,8 @@ class Overlaps(APIView):
     @extend_schema(parameters=[OverlapQuery, PageQuery], responses=list_of(OverlapData))
     def get(self, request: Request) -> Response:
         """Pairs that compete, most messages at stake first. With no embedder, by letters alone."""
-        shown, _failure = overlaps.list_overlaps(**query_of(OverlapQuery, request))
+        query = query_of(OverlapQuery, request)
+        shown, _failure = overlaps.list_overlaps(actor=actor_of(request), **query)
         return listed(request, shown, _overlap)
 
 
@@ -120,7 +121,7 @@ class OverlapBoundary(APIView):
         """A *not for* line to start from, for each of the two."""
         require_editor(actor_of(request))
         _live_pair(name, other)
-        first, second = offer_boundary(name, other).lines
+        first, second = offer_boundary(name, other, actor_of(request)).lines
         return reply(OfferedBoundary(first=first, second=second))
 
     @extend_schema(request=BoundaryLines, responses={201: ChangeData})

@@ -1,5 +1,6 @@
 """Tuning a change's router: suggested settings, and a contest of two models or wordings."""
 
+from functools import partial
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -14,12 +15,14 @@ from skills_app.actions import tuning
 from skills_app.actions.runs import require_comparer
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response
+from skills_app.api.runs import job_data
 from skills_app.api.shapes import reply
-from skills_app.api.studies import Studied, StudyData, StudySeen, started, study_data
+from skills_app.api.studies import Studied, StudyData, StudySeen, started
 from skills_app.api.wire import Body, Text, body_of
 from skills_app.core.tuning.contest import Contest, Side
 from skills_app.core.tuning.suggestion import Suggestion
 from skills_app.models import Change
+from skills_app.queries.access import readable_failure
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.studies import result_of
 from skills_app.queries.tuning import choosers_for, is_stale, last_tuning
@@ -57,7 +60,8 @@ class ChangeTuning(APIView):
         change = get_object_or_404(Change, pk=pk)
         found = result_of(study := last_tuning(change, "suggest"), Suggestion)
         stale = is_stale(found, Proposal(change))
-        return reply(TuningData(study=study_data(study), is_stale=stale, result=found))
+        progress = study and job_data(StudyData, request, study)
+        return reply(TuningData(study=progress, is_stale=stale, result=found))
 
     @extend_schema(request=None, responses={202: StudyData})
     def post(self, request: Request, pk: int) -> Response:
@@ -80,8 +84,12 @@ class ChangeContest(APIView):
     def get(self, request: Request, pk: int) -> Response:
         proposal = Proposal(change := get_object_or_404(Change, pk=pk))
         found = result_of(study := last_tuning(change, "contest"), Contest)
+        if found:
+            seen = partial(readable_failure, actor_of(request))
+            showings = (each.replace(error=seen(each.error)) for each in found.showings)
+            found = found.replace(showings=tuple(showings))
         data = ContestData(
-            study=study_data(study),
+            study=study and job_data(StudyData, request, study),
             is_stale=is_stale(found, proposal),
             choosers=choosers_for(proposal, actor_of(request)),
             result=found,

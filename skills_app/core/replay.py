@@ -65,7 +65,7 @@ def replay(
                     decided[index].append(arm.decision)
                     progress(done, 2 * len(cases))
     except ProviderError as error:
-        raise ProviderError(_unquoted(error.finding)) from None
+        raise ProviderError(unquoted(error.finding)) from None
     moves, errors, answered = [], [], 0
     for ids, (before, after) in zip(groups.values(), decided, strict=True):
         if failure := before.error or after.error:
@@ -79,7 +79,7 @@ def replay(
         draft=draft.catalogue.digest,
         answered=answered,
         unanswered=len(errors),
-        error=_unquoted(errors[0]) if errors else None,
+        error=unquoted(errors[0]) if errors else None,
         moves=tuple(sorted(moves, key=lambda move: -len(move.traces))),
         usage=sum((decision.usage for pair in decided for decision in pair), Usage()),
     )
@@ -89,7 +89,7 @@ def _places(decision: Decision) -> Places:
     return tuple(sorted({call.skill for call in decision.calls})) or (destination(decision),)
 
 
-def _unquoted(error: Finding) -> Finding:
+def unquoted(error: Finding) -> Finding:
     """Without what a server or a model wrote, which may repeat the customer."""
     quoted = error.args.keys() if error.code.startswith("answer_") else {"detail"}
     return error.replace(args={k: "…" if k in quoted else v for k, v in error.args.items()})

@@ -29,6 +29,7 @@ from skills_app.models.notifications import (
 )
 from skills_app.models.overlaps import DismissedOverlap
 from skills_app.models.people import Membership, Owner, Role, User
+from skills_app.models.privacy import Erasure, Lineage
 from skills_app.models.releases import Deployment, Release, ReleaseEntry, Snapshot
 from skills_app.models.runs import EvalResult, EvalRun, ModelReply
 from skills_app.models.secrets import StoredSecret
@@ -57,11 +58,13 @@ __all__ = [
     "DismissedOverlap",
     "Draft",
     "Endpoint",
+    "Erasure",
     "EvalCase",
     "EvalResult",
     "EvalRun",
     "LabelEdit",
     "LevelEdit",
+    "Lineage",
     "Membership",
     "ModelReply",
     "Notification",

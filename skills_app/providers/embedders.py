@@ -16,7 +16,7 @@ from skills_app.core.routing.similarity import indexed_texts
 from skills_app.core.text import storable
 from skills_app.providers.local_models import is_english_only, load_model, model_identity
 from skills_app.providers.server import ModelServer, open_client
-from skills_app.providers.vector_cache import CachedEmbedder
+from skills_app.providers.vector_cache import FILE_NAME, CachedEmbedder
 
 if TYPE_CHECKING:
     from openai import OpenAI
@@ -52,7 +52,7 @@ def open_embedder(
     if cache_folder is None:
         return embedder
     storable = indexed_texts(store_only) if store_only else None
-    return CachedEmbedder(embedder, identity, cache_folder / "vectors.sqlite3", storable)
+    return CachedEmbedder(embedder, identity, cache_folder / FILE_NAME, storable)
 
 
 def check_embedder(name: str, *, server: ModelServer | None = None) -> None:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from skills_app.core.advice.overlap import line_for
+from skills_app.models import User
 from skills_app.queries.catalogue import live_catalogue, live_release
 from skills_app.queries.overlaps import confused_pairs, pair_of
 
@@ -14,9 +15,9 @@ class Boundary(NamedTuple):
     taken: list[tuple[str, str]]
 
 
-def offer_boundary(name: str, other: str) -> Boundary:
+def offer_boundary(name: str, other: str, reader: User) -> Boundary:
     live = live_catalogue().by_name
-    confused = confused_pairs(live_release()).get(pair_of(name, other))
+    confused = confused_pairs(live_release(), reader).get(pair_of(name, other))
     taken = list(confused.taken.values()) if confused else []
     first, second = (
         line_for(live[loser].definition, [text for text, by in taken if by != loser])

@@ -16,7 +16,7 @@ from skills_app.models import (
     User,
     Verdict,
 )
-from skills_app.queries.access import can_review
+from skills_app.queries.access import can_review, readable
 from skills_app.queries.catalogue import live_release
 from skills_app.queries.deployments import served_releases
 from skills_app.queries.evidence import (
@@ -99,7 +99,7 @@ def reports_for(user: User) -> QuerySet[Report]:
 
 
 def reported_by(user: User) -> QuerySet[Report]:
-    return Report.objects.filter(author=user).select_related("case", "author")
+    return readable(user, Report.objects.filter(author=user).select_related("case", "author"))
 
 
 def open_alerts() -> QuerySet[Alert]:

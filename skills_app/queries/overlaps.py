@@ -20,7 +20,9 @@ from skills_app.models import (
     EvalRun,
     Release,
     RunState,
+    User,
 )
+from skills_app.queries.access import readable
 from skills_app.queries.catalogue import catalogue_of
 from skills_app.queries.reviewers import last_finished_runs
 from skills_app.queries.traces import open_reports
@@ -57,12 +59,12 @@ def pair_of(first: str, second: str) -> Pair:
     return min(first, second), max(first, second)
 
 
-def find_overlaps(live: Release | None, embedder: Embedder | None) -> list[Overlap]:
+def find_overlaps(live: Release | None, embedder: Embedder | None, reader: User) -> list[Overlap]:
     """Most messages at stake first, dismissed ones included. They are for reading only."""
     drafts = _open_drafts()
     changes = {draft.change_id: draft.change for draft in drafts}
     alike, by_drafts = _alike(live, drafts, embedder)
-    found = confused_pairs(live)
+    found = confused_pairs(live, reader)
     for pair in found.keys() & alike.keys():
         found[pair].likeness = alike[pair].likeness
     for pair, ids in by_drafts.items():
@@ -73,15 +75,16 @@ def find_overlaps(live: Release | None, embedder: Embedder | None) -> list[Overl
     return first + [each for each in map(found.get, alike, alike.values()) if not each.taken]
 
 
-def confused_pairs(live: Release | None) -> dict[Pair, Overlap]:
+def confused_pairs(live: Release | None, reader: User) -> dict[Pair, Overlap]:
     """Those between which messages went astray, in comparisons or in reports."""
     found: dict[Pair, Overlap] = {}
     drafted = Draft.objects.filter(change__state__in=OPEN).exclude(definition=None)
     names = {*catalogue_of(live).by_name, *drafted.values_list("skill__name", flat=True)}
-    reports = _confusions(open_reports(live), "chosen")
+    reports = _confusions(readable(reader, open_reports(live)), "chosen")
     reported = {each.case for each in reports}
     changes = Change.objects.filter(state__in=OPEN).select_related("author").in_bulk()
-    for case_id, message, expected, chosen, change_id in [*reports, *_confusions_in_runs(live)]:
+    in_runs = _confusions_in_runs(live, reader)
+    for case_id, message, expected, chosen, change_id in [*reports, *in_runs]:
         for name in expected if chosen in names and chosen not in expected else ():
             if name in names:
                 pair = pair_of(name, chosen)
@@ -147,10 +150,10 @@ class _Confusion(NamedTuple):
     change: int
 
 
-def _confusions_in_runs(live: Release | None) -> Iterator[_Confusion]:
+def _confusions_in_runs(live: Release | None, reader: User) -> Iterator[_Confusion]:
     """What the newest run that holds live got wrong, and what each open change breaks."""
     finished = EvalRun.objects.filter(state=RunState.FINISHED)
-    results = EvalResult.objects.filter(case__retired=False)
+    results = readable(reader, EvalResult.objects.filter(case__retired=False))
     if live and (run := finished.filter(Q(release=live) | Q(change__release=live)).first()):
         is_arm_a = run.release_id == live.number
         wrong = results.filter(movement__in=("still_wrong", "fixed" if is_arm_a else "broken"))

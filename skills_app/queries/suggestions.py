@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from skills_app.core.case import Case
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.ideas.checklist import Line, checklist
 from skills_app.core.ideas.idea import Idea, Ideas
@@ -54,7 +53,9 @@ def on_offer(skill: Skill, setting: Setting) -> Offer:
     current = EvalCase.objects.filter(retired=False)
     near = current.filter(skills__name__in=[skill.name, found.neighbour if found else ""])
     taken = set(map(gist, current.values_list("message", flat=True)))
-    lines = checklist(skills[skill.name], [row.case for row in near.distinct()], found, taken)
+    rows = list(near.distinct())
+    typed = [row.case for row in rows if not row.from_conversation]
+    lines = checklist(skills[skill.name], [row.case for row in rows], typed, found, taken)
     taken |= {gist(line.idea.message) for line in lines if line.idea}
     ideas = [idea for idea in found.ideas if gist(idea.message) not in taken] if found else []
     return Offer(study, found, lines, ideas)
@@ -72,7 +73,3 @@ def setting_of(skill: Skill) -> Setting | None:
 def open_drafts(skill: Skill) -> QuerySet[Draft]:
     drafts = Draft.objects.filter(skill=skill, change__state__in=OPEN).exclude(definition=None)
     return drafts.select_related("change").order_by("-change__updated")
-
-
-def current_cases() -> list[Case]:
-    return list(EvalCase.objects.filter(retired=False).values_list("case", flat=True))

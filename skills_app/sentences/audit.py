@@ -141,6 +141,12 @@ GROUPS: list[tuple[StrOrPromise, dict[str, Verb]]] = [
                 _("Erased a customer"),
                 _("%(who)s erased a customer's conversations from %(thing)s."),
             ),
+            "erase_conversation": Verb(
+                _("Erased a conversation"), _("%(who)s erased a conversation from %(thing)s.")
+            ),
+            "erase_case": Verb(
+                _("Erased a test message"), _("%(who)s erased a test message from %(thing)s.")
+            ),
         },
     ),
     (

@@ -99,6 +99,7 @@ urlpatterns = [
     path("cases/coverage", cases.coverage, name="coverage"),
     path("cases/new", cases.new_case, name="new-case"),
     path("cases/<int:pk>", cases.case_page, name="case"),
+    path("cases/<int:pk>/erase", cases.erase, name="erase-case"),
     path("cases/<int:pk>/retire", cases.retire_case, name="retire-case"),
     path("import", imports.upload, name="import"),
     path("import/<int:pk>", imports.preview, name="import-preview"),

@@ -28,7 +28,7 @@ PAGES = {
     "changes change compare canary overlaps study-progress tuning contest": EVERYONE,
     "review run download-results progress result cases download-cases case-template": EVERYONE,
     "coverage case releases release export download-release settings": EVERYONE,
-    "traces download-traces trace report reports playground": STAFF,
+    "traces download-traces trace report make-test reports playground": STAFF,
     "health skill-health sentences replay": STAFF,
     "new-case import ideas": AUTHORS,
     "new-skill boundary": EDITORS,
@@ -39,7 +39,8 @@ PAGES = {
     "people new-person person new-owner owner levels new-level level": ADMIN,
     "notifications": EVERYONE,
     "notification": {"reviewer"},
-    "secrets webhooks new-webhook webhook audit download-audit audit-event": ADMIN,
+    "erase-customer secrets": ADMIN,
+    "webhooks new-webhook webhook audit download-audit audit-event": ADMIN,
     "import-preview": {"owner"},
 }
 BUTTONS = {
@@ -55,7 +56,7 @@ BUTTONS = {
     "take-suggestion take-side": TEAM,
     "dismiss-alert": COMPARERS,
     "discard drop-draft drop-case-edit dismiss-report dismiss-overlap likely": TEAM,
-    "trace erase-customer drop-replies use-endpoint revoke-key password-link": ADMIN,
+    "trace erase-customer erase-case drop-replies use-endpoint revoke-key password-link": ADMIN,
 }
 
 
@@ -86,7 +87,7 @@ ROUTES = {
     """POST traces/{number}/report, POST traces/{number}/make-test, POST traces/{number}/run-again,
     POST traces/{number}/sentences, POST cases/{pk}/sentences, GET sentences/{pk}, GET reports,
     GET playground, POST playground, GET health, GET health/skills, GET skills/{name}/health,
-    GET alerts, GET changes/{pk}/replay""": STAFF,
+    GET traces/{number}/excerpt, GET alerts, GET changes/{pk}/replay""": STAFF,
     """POST cases, PATCH cases/{pk}, POST imports, POST traces/{number}/label,
     GET skills/{name}/ideas, POST skills/{name}/ideas, POST skills/{name}/ideas/take,
     POST studies/{pk}/cancel""": AUTHORS,
@@ -118,7 +119,7 @@ ROUTES = {
     GET rules, PATCH rules, GET webhooks, POST webhooks, GET webhooks/{pk}, PATCH webhooks/{pk},
     DELETE webhooks/{pk}, POST webhooks/{pk}/test, GET deliveries, GET audit, GET audit.{kind},
     GET secrets, POST secrets/{pk}/withdraw,
-    GET audit/{pk}, POST traces/{number}/erase, POST erasures""": ADMIN,
+    GET audit/{pk}, POST traces/{number}/erase, POST cases/{pk}/erase, POST erasures""": ADMIN,
     "POST people/{pk}/password-link, DELETE people/{pk}/second-step": WHOLE_KEY,
 }
 ALLOWED = {route.strip(): who for routes, who in ROUTES.items() for route in routes.split(",")}

@@ -80,6 +80,7 @@ ROUTE_FOR = {
     "run-again": f"POST {TRACE}/run-again",
     "trace-sentences": f"POST {TRACE}/sentences",
     "erase-customer": f"POST {TRACE}/erase",
+    "erase-case": "POST cases/{pk}/erase",
     "reports": "GET reports",
     "dismiss-report": "POST reports/{pk}/dismiss",
     "playground try": "POST playground",

@@ -8,8 +8,9 @@ import pytest
 from django.db import connections
 from django.utils import timezone
 
+from skills_app.actions.erasure import erase_user
 from skills_app.actions.intake import record_sequels, record_traces
-from skills_app.actions.privacy import drop_expired, erase_user
+from skills_app.actions.privacy import drop_expired
 from skills_app.formats.traces import SentTrace, Sequel
 from skills_app.models import Console, Trace
 from skills_app.models.traces import Tally
@@ -58,8 +59,8 @@ def test_sums_follow_arrivals_late_results_erasure_expiry_and_a_new_time_zone(ad
         Console.objects.update(retention_days=3 if step == 9 else None)
         drop_expired()
         assert_sums_match(NOW - timedelta(hours=random.uniform(0, 130)))
-    for user in range(5):
-        erase_user(f"u{user}", actor=admin.user)
+    for user in set(Trace.objects.values_list("user_id", flat=True)):
+        erase_user(user, actor=admin.user)
     assert not Tally.objects.exists()
 
 

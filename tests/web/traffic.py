@@ -22,5 +22,9 @@ def routed(text):
     ).get_absolute_url()
 
 
+def make_test(support, url, **typed):
+    return support.open(url).follow("Right? Make a test").press("Save the test message", **typed)
+
+
 def report(support, url, skill, **typed):
     return support.open(url).follow("Wrong? Report").press("Send the report", skill=skill, **typed)

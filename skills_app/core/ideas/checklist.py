@@ -28,26 +28,29 @@ class Line(NamedTuple):
 
 
 def checklist(
-    skill: Skill, cases: Sequence[Case], found: Ideas | None, gists: Set[str]
+    skill: Skill, cases: Sequence[Case], typed: Sequence[Case], found: Ideas | None, gists: Set[str]
 ) -> list[Line]:
     """Worked out afresh, since cases and replies change. The neighbour comes from `found`.
 
     `cases` holds at least the skill's and the neighbour's, and `gists` those of every case.
+    Ideas are made only from `typed`, which came from no conversation.
     """
     replies = skill.definition.error_replies
     refused, timed_out = (replies.get(code, "") for code in (REFUSED, TIMED_OUT))
     return [
-        *_detail_lines(skill, cases, gists),
+        *_detail_lines(skill, cases, typed, gists),
         _clash_line(cases, found, gists),
         Line("refused", "covered" if refused else "open", REFUSED, refused),
         Line("timed_out", "covered" if timed_out else "open", TIMED_OUT, timed_out),
     ]
 
 
-def _detail_lines(skill: Skill, cases: Sequence[Case], gists: Set[str]) -> Iterator[Line]:
+def _detail_lines(
+    skill: Skill, cases: Sequence[Case], typed: Sequence[Case], gists: Set[str]
+) -> Iterator[Line]:
     own = [case for case in cases if skill.name in case.skills]
     seeds, parameters = (
-        seeds_of(skill, own)[:_SEEDS],
+        seeds_of(skill, typed)[:_SEEDS],
         parameters_of(skill.definition).fields.values(),
     )
     taken = {*gists, *(gist(example.user) for example in skill.definition.examples)}

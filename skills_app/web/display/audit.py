@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from skills_app.core.diff import Segment, diff_words
-from skills_app.models import AuditEvent, PermissionLevel, Skill, Trace, Version
+from skills_app.models import AuditEvent, EvalCase, PermissionLevel, Skill, Trace, Version
 from skills_app.models.notifications import Webhook
 from skills_app.models.people import COMMAND_LINE
 from skills_app.queries.people import people
@@ -25,7 +25,6 @@ from skills_app.web.forms.audit import THINGS
 _OWN_PAGES = {
     "Change": "change",
     "Endpoint": "endpoint",
-    "EvalCase": "case",
     "EvalRun": "run",
     "Owner": "owner",
     "Release": "release",
@@ -136,6 +135,7 @@ def _links(events: Sequence[AuditEvent]) -> dict[tuple[str, str], str]:
         ("Skill", "skill", Skill.objects.values_list("pk", "name")),
         ("Version", "skill", Version.objects.values_list("pk", "skill__name")),
         ("Trace", "trace", Trace.objects.values_list("pk", "id")),
+        ("EvalCase", "case", EvalCase.objects.values_list("pk", "id")),
         ("User", "person", people().values_list("pk", "id")),
         ("PermissionLevel", "level", PermissionLevel.objects.values_list("pk", "id")),
         ("Webhook", "webhook", Webhook.objects.values_list("pk", "id")),

@@ -178,7 +178,14 @@ class RulesForm(forms.ModelForm[Console]):
 
 
 class EraseForm(forms.Form):
+    kind = forms.ChoiceField(
+        label=_("What to erase"),
+        required=False,
+        choices={"customer": _("All of one customer"), "conversation": _("One conversation")},
+    )
     user_id = forms.CharField(
-        label=_("Customer's id"), max_length=200, help_text=_("As the assistant sends it.")
+        label=_("The customer's or the conversation's id"),
+        max_length=200,
+        help_text=_("As the assistant sends it."),
     )
     sure = forms.BooleanField(label=_("I understand that this cannot be undone"))

@@ -17,7 +17,9 @@ from skills_app.web.http import Request, go_back, page_of, posted, refusals_show
 
 def overlap_page(request: Request) -> HttpResponse:
     shows_dismissed, skill = "dismissed" in request.GET, request.GET.get("skill", "")
-    found, failure = overlaps.list_overlaps(dismissed=shows_dismissed, skill=skill)
+    found, failure = overlaps.list_overlaps(
+        dismissed=shows_dismissed, skill=skill, actor=request.user
+    )
     context = {
         "shows_dismissed": shows_dismissed,
         "failure": failure,
@@ -34,7 +36,7 @@ def boundary(request: Request, name: str, other: str) -> HttpResponse:
     if name == other or not {name, other} <= live.keys():
         raise Http404
     first, second = (Skill.objects.get(name=each) for each in (name, other))
-    offered = offer_boundary(name, other)
+    offered = offer_boundary(name, other, request.user)
     initial = dict(zip(("first", "second"), offered.lines, strict=True))
     form = BoundaryForm(posted(request), first, second, initial)
     if form.is_valid():

@@ -7,15 +7,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from skills_app.actions import setup
+from skills_app.actions import erasure, setup
 from skills_app.actions.changes import open_change
 from skills_app.actions.connection import try_connection
-from skills_app.actions.privacy import erase_user
 from skills_app.actions.rules import require_admin
 from skills_app.models import ApiKey, Endpoint, ModelReply
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.reviewers import rules_in_force
 from skills_app.web.display.diffs import router_fields
+from skills_app.web.display.erasure import describe_erasure
 from skills_app.web.forms.router import RouterForm
 from skills_app.web.forms.settings import EndpointForm, EraseForm, KeyForm, RulesForm
 from skills_app.web.http import Request, posted, refusals_shown_on
@@ -101,9 +101,10 @@ def rules(request: Request) -> HttpResponse:
             messages.success(request, _("Saved."))
             return redirect("rules")
     if erase.is_valid():
-        messages.success(
-            request,
-            _("Traces erased: %d.") % erase_user(erase.cleaned_data["user_id"], actor=request.user),
-        )
-        return redirect("rules")
+        is_customer = erase.cleaned_data["kind"] != "conversation"
+        act = erasure.erase_user if is_customer else erasure.erase_conversation
+        with refusals_shown_on(erase):
+            receipt = act(erase.cleaned_data["user_id"], actor=request.user)
+            messages.success(request, describe_erasure(receipt))
+            return redirect("rules")
     return render(request, "settings/rules.html", {"form": form, "erase": erase})

@@ -16,7 +16,7 @@ from skills_app.actions.skills import create_skill, describe_skill, require_edit
 from skills_app.core.skill import Definition, Wording
 from skills_app.core.text import has_chinese
 from skills_app.models import Change, Draft, PermissionLevel, Skill, Version
-from skills_app.queries.access import edits_for
+from skills_app.queries.access import edits_for, readable
 from skills_app.queries.catalogue import live_release, live_version
 from skills_app.queries.deployments import canary_version
 from skills_app.queries.downloads import download
@@ -49,6 +49,7 @@ def skill_page(request: Request, name: str) -> HttpResponse:
     tried = canary_version(skill)
     shown = asked or live or tried or next(iter(versions), None)
     fields = Describer().fields(shown.definition) if shown else []
+    reports = open_reports(live_release()).filter(case__skills=skill)
     context = {
         "skill": skill,
         "live": live,
@@ -59,9 +60,7 @@ def skill_page(request: Request, name: str) -> HttpResponse:
         "fields": [f for f in fields if f.text and f.key not in Wording.model_fields],
         "changes": changes_to(skill),
         "case_count": skill.cases.filter(retired=False).count(),
-        "reports": [
-            (each, None) for each in open_reports(live_release()).filter(case__skills=skill)[:5]
-        ],
+        "reports": [(each, None) for each in readable(request.user, reports)[:5]],
         "is_theirs": edits_for(request.user, skill.owner),
     }
     return render(request, "skills/skill.html", context)

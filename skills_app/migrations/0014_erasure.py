@@ -69,7 +69,7 @@ def _id() -> tuple[str, Any]:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("skills_app", "0009_pending_cases")]
+    dependencies = [("skills_app", "0013_upload_encoding")]
 
     operations = [
         migrations.AddField(
