@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from skills_app.core.masking import mask
+from skills_app.core.masking import mask, mask_id
 from skills_app.core.record import digest
 from skills_app.core.text import fold, storable
 
@@ -12,6 +12,7 @@ _NUMBERED = ("EvalCase", "Report", "Trace")
 _CUSTOMERS_WORDS = ("conversation", "params")
 # Staff may quote a phone number or an address in these.
 _FREE_TEXT = ("comment", "note", "reason")
+_IDS = ("conversation_id", "user_id")
 _LONGEST_SEARCHED = 10_000
 
 
@@ -29,6 +30,8 @@ def recorded_side(target_type: str, side: Any) -> Any:
             kept[key] = digest(_in_order(value))[:15]
         elif key in _FREE_TEXT and isinstance(value, str):
             kept[key] = mask(value)
+        elif key in _IDS and isinstance(value, str):
+            kept[key] = mask_id(value)
         elif key == "base_url" and "?" in value:
             # Some model servers take their key in the query.
             kept[key] = value.partition("?")[0] + "?…"

@@ -7,16 +7,15 @@ from django.db.models.expressions import RawSQL
 from skills_app.core.text import fold
 from skills_app.models import Trace
 from skills_app.models.traces import searchable
+from skills_app.queries.ids import sent_id
 
 _MOST_WORDS = 20
 # The index gives all matches in no order. Where the newest `SAMPLED` traces have `PLENTY` of them,
 # reading from the newest on fills a list sooner.
 SAMPLED, PLENTY = 20_000, 1_001
 _MOST_GRAMS = 60
-_BY_ID = [
-    f"SELECT id FROM {Trace._meta.db_table} WHERE {column} = %s"
-    for column in ("key", "conversation_id", "user_id")
-]
+_IDS = ("key", "conversation_id", "user_id")
+_BY_ID = [f"SELECT id FROM {Trace._meta.db_table} WHERE {column} = %s" for column in _IDS]
 
 Lookup = tuple[str, list[str]]
 
@@ -24,8 +23,11 @@ Lookup = tuple[str, list[str]]
 def search_traces(traces: QuerySet[Trace], search: str) -> QuerySet[Trace]:
     """Those that have all its words, or whose own, conversation's or customer's id it is."""
     # With personal data as digests, and as typed, since it may be part of a longer code.
-    spellings = {_words(searchable(search)), _words(fold(search))} - {()}
-    matches = Q(key=search) | Q(conversation_id=search) | Q(user_id=search)
+    # And as a phone number, which some are known to be only by the words before them.
+    as_phone = searchable(f"phone {search}").removeprefix("phone")
+    spellings = {_words(searchable(search)), _words(fold(search)), _words(as_phone)} - {()}
+    ids = {column: sent_id(column, search) for column in _IDS}
+    matches = Q(*ids.items(), _connector=Q.OR)
     for words in spellings:
         matches |= Q(*(Q(text__contains=word) for word in words))
     found = traces.filter(matches)
@@ -37,7 +39,7 @@ def search_traces(traces: QuerySet[Trace], search: str) -> QuerySet[Trace]:
         return found
     lookups = [(_in_sqlite if is_sqlite else _in_postgresql)(words) for words in spellings]
     sql = " UNION ALL ".join([*_BY_ID, *(sql for sql, _values in lookups)])
-    values = [*[search] * len(_BY_ID), *(each for _sql, values in lookups for each in values)]
+    values = [*ids.values(), *(each for _sql, values in lookups for each in values)]
     # The planner takes an array to be short, and so starts from it whatever its statistics say.
     return found.filter(pk__in=RawSQL(sql if is_sqlite else f"SELECT unnest(ARRAY({sql}))", values))
 

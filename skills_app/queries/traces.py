@@ -8,11 +8,13 @@ from typing import TypedDict, Unpack
 from django.db.models import Q, QuerySet
 
 from skills_app.models import Release, Report, Trace, TraceSource
+from skills_app.queries.ids import sent_id
 from skills_app.queries.periods import period
 from skills_app.queries.search import search_traces
 
 
 class TraceFilters(TypedDict, total=False):
+    id: str
     search: str
     skill: str
     outcome: str
@@ -36,8 +38,9 @@ def find_traces(**filters: Unpack[TraceFilters]) -> QuerySet[Trace]:
         "outcome": filters.get("outcome"),
         "has_guess": filters.get("guessed"),
         "release_number": filters.get("release"),
-        "user_id": filters.get("user_id"),
-        "conversation_id": filters.get("conversation_id"),
+        "user_id": sent_id("user_id", filters.get("user_id", "")),
+        "conversation_id": sent_id("conversation_id", filters.get("conversation_id", "")),
+        "key": sent_id("key", filters.get("id", "")),
     }
     traces = traces.filter(**{column: value for column, value in columns.items() if value})
     if filters.get("reported"):

@@ -17,6 +17,7 @@ from django.utils.translation import ngettext
 from skills_app.core.diff import Segment
 from skills_app.core.evaluation.result import Rate
 from skills_app.core.masking import mask
+from skills_app.core.trace import masked_latest
 from skills_app.models import Scope
 from skills_app.sentences import say, say_check, say_problem
 from skills_app.web.context import Labels
@@ -30,6 +31,7 @@ register.filter("say", say)
 register.filter("say_check", say_check)
 register.filter("headline", headline)
 register.filter("mask", mask)
+register.filter("masked_latest", masked_latest)
 register.filter("say_problem", say_problem)
 register.filter("show_value", show_value)
 register.filter("skill", Labels.skill)
