@@ -8,12 +8,11 @@ import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from console import variables
 from console.home import find_home, secret_key
 
 # Lets annotations such as ModelForm[Owner] be evaluated.
 django_stubs_ext.monkeypatch()
-
-env = environ.Env()
 
 PACKAGE = Path(__file__).resolve().parent
 # The wheel has templates/, static/ and docs/guide/ in this package; a checkout has them beside it.
@@ -23,15 +22,15 @@ CONSOLE_HOME = find_home()
 # Only the `demo` command switches this on; no variable does.
 DEMO = False
 
-SECRET_KEY = env.str("SKILL_CONSOLE_SECRET_KEY", "") or secret_key(CONSOLE_HOME)
-DEBUG = env.bool("SKILL_CONSOLE_DEBUG", False)
+SECRET_KEY = variables.text("SKILL_CONSOLE_SECRET_KEY") or secret_key(CONSOLE_HOME)
+DEBUG = variables.flag("SKILL_CONSOLE_DEBUG")
 
 # Where people reach the console, for links in e-mails and chat messages. Empty if not set.
-CONSOLE_URL = env.str("SKILL_CONSOLE_URL", "").rstrip("/")
+CONSOLE_URL = variables.text("SKILL_CONSOLE_URL").rstrip("/")
 _url = urlsplit(CONSOLE_URL)
 if CONSOLE_URL and (_url.scheme not in ("http", "https") or not _url.hostname or _url.path):
     raise ImproperlyConfigured("Write SKILL_CONSOLE_URL like https://skills.example.com")
-_hosts = env.list("SKILL_CONSOLE_HOSTS", default=[])
+_hosts = variables.items("SKILL_CONSOLE_HOSTS")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_hosts, *filter(None, [_url.hostname])]
 CSRF_TRUSTED_ORIGINS = [*(f"https://{host}" for host in _hosts), *filter(None, [CONSOLE_URL])]
 
@@ -112,8 +111,8 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "skills_app.web.forms.base.Renderer"
 
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db("DATABASE_URL")}
+if _database := variables.text("DATABASE_URL"):
+    DATABASES = {"default": environ.Env.db_url_config(_database)}
 else:
     DATABASES = {
         "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": CONSOLE_HOME / "console.db"}
@@ -141,11 +140,11 @@ CACHES = {
     "rates": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "LOCATION": "rates"},
 }
 
-SENDS_EMAIL = bool(env.str("SKILL_CONSOLE_EMAIL_URL", ""))
+SENDS_EMAIL = bool(variables.text("SKILL_CONSOLE_EMAIL_URL"))
 if SENDS_EMAIL:
-    vars().update(env.email_url("SKILL_CONSOLE_EMAIL_URL"))
+    vars().update(environ.Env.email_url_config(variables.text("SKILL_CONSOLE_EMAIL_URL")))
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = env.str("SKILL_CONSOLE_EMAIL_FROM", "skill-console@localhost")
+DEFAULT_FROM_EMAIL = variables.text("SKILL_CONSOLE_EMAIL_FROM", "skill-console@localhost")
 
 AUTH_USER_MODEL = "skills_app.User"
 LOGIN_URL = "account_login"
@@ -165,8 +164,7 @@ ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
-# allauth's own generator copies each address to a table, where an old one would still work.
-ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "django.contrib.auth.tokens.PasswordResetTokenGenerator"
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "skills_app.actions.accounts.PasswordTokens"
 MFA_ADAPTER = "skills_app.web.adapters.SecondFactor"
 MFA_RECOVERY_CODES_SHOW_ONCE = True
 MFA_TOTP_ISSUER = "Skill Console"
@@ -174,8 +172,8 @@ MFA_TOTP_ISSUER = "Skill Console"
 MFA_TOTP_TOLERANCE = 1
 
 SOCIALACCOUNT_ADAPTER = "skills_app.web.adapters.SingleSignOn"
-OIDC_DOMAINS = [each.strip().lower() for each in env.list("SKILL_CONSOLE_OIDC_DOMAINS", default=[])]
-_issuer = env.str("SKILL_CONSOLE_OIDC_ISSUER", "").rstrip("/")
+OIDC_DOMAINS = [each.lower() for each in variables.items("SKILL_CONSOLE_OIDC_DOMAINS")]
+_issuer = variables.text("SKILL_CONSOLE_OIDC_ISSUER").rstrip("/")
 # Named after the provider, since another one may use the same ids for other people.
 OIDC_PROVIDER_ID = _issuer and hashlib.sha256(_issuer.encode()).hexdigest()[:16]
 SOCIALACCOUNT_PROVIDERS = {}
@@ -183,12 +181,12 @@ if _issuer:
     SOCIALACCOUNT_PROVIDERS["openid_connect"] = {
         "APP": {
             "provider_id": OIDC_PROVIDER_ID,
-            "client_id": env.str("SKILL_CONSOLE_OIDC_CLIENT_ID"),
-            "secret": env.str("SKILL_CONSOLE_OIDC_CLIENT_SECRET"),
+            "client_id": variables.required("SKILL_CONSOLE_OIDC_CLIENT_ID"),
+            "secret": variables.required("SKILL_CONSOLE_OIDC_CLIENT_SECRET"),
             "settings": {
                 "server_url": _issuer,
                 "oauth_pkce_enabled": True,
-                "verified_email": env.bool("SKILL_CONSOLE_OIDC_TRUST_EMAIL", False),
+                "verified_email": variables.flag("SKILL_CONSOLE_OIDC_TRUST_EMAIL"),
             },
         }
     }
@@ -196,7 +194,7 @@ if _issuer:
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LOCALE_PATHS = [PACKAGE / "locale"]
-TIME_ZONE = env.str("SKILL_CONSOLE_TIME_ZONE", "UTC")
+TIME_ZONE = variables.text("SKILL_CONSOLE_TIME_ZONE", "UTC")
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
@@ -229,10 +227,10 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [],
 }
 # Requests a minute, from one key and from one address with no good key. 0 lifts a limit.
-API_RATE = env.int("SKILL_CONSOLE_API_RATE", 60_000)
-API_BAD_KEY_RATE = env.int("SKILL_CONSOLE_API_BAD_KEY_RATE", 600)
+API_RATE = variables.number("SKILL_CONSOLE_API_RATE", 60_000)
+API_BAD_KEY_RATE = variables.number("SKILL_CONSOLE_API_BAD_KEY_RATE", 600)
 
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "memory://"
+CELERY_BROKER_URL = variables.text("CELERY_BROKER_URL", "memory://")
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 

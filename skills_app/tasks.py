@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from skills_app.actions import deliveries, fixes, ideas, replay, sentences, tuning, wording
+from skills_app.actions.accounts import drop_expired_sessions
 from skills_app.actions.alerts import raise_alerts
 from skills_app.actions.claims import drop_abandoned_cases, invite_workers
 from skills_app.actions.execute import execute_run, join_run
@@ -54,6 +55,7 @@ def sweep() -> None:
     deliveries.queue_due()
     deliveries.drop_old()
     drop_abandoned_cases()
+    drop_expired_sessions()
     drop_expired()
 
 

@@ -1,12 +1,13 @@
 """How a person gets in, and what they choose for themselves."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from allauth.account.utils import user_pk_to_url_str
 from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 from django.forms import model_to_dict
 from django.urls import reverse
@@ -29,13 +30,33 @@ class Identity(NamedTuple):
     email: str
 
 
+class PasswordTokens(PasswordResetTokenGenerator):
+    """For every password link, an admin's or an e-mailed one. Only a person's newest works.
+
+    Not allauth's own, which copies each address to a table, where an old one would still work.
+    """
+
+    def make_token(self, user: Any) -> str:
+        user.end_password_links()
+        return super().make_token(user)
+
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        return f"{super()._make_hash_value(user, timestamp)}{user.link_stamp}"
+
+
 @transaction.atomic
 def make_password_link(user: User, *, actor: User) -> str:
     """Returns its path. Whoever holds it can become that person, so making one is on the record."""
     require_admin(actor)
+    if not user.is_active:
+        raise Refused("deactivated", _("%s is deactivated. Reactivate them first.") % user)
     audit(actor, "make_password_link", user)
-    parts = [user_pk_to_url_str(user), default_token_generator.make_token(user)]
+    parts = [user_pk_to_url_str(user), PasswordTokens().make_token(user)]
     return reverse("account_reset_password_from_key", args=parts)
+
+
+def drop_expired_sessions() -> None:
+    SessionStore.clear_expired()
 
 
 @transaction.atomic

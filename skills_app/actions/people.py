@@ -8,7 +8,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from skills_app.actions.rules import Refused, audit, lock_catalogue, require_admin
-from skills_app.models import Membership, Owner, User
+from skills_app.actions.setup import revoke_key
+from skills_app.models import ApiKey, Membership, Owner, User
 from skills_app.queries.people import people
 
 
@@ -30,17 +31,23 @@ def save_person(user: User, *, roles: Collection[tuple[int, str]], actor: User) 
     require_admin(actor)
     lock_catalogue()
     before = _standing(User.objects.get(pk=user.pk)) if user.pk else None
+    if before:
+        # As they are under the lock, or saving could bring back a way in that has just ended.
+        user.refresh_from_db(fields=["session_stamp", "link_stamp"])
     user.email = user.email.lower()
     if user.email and people().filter(email__iexact=user.email).exclude(pk=user.pk).exists():
         raise Refused("email", _("Someone else here has that e-mail address."))
     if before and before["email"] != user.email:
         # Single sign-on finds them by the new address from now on.
         SocialAccount.objects.filter(user=user).delete()
+        user.end_password_links()
     if not user.password:
         user.set_unusable_password()
     user.save()
     if before and before["is_superuser"] and not people().filter(is_superuser=True, is_active=True):
         raise Refused("last_admin", _("This is the only admin. Make someone else an admin first."))
+    if before and before["is_active"] != user.is_active:
+        _end_ways_in(user, actor)
     user.memberships.all().delete()
     Membership.objects.bulk_create(Membership(user=user, owner_id=pk, role=r) for pk, r in roles)
     audit(actor, "save_person", user, before=before, after=_standing(user))
@@ -55,6 +62,14 @@ def save_owner(owner: Owner, *, actor: User) -> Owner:
     owner.save()
     audit(actor, "save_owner", owner, before=before, after={"name": owner.name})
     return owner
+
+
+def _end_ways_in(user: User, actor: User) -> None:
+    """On reactivating too, so that nothing made in between comes to life."""
+    user.end_sessions()
+    user.end_password_links()
+    for key in ApiKey.objects.filter(user=user, revoked=False):
+        revoke_key(key, actor=actor)
 
 
 def _standing(user: User) -> dict[str, Any]:

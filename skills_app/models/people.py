@@ -1,5 +1,6 @@
 """People, and the teams that own skills."""
 
+import secrets
 from functools import cached_property
 
 from django.contrib.auth.models import AbstractUser
@@ -32,11 +33,25 @@ class User(AbstractUser):
     language = models.CharField(_("language"), max_length=10, blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
     wants_email = models.BooleanField(_("send me notifications by e-mail"), default=True)
+    # Sign-ins and password links are signed with these, so a new stamp ends all earlier ones.
+    session_stamp = models.CharField(max_length=16, default="", editable=False)
+    link_stamp = models.CharField(max_length=16, default="", editable=False)
 
     def __str__(self) -> str:
         if self.username == COMMAND_LINE:
             return gettext("Command line")
         return self.name or self.username
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() + self.session_stamp
+
+    def end_sessions(self) -> None:
+        self.session_stamp = secrets.token_hex(8)
+        self.save(update_fields=["session_stamp"])
+
+    def end_password_links(self) -> None:
+        self.link_stamp = secrets.token_hex(8)
+        self.save(update_fields=["link_stamp"])
 
     @cached_property
     def roles(self) -> set[tuple[int, str]]:

@@ -2,14 +2,20 @@ import io
 import re
 import socket
 import time
+from importlib import import_module
 
 import pytest
 from allauth.mfa.models import Authenticator
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
+from django.apps import apps
+from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
 
-from skills_app.models import Trace, User
+from skills_app.actions.people import save_person
+from skills_app.models import ApiKey, AuditEvent, Trace, User
+from skills_app.tasks import sweep
 from skills_app.web.views.accounts import first_admin_token
+from tests.api.caller import Caller
 from tests.web.traffic import sent
 from tests.web.visitor import Visitor
 
@@ -226,3 +232,76 @@ def test_nobody_gives_themselves_a_role_in_their_own_settings(support):
     support.open("/me").press("Save", name="Me", is_superuser="on", email="me@example.com")
     saved = User.objects.get(username="support")
     assert (saved.name, saved.is_superuser, saved.email) == ("Me", False, "")
+
+
+def link_for(member, admin):
+    [link] = admin.post(f"/settings/people/{member.user.pk}/link").all("#secret")
+    return link
+
+
+def works(link):
+    return "Save password" in Visitor().open(link).buttons
+
+
+@pytest.mark.parametrize("was_before_the_upgrade", [False, True])
+def test_reactivating_brings_back_no_sign_in_key_or_link(member, admin, was_before_the_upgrade):
+    def set_active(is_active):
+        user = User.objects.get(pk=member.user.pk)
+        user.is_active = is_active
+        save_person(user, roles=(), actor=admin.user)
+
+    key, link = Caller("manage", user=member.user), link_for(member, admin)
+    assert (key.get("me").status_code, member.open("/me").url, works(link)) == (200, "/me", True)
+    if was_before_the_upgrade:
+        User.objects.filter(pk=member.user.pk).update(is_active=False)
+        import_module("skills_app.migrations.0013_lasting_deactivation").end_ways_in(apps, None)
+    else:
+        set_active(False)
+    assert ApiKey.objects.get().revoked
+    set_active(True)
+
+    assert member.open("/me").url.startswith("/sign-in")
+    assert (key.get("me").status_code, works(link)) == (401, False)
+    assert admin.open("/me").url == "/me"
+    assert sign_in().url == "/traces"
+
+
+def test_only_the_newest_password_link_works(member, admin, mailing, mailoutbox):
+    links = [link_for(member, admin)]
+    halfway = Visitor().open(links[0])
+    ask_for_link("staff@example.com")
+    links.append(re.search(r"http://\S+", mailoutbox[0].body)[0])
+    assert list(map(works, links)) == [False, True]
+    links.append(link_for(member, admin))
+    assert list(map(works, links)) == [False, False, True]
+    halfway.press("Save password", password1=NEW_PASSWORD, password2=NEW_PASSWORD)
+    assert member.open("/me").url == "/me"
+
+
+@pytest.mark.parametrize(
+    ("page", "button", "typed"),
+    [
+        ("keys", "Create a key", {"name": "Agent"}),
+        ("connect", "Make a key and show the code", {"name": "Agent"}),
+        ("people", "Password link", {}),
+        ("people/new", "Save", {"username": "new"}),
+        ("webhooks/new", "Save", {"name": "Ops", "kind": "json", "address": "http://127.0.0.1:9"}),
+    ],
+)
+def test_reloading_makes_no_second_secret_and_shows_none(admin, page, button, typed):
+    secret = r"(?:skc_|whsec_|/password/)\S{20,}"
+    admin.open(f"/settings/{page}").press(button, **typed)
+    made, events = re.search(secret, admin.text)[0], AuditEvent.objects.count()
+    # A browser's reload repeats the last request.
+    assert admin.response.wsgi_request.method == "GET"
+    assert "no-store" in admin.response["Cache-Control"]
+    assert made not in admin.reload().text
+    assert AuditEvent.objects.count() == events
+
+
+def test_expired_sessions_are_cleared(member, admin):
+    expired = Session.objects.filter(pk=member.client.session.session_key)
+    expired.update(expire_date="2020-01-01T00:00Z")
+    sweep()
+    assert not expired.exists()
+    assert admin.open("/me").url == "/me"

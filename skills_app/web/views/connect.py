@@ -16,6 +16,7 @@ from skills_app.queries.catalogue import live_release
 from skills_app.queries.health import drifts
 from skills_app.web.forms.settings import ConnectForm
 from skills_app.web.http import Request, own_address, posted, refusals_shown_on
+from skills_app.web.once import show_once, shown_once
 
 _AGENTS_SHOWN = 20
 
@@ -29,12 +30,14 @@ def connect(request: Request) -> HttpResponse:
     }
     if request.htmx:
         return render(request, "settings/agents.html", context)
-    form, snippets = ConnectForm(posted(request)), {}
+    form = ConnectForm(posted(request))
     if form.is_valid():
         with refusals_shown_on(form):
             name = form.cleaned_data["name"]
             key = create_key(name, DEFAULT_SCOPES, actor=request.user)
-            snippets = _snippets(own_address(request), key, name)
+            address = own_address(request)
+            return show_once(request, request.path, console_url=address, key=key, agent=name)
+    snippets = _snippets(**made) if (made := shown_once(request)) else {}
     page = {"form": form, "snippets": snippets, "live": live_release()}
     return render(request, "settings/connect.html", context | page)
 

@@ -18,10 +18,15 @@ from skills_app.models import Owner, User
 from skills_app.queries.people import people
 from skills_app.web.forms.settings import OwnerForm, PersonForm
 from skills_app.web.http import Request, own_address, posted, refusals_shown_on
+from skills_app.web.once import show_once, shown_once
 
 
+@never_cache
 def people_list(request: Request) -> HttpResponse:
     require_admin(request.user)
+    if link := shown_once(request):
+        has_provider = bool(settings.OIDC_PROVIDER_ID)
+        return render(request, "settings/link.html", {**link, "has_provider": has_provider})
     context = {
         "people": people().prefetch_related("memberships__owner"),
         "with_second_step": set(Authenticator.objects.values_list("user", flat=True)),
@@ -36,7 +41,7 @@ def person_page(request: Request, pk: int | None = None) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             person = save_person(form.instance, roles=form.roles, actor=request.user)
-            return redirect("people") if pk else _link_page(request, person)
+            return redirect("people") if pk or not person.is_active else _show_link(request, person)
     title = form.instance if pk else _("Add a person")
     return render(
         request, "form_page.html", {"form": form, "title": title, "back": reverse("people")}
@@ -45,7 +50,7 @@ def person_page(request: Request, pk: int | None = None) -> HttpResponse:
 
 @require_POST
 def password_link(request: Request, pk: int) -> HttpResponse:
-    return _link_page(request, get_object_or_404(people(), pk=pk))
+    return _show_link(request, get_object_or_404(people(), pk=pk))
 
 
 @require_POST
@@ -68,8 +73,7 @@ def owner_page(request: Request, pk: int | None = None) -> HttpResponse:
     )
 
 
-@never_cache
-def _link_page(request: Request, person: User) -> HttpResponse:
+def _show_link(request: Request, person: User) -> HttpResponse:
     link = own_address(request) + make_password_link(person, actor=request.user)
-    context = {"person": person, "link": link, "has_provider": bool(settings.OIDC_PROVIDER_ID)}
-    return render(request, "settings/link.html", context)
+    whose = {"person": str(person), "username": person.username, "email": person.email}
+    return show_once(request, reverse("people"), link=link, **whose)

@@ -18,6 +18,7 @@ from skills_app.queries.notifications import deliveries
 from skills_app.sentences import say
 from skills_app.web.forms.webhooks import WebhookForm
 from skills_app.web.http import Request, posted, refusals_shown_on
+from skills_app.web.once import show_once, shown_once
 
 _SHOWN = 20
 
@@ -43,10 +44,12 @@ def webhook_page(request: Request, pk: int | None = None) -> HttpResponse:
     require_admin(request.user)
     form = WebhookForm(posted(request), instance=get_object_or_404(Webhook, pk=pk) if pk else None)
     webhook = form.instance
+    if shown := shown_once(request):
+        return render(request, "webhooks/secret.html", {"webhook": webhook, **shown})
     if form.is_valid():
         with refusals_shown_on(form):
             if made := webhooks.save_webhook(webhook, actor=request.user, **form.secrets):
-                return render(request, "webhooks/secret.html", {"webhook": webhook, "secret": made})
+                return show_once(request, webhook.get_absolute_url(), secret=made)
             messages.success(request, _("Saved."))
             return redirect(webhook)
     context = {
