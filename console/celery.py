@@ -1,4 +1,5 @@
 import os
+import ssl
 
 from celery import Celery
 
@@ -25,6 +26,10 @@ def _fit_the_broker(sender: Celery, **_: object) -> None:
     conf = sender.conf
     is_in_memory = conf.broker_url == "memory://"
     conf.broker_transport_options.update(_IN_MEMORY if is_in_memory else _OVER_A_NETWORK)
+    if conf.broker_url.lower().startswith("rediss://"):
+        # Celery would check nothing. Options in the address replace these, and redis-py checks both
+        # unless they say otherwise.
+        conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
     # A worker waits out an outage of any length, and goes on with its jobs meanwhile.
     conf.broker_connection_max_retries = None
     conf.broker_connection_retry_on_startup = True

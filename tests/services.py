@@ -56,13 +56,15 @@ def database_url(request):
 class RedisServer:
     """Keeps nothing on disk, so a restart loses every message."""
 
-    def __init__(self, folder):
-        self.folder, self.port = folder, free_port()
+    def __init__(self, folder, *options):
+        self.folder, self.port, self.options = folder, free_port(), options
         self.url = f"redis://127.0.0.1:{self.port}/0"
 
     def start(self):
         words = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
-        self.process = subprocess.Popen(words, cwd=self.folder, stdout=subprocess.DEVNULL)
+        self.process = subprocess.Popen(
+            [*words, *self.options], cwd=self.folder, stdout=subprocess.DEVNULL
+        )
         wait_until(self._answers)
 
     def kill(self):
@@ -77,11 +79,19 @@ class RedisServer:
             return False
 
 
-@pytest.fixture
-def redis_server(tmp_path):
+@contextmanager
+def running_redis(folder, *options):
     if not shutil.which("redis-server"):
         pytest.skip("redis-server is not installed")
-    server = RedisServer(tmp_path)
+    server = RedisServer(folder, *options)
     server.start()
-    yield server
-    server.kill()
+    try:
+        yield server
+    finally:
+        server.kill()
+
+
+@pytest.fixture
+def redis_server(tmp_path):
+    with running_redis(tmp_path) as server:
+        yield server
