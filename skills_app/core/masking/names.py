@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
+from skills_app.core.masking.patterns import compiled
 from skills_app.core.masking.reading import UNSPACED
 
 # Words that follow "I am", "Hello" or "Customer:", or that end a name which has no capitals.
@@ -46,38 +47,35 @@ _SURNAME = (
 _GIVEN = r"[\p{Han}--[的了我你他她是在想要请和与电手地住订帮吗呢啊先女]]"
 _HAN_ENDS = r"(?!\p{Han})"
 
-_CONTEXTS = [
-    regex.compile(pattern, regex.V1)
-    for pattern in (
-        rf"(?i:\b(?:(?:my|his|her|{_PART}|{_ROLE}|{_RELATIVE})(?:'s)? ?name(?: is|'s)|my name:"
-        r"|je m'appelle|me llamo|mi nombre es|mein name ist|ich hei(?:ß|ss)e|меня зовут))"
-        rf":? {_TITLE}?(?P<name>{_ANY_CASE})",
-        rf"(?i:(?<![a-z])(?:{_PART}|{_ROLE})[ _\-]?name){_IS}[\"']?{_TITLE}?(?P<name>{_ANY_CASE})",
-        rf"(?i:(?<![a-z][ _\-]?)(?P<bare>name)|(?<![a-z])(?:{_ROLE})s?|(?:ship|bill)[ _]to){_IS}"
-        rf"\[?[\"']?{_TITLE}?(?P<name>{_NAME}){_ENDS}",
-        rf"(?i:\b(?:i am|i'm|this is|call me|the name(?: is| of)?|name is|on behalf of"
-        rf"|my (?:{_RELATIVE})(?: is|,)?)) {_TITLE}?(?P<name>{_NAME})",
-        rf"(?i:\b(?:(?:{_ROLE})(?: is| named| called|,)?|(?:speak|talk|chatt)ing (?:to|with)"
-        rf"|helping|assisting|addressed to|belongs to)) (?P<name>{_FULL_NAME})",
-        rf"\b(?:Mrs?|Ms|Miss|Mx|Dr|Prof|Mme|Herr|Frau)\.? (?P<name>{_NAME})",
-        r"(?i:\b(?:hi|hello|hey|dear|thanks|thank you|regards|sincerely|cheers|welcome back))"
-        rf",?\s{{1,2}}(?P<name>{_NAME}){_ENDS}",
-        # The answer to a question.
-        rf"(?i:\b(?:your|{_PART}) name\b[^\n]{{0,40}}\n(?:(?:sure|yes|ok), )?(?:it's |it is )?)"
-        rf"(?P<name>{_NAME}){_ENDS}",
-        rf"(?:我叫|[我他她]的?名字?[是叫]|(?:姓名|[收寄][件货]人|联系人)[是为]?) ?"
-        rf"(?P<name>{_SURNAME}{_GIVEN}{{1,2}}|{_NAME})",
-        rf"(?:我是|(?:名字|姓名|称呼)[^\n]{{0,12}}\n"
-        rf"|(?:客户|顾客|用户|乘客|您好|你好)[是为:, ]{{0,2}}"
-        rf"|(?i:(?<![a-z][ _\-]?)(?P<bare>name)|{_ROLE}){_IS}[\"']?)"
-        rf"(?P<name>{_SURNAME}{_GIVEN}{{1,2}}){_HAN_ENDS}",
-        rf"(?:(?<![帮给替为])我叫(?![车了个一外])"
-        rf"|(?:姓名|名字|[收寄][件货]人|联系人|(?i:(?:{_PART}|{_ROLE})_?name))"
-        rf"{_IS}[\"']?)(?P<name>{_GIVEN}{{1,4}}(?={_HAN_ENDS})|{_NAME})",
-        rf"(?<=我姓|免贵姓)(?P<name>{_SURNAME})"
-        rf"|(?P<name>{_SURNAME}{_GIVEN}{{0,2}})(?=先生|女士|小姐)",
-    )
-]
+_CONTEXTS = (
+    rf"(?i:\b(?:(?:my|his|her|{_PART}|{_ROLE}|{_RELATIVE})(?:'s)? ?name(?: is|'s)|my name:"
+    r"|je m'appelle|me llamo|mi nombre es|mein name ist|ich hei(?:ß|ss)e|меня зовут))"
+    rf":? {_TITLE}?(?P<name>{_ANY_CASE})",
+    rf"(?i:(?<![a-z])(?:{_PART}|{_ROLE})[ _\-]?name){_IS}[\"']?{_TITLE}?(?P<name>{_ANY_CASE})",
+    rf"(?i:(?<![a-z][ _\-]?)(?P<bare>name)|(?<![a-z])(?:{_ROLE})s?|(?:ship|bill)[ _]to){_IS}"
+    rf"\[?[\"']?{_TITLE}?(?P<name>{_NAME}){_ENDS}",
+    rf"(?i:\b(?:i am|i'm|this is|call me|the name(?: is| of)?|name is|on behalf of"
+    rf"|my (?:{_RELATIVE})(?: is|,)?)) {_TITLE}?(?P<name>{_NAME})",
+    rf"(?i:\b(?:(?:{_ROLE})(?: is| named| called|,)?|(?:speak|talk|chatt)ing (?:to|with)"
+    rf"|helping|assisting|addressed to|belongs to)) (?P<name>{_FULL_NAME})",
+    rf"\b(?:Mrs?|Ms|Miss|Mx|Dr|Prof|Mme|Herr|Frau)\.? (?P<name>{_NAME})",
+    r"(?i:\b(?:hi|hello|hey|dear|thanks|thank you|regards|sincerely|cheers|welcome back))"
+    rf",?\s{{1,2}}(?P<name>{_NAME}){_ENDS}",
+    # The answer to a question.
+    rf"(?i:\b(?:your|{_PART}) name\b[^\n]{{0,40}}\n(?:(?:sure|yes|ok), )?(?:it's |it is )?)"
+    rf"(?P<name>{_NAME}){_ENDS}",
+    rf"(?:我叫|[我他她]的?名字?[是叫]|(?:姓名|[收寄][件货]人|联系人)[是为]?) ?"
+    rf"(?P<name>{_SURNAME}{_GIVEN}{{1,2}}|{_NAME})",
+    rf"(?:我是|(?:名字|姓名|称呼)[^\n]{{0,12}}\n"
+    rf"|(?:客户|顾客|用户|乘客|您好|你好)[是为:, ]{{0,2}}"
+    rf"|(?i:(?<![a-z][ _\-]?)(?P<bare>name)|{_ROLE}){_IS}[\"']?)"
+    rf"(?P<name>{_SURNAME}{_GIVEN}{{1,2}}){_HAN_ENDS}",
+    rf"(?:(?<![帮给替为])我叫(?![车了个一外])"
+    rf"|(?:姓名|名字|[收寄][件货]人|联系人|(?i:(?:{_PART}|{_ROLE})_?name))"
+    rf"{_IS}[\"']?)(?P<name>{_GIVEN}{{1,4}}(?={_HAN_ENDS})|{_NAME})",
+    rf"(?<=我姓|免贵姓)(?P<name>{_SURNAME})"
+    rf"|(?P<name>{_SURNAME}{_GIVEN}{{0,2}})(?=先生|女士|小姐)",
+)
 # A "name" among these is a product's or a place's.
 _OF_A_THING = regex.compile(r"price|sku|quantity|product|item|rating|hotel|restaurant|arguments")
 _OBJECT_BEFORE = regex.compile(r"(?r)(?:\w{1,40}\W{0,6}\{)?[^{}\n]{0,200}")
@@ -87,7 +85,7 @@ _WORD = regex.compile(r"\p{Han}{2}$|\b\p{L}{2,}")
 
 def find_names(cased: str) -> Iterator[tuple[int, int]]:
     """Each name, and each part of one that may be used alone."""
-    for match in (each for context in _CONTEXTS for each in context.finditer(cased)):
+    for match in (each for context in compiled(_CONTEXTS) for each in context.finditer(cased)):
         start, end = match.span("name")
         if match.groupdict().get("bare") and _is_of_a_thing(cased, start, end):
             continue

@@ -95,8 +95,8 @@ def _is_phone(parts: list[str], written: str) -> bool:
         plans = (plan for plan in _plans_with(digits[1:]) if plan.trunk == "0")
         if any(len(parts) > 1 or (plan.is_mobile and len(digits) > 9) for plan in plans):
             return True
-    # Eight digits with a dash are far more often a range or a code.
-    if len(parts) == 1 or "." in written or (len(digits) == 8 and "-" in written):
+    # So few digits with one dash are far more often a range or a code.
+    if len(parts) == 1 or "." in written or (len(digits) < 10 and written.count("-") == 1):
         return False
     return any(
         parts in _groupings(plan, digits[cut:])
