@@ -35,6 +35,7 @@ from skills_app.models import (
     User,
 )
 from skills_app.models.privacy import mark_of
+from skills_app.queries.ids import sent_id
 from skills_app.queries.turns import conversation_of, in_steps, original_of, with_copies
 
 # These read every case, and may quote any.
@@ -67,6 +68,7 @@ def erase_user(user_id: str, *, actor: User) -> Receipt:
     with _erasing(actor) as console:
         if not user_id:
             raise Refused("no_user", _("Say whose conversations to erase."))
+        user_id = sent_id("user_id", user_id)
         theirs = Trace.objects.filter(user_id=user_id)
         kept = Lineage.objects.filter(customer=mark_of(user_id))
         # A runtime may name the user on only some turns, and those may have expired.
@@ -83,6 +85,7 @@ def erase_conversation(conversation_id: str, *, actor: User) -> Receipt:
     with _erasing(actor) as console:
         if not conversation_id:
             raise Refused("no_conversation", _("Say which conversation to erase."))
+        conversation_id = sent_id("conversation_id", conversation_id)
         turns = Trace.objects.filter(conversation_id=conversation_id)
         erased = _erase([turns], conversation_id=conversation_id)
         audit(actor, "erase_conversation", console, after=_note(erased))

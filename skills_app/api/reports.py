@@ -252,6 +252,7 @@ def reports_data(rows: Iterable[Report], live: Release | None) -> list[ReportDat
             case=case_data(report.case_id, report.case.case),
             details=list(map(mask, report.wrong_details.values if report.wrong_details else ())),
             fixed_in=fixed_in,
+            dismissal=mask(report.dismissal),
         )
         for report, fixed_in in with_fixes(rows, live)
     ]

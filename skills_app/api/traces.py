@@ -25,7 +25,6 @@ from skills_app.api.unknown import refuse_names
 from skills_app.api.wire import BatchParser, ConversationParser, Unchecked, query_of
 from skills_app.core.decision import Origin, Outcome, Question
 from skills_app.core.finding import BadInput
-from skills_app.core.masking import mask
 from skills_app.core.text import storable
 from skills_app.core.trace import Exchange, masked
 from skills_app.formats.traces import (
@@ -41,6 +40,7 @@ from skills_app.formats.traces import (
 )
 from skills_app.models import Report, Scope, Trace
 from skills_app.queries.downloads import traces_file
+from skills_app.queries.ids import shown_id, with_ids_shown
 from skills_app.queries.traces import find_traces
 from skills_app.sentences import say, say_problem
 
@@ -143,6 +143,7 @@ class Traces(APIView):
         """Newest first, with personal data masked unless a key that may asks to `reveal` it."""
         reveal = _reveals(request)
         traces, link = page_of(request, _found(request), ("-time", "-id"))
+        link = link and with_ids_shown(link)
         if reveal:
             note_reveal_to_key(key_of(request), traces)
         return Response({"next": link, "results": [_trace_data(each, reveal) for each in traces]})
@@ -195,9 +196,7 @@ class OneTrace(APIView):
 
 
 def _found(request: Request) -> QuerySet[Trace]:
-    filters = query_of(TraceQuery, request)
-    key = filters.pop("id")
-    return find_traces(**filters).filter(**{"key": key} if key else {})
+    return find_traces(**query_of(TraceQuery, request))
 
 
 def _reveals(request: Request) -> bool:
@@ -257,12 +256,12 @@ def _trace_data(trace: Trace, reveal: bool) -> dict[str, Any]:
     exchange = trace.exchange if reveal else masked(trace.exchange)
     decided = decision_data(exchange.decision)
     return {
-        "id": trace.key,
+        "id": trace.key if reveal else shown_id(trace.key),
         "number": trace.pk,
         "url": trace.get_absolute_url(),
         "time": trace.time,
-        "conversation_id": trace.conversation_id,
-        "user_id": trace.user_id if reveal else mask(trace.user_id),
+        "conversation_id": trace.conversation_id if reveal else shown_id(trace.conversation_id),
+        "user_id": trace.user_id if reveal else shown_id(trace.user_id),
         "release": trace.release_number,
         "message": exchange.conversation.latest,
         "offered": decided.pop("shortlist"),

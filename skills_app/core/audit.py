@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from skills_app.core.lint.credentials import without_secrets
 from skills_app.core.masking import mask, mask_id
 from skills_app.core.record import digest
 from skills_app.core.text import fold, storable
@@ -24,8 +25,8 @@ def recorded_side(target_type: str, side: Any) -> Any:
     """A case's words become a fingerprint, which still shows whether they changed."""
     if not isinstance(side, dict):
         return side
-    kept = dict(side)
-    for key, value in side.items():
+    kept = _without_secrets(side)
+    for key, value in kept.items():
         if target_type == "EvalCase" and key in _CUSTOMERS_WORDS and isinstance(value, dict):
             kept[key] = digest(_in_order(value))[:15]
         elif key in _FREE_TEXT and isinstance(value, str):
@@ -53,6 +54,14 @@ def _texts(value: Any) -> Iterator[str]:
         for key, item in value.items():
             # The keys here are skills' names. Elsewhere they are the console's own.
             yield from _texts(list(item.items()) if key == "versions" and item else item)
+
+
+def _without_secrets(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_secrets(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_secrets(item) for item in value]
+    return without_secrets(value) if isinstance(value, str) else value
 
 
 def _in_order(value: Any) -> Any:

@@ -1,11 +1,7 @@
 """Who did what to which, before and after."""
 
-from functools import cached_property
-from typing import Any
-
 from django.db import models
 
-from skills_app.core.audit import recorded_name, recorded_side
 from skills_app.models.base import Permanent
 from skills_app.models.people import User
 
@@ -35,15 +31,4 @@ class AuditEvent(Permanent):
         ]
 
     def __str__(self) -> str:
-        return f"{self.actor_name} {self.verb} {self.thing}"
-
-    # Rows never change, and early ones hold the words of test messages. Read through these two.
-
-    @property
-    def thing(self) -> str:
-        return recorded_name(self.target_type, self.target_id, self.target_name)
-
-    @cached_property
-    def sides(self) -> tuple[Any, Any]:
-        before, after = (recorded_side(self.target_type, s) for s in (self.before, self.after))
-        return before, after
+        return f"{self.actor_name} {self.verb} {self.target_name}"

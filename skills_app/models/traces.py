@@ -32,7 +32,19 @@ class TraceSource(models.TextChoices):
 
 def searchable(text: str) -> str:
     """With personal data as digests: a whole number finds its traces, but no part of it does."""
-    return " ".join(fold(as_tokens(text, _token)).replace("\0", " ").split())
+    return _folded(as_tokens(text, _token))
+
+
+def searched_text(exchange: Exchange) -> str:
+    """What was said and the details' values, as `searchable` as the words of a search."""
+    said = [m.content for m in exchange.conversation.messages if m.role in ("user", "assistant")]
+    given = [{k: str(v)} for call in exchange.decision.calls for k, v in call.arguments.items()]
+    said, given = as_tokens([said, given], _token)
+    return _folded(" ".join([*said, *(value for each in given for value in each.values())]))
+
+
+def _folded(text: str) -> str:
+    return " ".join(fold(text).replace("\0", " ").split())
 
 
 def _token(personal: str) -> str:
@@ -92,10 +104,7 @@ class Trace(models.Model):
         return reverse("trace", args=[self.pk])
 
     def hold(self, exchange: Exchange) -> "Trace":
-        decision, messages = exchange.decision, exchange.conversation.messages
-        spoken = [each.content for each in messages if each.role in ("user", "assistant")]
-        values = [str(value) for call in decision.calls for value in call.arguments.values()]
-        self.text = searchable("\n".join([*spoken, *values]))
+        decision, self.text = exchange.decision, searched_text(exchange)
         self.skill, self.outcome = decision.skill or NO_SKILL, decision.outcome
         self.has_guess, self.has_drift = exchange.has_guess, bool(exchange.drifted)
         return self.hold_outcome(exchange)

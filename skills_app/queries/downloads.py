@@ -7,13 +7,13 @@ from django.http import HttpResponse
 from django.utils import timezone, translation
 from django.utils.http import content_disposition_header
 
-from skills_app.core.masking import mask
 from skills_app.core.trace import masked
 from skills_app.formats.cases.write import case_rows, result_rows
 from skills_app.formats.tables_out import CONTENT_TYPES, cut_to_fit, write_table
 from skills_app.formats.traces import trace_rows
 from skills_app.models import AuditEvent, EvalCase, EvalRun, Trace, User
 from skills_app.queries.access import readable
+from skills_app.queries.ids import shown_id
 from skills_app.queries.starters import template_cases
 
 MOST_DOWNLOADED = 10_000
@@ -42,8 +42,8 @@ def results_file(run: EvalRun, kind: str, reader: User) -> HttpResponse:
 
 def traces_file(traces: QuerySet[Trace], kind: str) -> HttpResponse:
     rows = (
-        (each.key, timezone.localtime(each.time), mask(each.user_id), masked(each.exchange))
-        for each in traces[:MOST_DOWNLOADED].iterator()
+        (shown_id(t.key), timezone.localtime(t.time), shown_id(t.user_id), masked(t.exchange))
+        for t in traces[:MOST_DOWNLOADED].iterator()
     )
     return _table("conversations", kind, trace_rows(rows))
 

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from django.db.models import F, QuerySet, Sum, Value
 from django.utils import timezone
 
+from skills_app.core.conversation import Conversation
 from skills_app.core.evaluation.result import Rate
 from skills_app.core.health import group_messages
-from skills_app.core.masking import mask
+from skills_app.core.trace import masked_latest
 from skills_app.models import Report, Trace, TraceSource
 from skills_app.models.traces import Tally
 from skills_app.queries.tallies import SUMS, day_at, day_of, start_of
@@ -141,16 +142,16 @@ def traffic(since: datetime) -> QuerySet[Trace]:
 
 def unserved_groups(traces: QuerySet[Trace], most: int = 10) -> list[Group]:
     newest = traces.filter(outcome="none").order_by("-time").only("exchange")[:MOST_GROUPED]
-    said = [(row.exchange.conversation.latest, row.pk) for row in newest]
-    groups = group_messages([text[:_GROUPED_LENGTH] for text, _ in said], most)
+    said = [(row.exchange.conversation, row.pk) for row in newest]
+    groups = group_messages([each.latest[:_GROUPED_LENGTH] for each, _ in said], most)
     return [Group(len(places), _few(said[place] for place in places)) for places in groups]
 
 
-def _few(said: Iterable[tuple[str, int]]) -> list[tuple[str, int]]:
+def _few(said: Iterable[tuple[Conversation, int]]) -> list[tuple[str, int]]:
     """Masking is slow, so no more are masked than are shown."""
     shown: dict[str, int] = {}
-    for text, pk in said:
-        shown.setdefault(mask(text)[:_GROUPED_LENGTH], pk)
+    for conversation, pk in said:
+        shown.setdefault(masked_latest(conversation)[:_GROUPED_LENGTH], pk)
         if len(shown) == _SHOWN_OF_A_GROUP:
             break
     return list(shown.items())

@@ -254,7 +254,7 @@ def test_reactivating_brings_back_no_sign_in_key_or_link(member, admin, was_befo
     assert (key.get("me").status_code, member.open("/me").url, works(link)) == (200, "/me", True)
     if was_before_the_upgrade:
         User.objects.filter(pk=member.user.pk).update(is_active=False)
-        import_module("skills_app.migrations.0013_lasting_deactivation").end_ways_in(apps, None)
+        import_module("skills_app.migrations.0015_lasting_deactivation").end_ways_in(apps, None)
     else:
         set_active(False)
     assert ApiKey.objects.get().revoked

@@ -2,9 +2,11 @@ import ast
 import csv
 import io
 from datetime import UTC, datetime
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from openpyxl import load_workbook
@@ -108,7 +110,7 @@ def test_no_customers_words_or_keys_are_recorded(support, admin):
     assert "zebra" not in str(list(AuditEvent.objects.values()))
 
 
-def test_an_early_event_that_holds_a_customers_words_does_not_show_them(admin):
+def test_an_upgrade_takes_a_customers_words_out_of_early_events(admin):
     row = EvalCase.objects.first()
     event = AuditEvent.objects.create(
         actor=admin.user,
@@ -118,6 +120,8 @@ def test_an_early_event_that_holds_a_customers_words_does_not_show_them(admin):
         target_name=row.message,
         after=row.case.data(),
     )
+    import_module("skills_app.migrations.0016_audit_without_words").scrub(apps, None)
+    assert row.message.lower() not in str(list(AuditEvent.objects.values())).lower()
     for url in (f"/audit/{event.pk}", "/audit", "/audit.csv"):
         shown = admin.open(url).response.content.decode()
         assert f"test message #{row.pk}" in shown or f"#{row.pk}</a>" in shown

@@ -55,6 +55,6 @@ def test_a_bare_answer_is_masked_in_the_list_and_cannot_be_searched_for(support)
 def test_upgrading_leaves_older_traces_to_be_found_by_a_whole_number_alone(support):
     sent("电话是67010327")
     Trace.objects.update(text="电话是67010327")
-    import_module("skills_app.migrations.0013_lasting_deactivation").index_again(apps, None)
+    import_module("skills_app.migrations.0015_lasting_deactivation").index_again(apps, None)
     found = [support.open(f"/traces?search={each}").all("td a") for each in ("67010327", "6701")]
     assert list(map(len, found)) == [1, 0]

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from skills_app.core.case import ASK_BACK, Case
 from skills_app.core.conversation import Conversation
-from skills_app.core.masking import stand_in_value, stand_ins
+from skills_app.core.masking import stand_in_value
 from skills_app.core.record import Record, digest
 from skills_app.core.skill import NO_SKILL, Skill
 from skills_app.core.suggestions.split import is_kept_aside
@@ -67,8 +67,9 @@ def seeds_of(skill: Skill, cases: Iterable[Case]) -> list[Seed]:
         and len(case.conversation.messages) == 1
         and not (case.ask_back or case.conversation.today or is_kept_aside(case.message))
     ]
-    return [
-        Seed(message=stand_ins(" ".join(message.split())), params=stand_in_value(params))
+    swapped = (
+        stand_in_value([" ".join(message.split()), params])
         for message, params in known
         if message.strip() and len(message) < LONGEST_IDEA
-    ]
+    )
+    return [Seed(message=message, params=params) for message, params in swapped]

@@ -82,7 +82,7 @@ def event_rows(events: Iterable[AuditEvent]) -> Iterator[list[str]]:
             _who(event),
             str(verb.label) if verb else event.verb,
             str(THINGS.get(event.target_type, event.target_type)),
-            event.thing,
+            event.target_name,
             *(
                 "\n".join(f"{label}: {text.strip()}" for label, text in side.items())
                 for side in describer.sides(event)
@@ -111,11 +111,11 @@ def _who(event: AuditEvent) -> str:
 
 def _thing(event: AuditEvent) -> str:
     if event.target_type == "Study":
-        return str(_STUDIES.get(event.thing.partition(" ")[0], event.thing))
+        return str(_STUDIES.get(event.target_name.partition(" ")[0], event.target_name))
     if event.verb != "reveal":
-        return event.thing
+        return event.target_name
     words = _("conversation %s") if event.target_type == "Trace" else _("through the key “%s”")
-    return words % event.thing
+    return words % event.target_name
 
 
 def _links(events: Sequence[AuditEvent]) -> dict[tuple[str, str], str]:

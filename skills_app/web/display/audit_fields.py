@@ -107,7 +107,7 @@ class EventDescriber(Describer):
         """Before and after, by label, with only what differs."""
         old, new = (
             {field.label: field.text for field in self._side(event.verb, side) if field.text}
-            for side in event.sides
+            for side in (event.before, event.after)
         )
         return (
             {label: text for label, text in old.items() if new.get(label) != text},

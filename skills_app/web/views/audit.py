@@ -31,7 +31,7 @@ def event_list(request: Request) -> HttpResponse:
 def event_page(request: Request, pk: int) -> HttpResponse:
     require_admin(request.user)
     [entry] = describe_events([get_object_or_404(AuditEvent, pk=pk)], whole=True)
-    before, after = entry.event.sides
+    before, after = entry.event.before, entry.event.after
     raw = {"verb": entry.event.verb, "before": before, "after": after}
     return render(request, "audit/event.html", {"entry": entry, "raw": raw})
 

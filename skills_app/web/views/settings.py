@@ -19,6 +19,7 @@ from skills_app.web.display.erasure import describe_erasure
 from skills_app.web.forms.router import RouterForm
 from skills_app.web.forms.settings import EndpointForm, EraseForm, KeyForm, RulesForm
 from skills_app.web.http import Request, posted, refusals_shown_on
+from skills_app.web.once import show_once, shown_once
 
 
 def routing(request: Request) -> HttpResponse:
@@ -76,11 +77,12 @@ def drop_replies(request: Request) -> HttpResponse:
 @never_cache
 def key_list(request: Request) -> HttpResponse:
     require_admin(request.user)
-    form, secret = KeyForm(posted(request)), ""
+    form = KeyForm(posted(request))
     if form.is_valid():
         with refusals_shown_on(form):
-            secret, form = setup.create_key(actor=request.user, **form.cleaned_data), KeyForm()
-    context = {"form": form, "secret": secret, "keys": ApiKey.objects.select_related("user")}
+            secret = setup.create_key(actor=request.user, **form.cleaned_data)
+            return show_once(request, request.path, secret=secret)
+    context = {"form": form, "keys": ApiKey.objects.select_related("user"), **shown_once(request)}
     return render(request, "settings/keys.html", context)
 
 

@@ -19,13 +19,13 @@ from skills_app.actions.rules import require_admin, require_reporter
 from skills_app.actions.traces import try_conversation
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.excerpt import Excerpt
-from skills_app.core.masking import mask
 from skills_app.core.skill import Definition
 from skills_app.core.trace import masked
 from skills_app.models import Agent, Change, Report, Trace
 from skills_app.queries.access import can_dismiss, can_reveal
 from skills_app.queries.catalogue import live_catalogue, live_release, snapshot
 from skills_app.queries.downloads import MOST_DOWNLOADED, traces_file
+from skills_app.queries.ids import shown_id, with_ids_shown
 from skills_app.queries.inbox import open_changes
 from skills_app.queries.traces import find_traces, fixed_in, other_turns, with_fixes
 from skills_app.queries.turns import conversation_of, original_of
@@ -42,6 +42,8 @@ _TURNS_SHOWN = 50
 
 def trace_list(request: Request) -> HttpResponse:
     form, traces = _filtered(request)
+    if (shown := with_ids_shown(request.get_full_path())) != request.get_full_path():
+        return redirect(shown)
     page = page_of_many(request, traces)
     reported = set(
         Report.objects.filter(trace__in=[each.pk for each in page]).values_list("trace", flat=True)
@@ -79,9 +81,9 @@ def trace_page(request: Request, pk: int) -> HttpResponse:
     context = explain(trace.exchange if is_revealed else hidden, then, expected)
     context |= {
         "trace": trace,
-        "user_id": trace.user_id if is_revealed else mask(trace.user_id),
+        "user_id": trace.user_id if is_revealed else shown_id(trace.user_id),
         "is_revealed": is_revealed,
-        "has_masked": hidden != trace.exchange or mask(trace.user_id) != trace.user_id,
+        "has_masked": hidden != trace.exchange or shown_id(trace.user_id) != trace.user_id,
         "can_reveal": can_reveal(request.user),
         "is_assumed": trace.exchange.from_runtime
         and not trace.release_number

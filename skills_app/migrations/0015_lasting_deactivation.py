@@ -29,7 +29,7 @@ def index_again(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("skills_app", "0009_pending_cases")]
+    dependencies = [("skills_app", "0014_erasure")]
 
     operations = [
         migrations.AddField(
