@@ -20,7 +20,8 @@ def save_level(level: PermissionLevel, *, actor: User) -> Change | None:
     """Returns the change that holds its new rules, if they have to wait for a review."""
     require_admin(actor)
     lock_catalogue()
-    before = PermissionLevel.objects.filter(pk=level.pk).values().first()
+    stored = PermissionLevel.objects.filter(pk=level.pk).first()
+    before = model_to_dict(stored) if stored else None
     if before and before["key"] != level.key:
         raise Refused("key", _("Skills refer to a level by its machine name, so that stays."))
     if not level.name and level.key not in STANDARD_NAMES:

@@ -74,9 +74,8 @@ def _found(request: Request) -> QuerySet[AuditEvent]:
 
 
 def _event(row: AuditEvent) -> EventData:
-    before, after = row.before, row.after
     message = say_event(row.verb, row.actor_name, row.target_name)
-    return EventData.of(row, actor=row.actor_id, message=message, before=before, after=after)
+    return EventData.of(row, actor=row.actor_id, message=message, thing=row.target_name)
 
 
 def _rows(events: Iterable[AuditEvent]) -> Iterator[list[str]]:

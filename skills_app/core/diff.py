@@ -40,7 +40,7 @@ def diff_lines(old: str, new: str) -> list[Segment]:
         _INVISIBLE.sub(lambda found: f"<U+{ord(found[0]):04X}>", text).splitlines(keepends=True)
         for text in (old, new)
     )
-    segments = []
+    segments: list[Segment] = []
     for group in SequenceMatcher(None, before, after).get_grouped_opcodes(2):
         segments += [Segment("same", "…\n")] if segments else []
         for tag, i, j, k, m in group:

@@ -1,5 +1,7 @@
 """A change: what it proposes, and what people said about it."""
 
+from typing import Any
+
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -45,7 +47,9 @@ class Change(models.Model):
     release = models.ForeignKey("Release", models.PROTECT, null=True, related_name="changes")
     made_release = models.BooleanField(default=False)
     # Those that counted when it was published.
-    approvals = models.ManyToManyField("Review", related_name="+")
+    approvals: "models.ManyToManyField[Review, Any]" = models.ManyToManyField(
+        "Review", related_name="+"
+    )
     created = models.DateTimeField(default=timezone.now)
     updated = models.DateTimeField(default=timezone.now)
 

@@ -63,7 +63,7 @@ def owners_by_change(changes: QuerySet[Change] | Collection[int]) -> dict[int, s
         for skill in live_catalogue().skills
         if skill.definition.level == key
     }
-    found = defaultdict(set)
+    found: dict[int, set[Owner]] = defaultdict(set)
     for label in LabelEdit.objects.filter(change__in=changes).select_related("skill", "owner"):
         (touched if label.owner else edited).add((label.change_id, label.skill.name))
         found[label.change_id] |= {label.owner} if label.owner else set()

@@ -30,6 +30,7 @@ def approve_and_publish(page):
     page.get_by_role("button", name="Approve").wait_for()
     for box in page.locator("[name=accepted]").all():
         box.check()
+    page.get_by_label("Comment").fill("What breaks is rare.")
     press(page, "Approve")
     page.get_by_role("button", name="Publish").dblclick()
     expect(page.get_by_role("heading", name="Release 2 Live")).to_be_visible()

@@ -54,7 +54,7 @@ def test_a_run_resumes_without_paying_again_and_the_draft_is_kept(processes, mod
 def test_a_publish_that_is_cut_off_leaves_nothing_and_can_be_repeated(
     processes, owner, reviewer, change
 ):
-    approved = reviewer.approve(change, accepted=owner.compare(change)["broken"])
+    approved = reviewer.approve(change, comment="Rare.", accepted=owner.compare(change)["broken"])
     assert approved.json()["blockers"] == []
     key, before = create_key("--scope=manage", "--user=owner"), row_counts()
     # The audit record is written after the versions, the release and the deployment.

@@ -60,6 +60,8 @@ def test_its_story_can_be_followed_from_the_complaint_to_the_fix():
     owner.press("Compare with live", summary="查询快递到哪了。", **typed)
     do_queued_runs()
     url = owner.reload().follow("Ask for review").press("Send to the reviewers").url
-    reviewer.open(url).press("Approve", accepted=reviewer.values("[name=accepted]"))
+    reviewer.open(url).press(
+        "Approve", comment="Rare.", accepted=reviewer.values("[name=accepted]")
+    )
     reviewer.press("Publish")
     assert "已在发布版 2 修复" in support.reload().text

@@ -82,7 +82,10 @@ def test_drawing_the_boundary_gives_both_skills_a_line_in_one_change(owner, supp
     owner.open("/overlaps").follow("Draw the boundary").press(
         "Open the change", second="Money paid back"
     )
-    assert owner.all("ins") == [f"{LIVE} → Track a parcel", "Money paid back → Check a refund"]
+    assert owner.all(".text ins") == [
+        f"{LIVE} → Track a parcel",
+        "Money paid back → Check a refund",
+    ]
 
 
 def test_the_sentence_that_decided_a_result(owner):
