@@ -28,7 +28,7 @@ def fill(events: int) -> None:
     """Mostly saved drafts, as in use. One batch is made, and the database copies it."""
     from django.db import connection, transaction
 
-    from skills_app.core.audit import searched_text
+    from skills_app.analysis.audit import searched_text
     from skills_app.models import AuditEvent, User
 
     rng, rows = random.Random(1), []

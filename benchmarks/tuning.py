@@ -13,11 +13,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+from skills_app.analysis.evaluation.result import Rate
+from skills_app.analysis.tuning.cases import SEED
+from skills_app.analysis.tuning.settings import Suggestion, suggest
 from skills_app.core.catalogue import Catalogue
-from skills_app.core.evaluation.result import Rate
 from skills_app.core.routing.router import Router
-from skills_app.core.tuning.cases import SEED
-from skills_app.core.tuning.suggestion import Suggestion, suggest
 from skills_app.formats.cases.read import read_case_file
 from skills_app.formats.skills.read import read_skills
 from skills_app.providers.embedders import open_embedder

@@ -18,16 +18,16 @@ from time import perf_counter
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from skills_app.analysis.evaluation.comparison import compare, evaluate
+from skills_app.analysis.evaluation.result import CaseResult
+from skills_app.analysis.evaluation.summary import mcnemar
+from skills_app.analysis.suggestions.split import split_cases
+from skills_app.analysis.suggestions.suggest import choose_wording
+from skills_app.analysis.suggestions.tryout import Bench, count, reworded
 from skills_app.core.case import Case
 from skills_app.core.catalogue import Catalogue
-from skills_app.core.evaluation.comparison import compare, evaluate
-from skills_app.core.evaluation.result import CaseResult
-from skills_app.core.evaluation.summary import mcnemar
 from skills_app.core.routing.protocols import Embedder
 from skills_app.core.routing.router import Router
-from skills_app.core.suggestions.split import split_cases
-from skills_app.core.suggestions.suggest import choose_wording
-from skills_app.core.suggestions.trial import Bench, count, reworded
 from skills_app.formats.cases.read import read_case_file
 from skills_app.formats.skills.read import read_skills
 from skills_app.providers.embedders import open_embedder

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from skills_app.actions.news import tell_of_alert
 from skills_app.actions.rules import audit, require
-from skills_app.core.health import has_dropped
+from skills_app.analysis.health import has_dropped
 from skills_app.models import Alert, Skill, User
 from skills_app.queries.access import edits_for, reviews_for
 from skills_app.queries.catalogue import catalogue_of

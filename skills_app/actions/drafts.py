@@ -7,9 +7,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from skills_app.actions.rules import Refused, audit, contribute, lock_for_editing, require_admin
+from skills_app.analysis.merge import changed_fields, fields_of, merge
 from skills_app.core.catalogue import RouterEdit, RouterSettings
 from skills_app.core.lint.secrets import held_secrets
-from skills_app.core.merge import changed_fields, fields_of, merge
 from skills_app.core.skill import Definition
 from skills_app.models import (
     Change,

@@ -14,7 +14,7 @@ from skills_app.actions.rules import Refused, audit, lock_catalogue, require_adm
 from skills_app.actions.spans import forget_spans
 from skills_app.actions.tallies import lock_traces
 from skills_app.actions.wiping import wipe, zero_what_is_deleted
-from skills_app.core.audit import recorded_name, searched_text
+from skills_app.analysis.audit import recorded_name, searched_text
 from skills_app.core.finding import Finding
 from skills_app.models import (
     UNDER_WAY,

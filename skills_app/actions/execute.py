@@ -17,11 +17,11 @@ from skills_app.actions.leases import renewing
 from skills_app.actions.news import tell_of_comparison
 from skills_app.actions.routers import concurrency_for, routers_for_cases
 from skills_app.actions.wiping import leaving_nothing_erased
+from skills_app.analysis.evaluation.comparison import compare
+from skills_app.analysis.evaluation.order import likely_to_move_first
+from skills_app.analysis.evaluation.result import CaseResult
+from skills_app.analysis.evaluation.summary import destination, summarise
 from skills_app.core.case import Case
-from skills_app.core.evaluation.comparison import compare
-from skills_app.core.evaluation.order import likely_to_move_first
-from skills_app.core.evaluation.result import CaseResult
-from skills_app.core.evaluation.summary import destination, summarise
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.models import UNDER_WAY, EvalResult, EvalRun, RunState
 from skills_app.queries.catalogue import snapshot

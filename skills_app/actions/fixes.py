@@ -2,8 +2,8 @@
 
 from skills_app.actions.routers import route_once
 from skills_app.actions.studies import Progress, start_study
-from skills_app.core.evaluation.result import Arm
-from skills_app.core.evaluation.scoring import score
+from skills_app.analysis.evaluation.result import Arm
+from skills_app.analysis.evaluation.scoring import score
 from skills_app.core.record import Record
 from skills_app.models import Change, Release, Report, Study, User
 from skills_app.queries.catalogue import catalogue_of, releases

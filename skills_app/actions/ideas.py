@@ -10,10 +10,10 @@ from skills_app.actions.cases import CaseExists, add_case, require_case_author
 from skills_app.actions.routers import concurrency_for, routers_for_cases
 from skills_app.actions.rules import Refused
 from skills_app.actions.studies import Progress, start_study
+from skills_app.analysis.ideas.gather import gather_ideas
+from skills_app.analysis.ideas.idea import Ideas
 from skills_app.core.case import Case
 from skills_app.core.finding import Finding, ProviderError
-from skills_app.core.ideas.gather import gather_ideas
-from skills_app.core.ideas.idea import Ideas
 from skills_app.models import EvalCase, Skill, Study, User
 from skills_app.queries.suggestions import setting_of
 

@@ -10,9 +10,9 @@ from skills_app.actions.cases import require_case_author, store_cases
 from skills_app.actions.changes import require_editor
 from skills_app.actions.publish import enact
 from skills_app.actions.rules import Refused, audit, lock_catalogue
+from skills_app.analysis.versioning import FIRST
 from skills_app.core.catalogue import DEFAULT_EMBEDDER, NO_EMBEDDER, RouterEdit, RouterSettings
 from skills_app.core.finding import BadInput, Finding, Problem, ProviderError
-from skills_app.core.versioning import FIRST
 from skills_app.formats.cases.read import CaseFile
 from skills_app.formats.skills.read import SkillFiles
 from skills_app.models import (

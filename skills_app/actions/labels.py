@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from skills_app.actions.cases import CaseExists, check_content, require_case_author, store_cases
 from skills_app.actions.lineage import note_lineage, require_held
 from skills_app.actions.rules import Refused, audit, lock_catalogue, require_reporter
+from skills_app.analysis.excerpt import Excerpt
 from skills_app.core.case import ASK_BACK, Case, Kind
-from skills_app.core.excerpt import Excerpt
 from skills_app.core.skill import NO_SKILL
 from skills_app.models import EvalCase, Trace, User
 from skills_app.queries.replay import case_like

@@ -1,7 +1,7 @@
 """Estimating what an edit will move. Nothing is saved but the embedder's cache."""
 
 from skills_app.actions.routers import embedder_for
-from skills_app.core.advice.estimate import Move
+from skills_app.analysis.estimate import Move
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.skill import Skill
 from skills_app.queries.advice import estimator_for

@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.utils.text import Truncator
 
 from skills_app.actions.announce import announce
-from skills_app.core.differences import differences
+from skills_app.analysis.differences import differences
+from skills_app.analysis.masking import mask
 from skills_app.core.finding import Finding
-from skills_app.core.masking import mask
 from skills_app.core.text import storable
 from skills_app.models import (
     Alert,

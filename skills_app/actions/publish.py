@@ -15,7 +15,7 @@ from skills_app.actions.news import tell_of_publishing, tell_of_rollback
 from skills_app.actions.rules import Refused, audit, lock_catalogue, lock_open, require
 from skills_app.actions.runs import repeat_stale_runs, store_snapshot
 from skills_app.actions.secrets import refuse_secrets_in
-from skills_app.core.evaluation.gate import Check, find_blockers
+from skills_app.analysis.evaluation.gate import Check, find_blockers
 from skills_app.formats.skills.release import release_yaml
 from skills_app.models import (
     Change,

@@ -7,7 +7,7 @@ from skills_app.actions.routers import concurrency_for, routers_for_replay
 from skills_app.actions.rules import Refused, lock_open, require_reporter
 from skills_app.actions.runs import require_comparer
 from skills_app.actions.studies import Progress, start_study
-from skills_app.core.replay import Replay, replay
+from skills_app.analysis.replay import Replay, replay
 from skills_app.models import Change, Study, User
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.replay import MOST, recent_traffic

@@ -11,10 +11,10 @@ from skills_app.actions.labels import case_from, take_back_test
 from skills_app.actions.lineage import note_lineage
 from skills_app.actions.news import tell_of_report
 from skills_app.actions.rules import Refused, audit, lock_catalogue, require, require_reporter
+from skills_app.analysis.evaluation.complaint import WrongDetails, is_one_choice
+from skills_app.analysis.excerpt import Excerpt
+from skills_app.analysis.masking import stand_ins
 from skills_app.core.catalogue import Catalogue
-from skills_app.core.evaluation.complaint import WrongDetails, is_one_choice
-from skills_app.core.excerpt import Excerpt
-from skills_app.core.masking import stand_ins
 from skills_app.models import Owner, Report, Trace, User
 from skills_app.queries.access import can_dismiss
 from skills_app.queries.catalogue import live_release, snapshot

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from skills_app.actions.news import tell_of_verdict
 from skills_app.actions.rules import Refused, audit, lock_open, require
-from skills_app.core.evaluation.gate import find_blockers
+from skills_app.analysis.evaluation.gate import find_blockers
 from skills_app.models import Change, ChangeState, Review, User, Verdict
 from skills_app.queries.access import can_comment, can_review
 from skills_app.queries.evidence import evidence_for, last_finished_run

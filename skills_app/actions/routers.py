@@ -9,17 +9,17 @@ from pydantic import SecretStr
 
 from skills_app.actions.replies import StoredReplies
 from skills_app.actions.request_limit import limited
+from skills_app.analysis.evaluation.comparison import Estimate, estimate_calls
+from skills_app.analysis.tuning.contest import Entrant
+from skills_app.analysis.tuning.timing import Stopwatch, TimedChat, TimedRouter
 from skills_app.core.case import Case
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Decision
-from skills_app.core.evaluation.comparison import Estimate, estimate_calls
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.routing.protocols import ChatModel, Embedder
 from skills_app.core.routing.reply_stores import MemoryReplies, TalliedReplies
 from skills_app.core.routing.router import Router
-from skills_app.core.tuning.contest import Entrant
-from skills_app.core.tuning.timing import Stopwatch, TimedChat, TimedRouter
 from skills_app.models import Endpoint
 from skills_app.providers.chat import OpenAIChat
 from skills_app.providers.embedders import open_embedder

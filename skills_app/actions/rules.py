@@ -7,7 +7,7 @@ from django.db.models import Model, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from skills_app.core.audit import recorded_name, recorded_side, searched_text
+from skills_app.analysis.audit import recorded_name, recorded_side, searched_text
 from skills_app.models import AuditEvent, Change, Console, User
 from skills_app.queries.access import can_edit_change, can_report, is_admin
 from skills_app.queries.downloads import MOST_DOWNLOADED

@@ -11,11 +11,11 @@ from django.db.models import Field, JSONField, Model, Q, TextField
 from django.db.models.functions import Cast
 
 from skills_app.actions.runs import store_snapshot
-from skills_app.core.audit import searched_text
+from skills_app.analysis.audit import searched_text
+from skills_app.analysis.withdrawal import Withdrawal
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.lint.credentials import searchable
 from skills_app.core.record import Record
-from skills_app.core.withdrawal import Withdrawal
 from skills_app.formats.archives import unzip
 from skills_app.formats.skills.release import release_yaml
 from skills_app.models import (

@@ -14,10 +14,10 @@ from skills_app.actions.runs import repeat_stale_runs
 from skills_app.actions.secret_copies import drop_uploads, rewrite_rows, tables
 from skills_app.actions.tallies import lock_traces
 from skills_app.actions.wiping import wipe
-from skills_app.core.differences import differences
+from skills_app.analysis.differences import differences
+from skills_app.analysis.withdrawal import Withdrawal
 from skills_app.core.lint.secrets import held_secrets, secret_errors
 from skills_app.core.skill import Definition
-from skills_app.core.withdrawal import Withdrawal
 from skills_app.models import (
     UNDER_WAY,
     Erasure,

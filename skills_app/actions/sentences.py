@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from skills_app.actions.routers import router_for_traffic
 from skills_app.actions.rules import Refused, require_reporter
 from skills_app.actions.studies import Progress, start_study
-from skills_app.core.advice.sentences import Omissions, leave_each_out
+from skills_app.analysis.deciding_sentence import Omissions, leave_each_out
 from skills_app.core.conversation import Conversation
 from skills_app.models import EvalCase, EvalRun, Report, Study, Trace, User
 from skills_app.queries.catalogue import live_release, snapshot

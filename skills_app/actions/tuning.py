@@ -10,10 +10,10 @@ from skills_app.actions.routers import concurrency_for, entrant_for, routers_for
 from skills_app.actions.rules import Refused, lock_for_editing, lock_open, require
 from skills_app.actions.runs import require_comparer
 from skills_app.actions.studies import Progress, start_study
+from skills_app.analysis.tuning.cases import Basis, split, telling
+from skills_app.analysis.tuning.contest import Contest, Side, differ, hold_contest
+from skills_app.analysis.tuning.settings import Suggestion, suggest
 from skills_app.core.finding import Finding
-from skills_app.core.tuning.cases import Basis, split, telling
-from skills_app.core.tuning.contest import Contest, Side, differ, hold_contest
-from skills_app.core.tuning.suggestion import Suggestion, suggest
 from skills_app.models import Change, Study, User
 from skills_app.queries.access import is_admin
 from skills_app.queries.proposal import Proposal

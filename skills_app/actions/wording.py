@@ -9,10 +9,10 @@ from skills_app.actions.drafts import save_draft
 from skills_app.actions.routers import concurrency_for, embedder_for, routers_for_cases
 from skills_app.actions.rules import Refused, audit, lock_for_editing
 from skills_app.actions.studies import Progress, start_study
+from skills_app.analysis.suggestions.split import split_cases
+from skills_app.analysis.suggestions.suggest import Suggestion, choose_wording, report_on
+from skills_app.analysis.suggestions.tryout import Bench
 from skills_app.core.finding import Finding, ProviderError
-from skills_app.core.suggestions.split import split_cases
-from skills_app.core.suggestions.suggest import Suggestion, choose_wording, report_on
-from skills_app.core.suggestions.trial import Bench
 from skills_app.models import Change, EvalCase, Skill, Study, User
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.suggestions import wording_study

@@ -13,12 +13,12 @@ from rest_framework.views import APIView
 from skills_app.actions import changes, review
 from skills_app.actions.drafts import set_router
 from skills_app.actions.publish import publish
+from skills_app.analysis.evaluation.gate import find_blockers
 from skills_app.api.access import actor_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Remark, Shape, Username, list_of, reply
 from skills_app.api.wire import Body, Id, Text, body_of, query_of
 from skills_app.core.catalogue import RouterSettings
-from skills_app.core.evaluation.gate import find_blockers
 from skills_app.models import Change, ChangeState, Endpoint, Review, Verdict
 from skills_app.models.setup import check_request_fields
 from skills_app.queries.deployments import Fate, fate_of

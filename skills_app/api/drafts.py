@@ -13,6 +13,7 @@ from rest_framework.views import APIView
 from skills_app.actions import drafts
 from skills_app.actions.rules import require_change_editor
 from skills_app.actions.skills import create_skill
+from skills_app.analysis.merge import clashes
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response
 from skills_app.api.paging import PageQuery, listed
@@ -22,7 +23,6 @@ from skills_app.api.unknown import OpenBody, refuse_names
 from skills_app.api.wire import Body, Named, body_of, fields_of
 from skills_app.core import skill as core
 from skills_app.core.finding import bad_input
-from skills_app.core.merge import clashes
 from skills_app.formats.skills.entry import read_entry
 from skills_app.formats.skills.release import skill_data
 from skills_app.models import Change, Draft, Owner, Skill, Version

@@ -16,6 +16,9 @@ from skills_app.actions import erasure, reports
 from skills_app.actions.labels import label_trace, make_test
 from skills_app.actions.rules import require_reporter
 from skills_app.actions.traces import try_conversation
+from skills_app.analysis.evaluation.complaint import details_of
+from skills_app.analysis.excerpt import Excerpt
+from skills_app.analysis.masking import mask
 from skills_app.api.access import actor_of
 from skills_app.api.cases import CaseData, CaseStanding, case_data, case_response
 from skills_app.api.deployments import Reason
@@ -24,9 +27,6 @@ from skills_app.api.shapes import Shape, Username, list_of, reply, written
 from skills_app.api.wire import Body, Row, Text, body_of, query_of
 from skills_app.core.conversation import Conversation, Message, Role
 from skills_app.core.decision import Outcome
-from skills_app.core.evaluation.complaint import details_of
-from skills_app.core.excerpt import Excerpt
-from skills_app.core.masking import mask
 from skills_app.models import Change, EvalCase, Release, Report, Trace
 from skills_app.queries.catalogue import live_release
 from skills_app.queries.traces import open_reports, with_fixes

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, create_model
 from rest_framework.response import Response
 
+from skills_app.analysis.merge import changed_fields, fields_of
 from skills_app.core.finding import Finding
-from skills_app.core.merge import changed_fields, fields_of
 from skills_app.core.skill import Definition
 from skills_app.formats.tables_out import CONTENT_TYPES
 from skills_app.sentences import say

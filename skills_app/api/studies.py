@@ -13,13 +13,13 @@ from skills_app.actions.replay import start_replay
 from skills_app.actions.rules import require_reporter
 from skills_app.actions.sentences import ask_of_case, ask_which_sentence, question_of
 from skills_app.actions.studies import cancel_study
+from skills_app.analysis.deciding_sentence import Omissions
+from skills_app.analysis.replay import Replay
 from skills_app.api.access import actor_of
 from skills_app.api.reports import trace_for
 from skills_app.api.runs import JobData, job_data
 from skills_app.api.shapes import Shape, reply
 from skills_app.api.wire import Body, Id, Row, body_of
-from skills_app.core.advice.sentences import Omissions
-from skills_app.core.replay import Replay
 from skills_app.models import Change, EvalCase, EvalRun, Study
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.replay import MOST, last_replay, still_held

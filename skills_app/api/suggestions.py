@@ -14,13 +14,13 @@ from skills_app.actions.cases import require_case_author
 from skills_app.actions.ideas import accept_ideas, ask_for_ideas
 from skills_app.actions.rules import Refused, require_change_editor
 from skills_app.actions.wording import accept_wording, suggest_wording
+from skills_app.analysis.suggestions.suggest import Outcome
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response
 from skills_app.api.shapes import Shape, Tallied, reply
 from skills_app.api.studies import Studied, StudyData, StudySeen, started, study_data
 from skills_app.api.wire import Body, Text, body_of
 from skills_app.core.skill import Wording
-from skills_app.core.suggestions.suggest import Outcome
 from skills_app.models import Change, Skill
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.suggestions import Offer, on_offer, setting_of, wording_study

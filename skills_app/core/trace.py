@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from skills_app.analysis.masking import mask, mask_value
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Decision, Source
-from skills_app.core.masking import mask, mask_value
-from skills_app.core.provenance.sources import find_sources
+from skills_app.core.origins.sources import find_sources
 from skills_app.core.record import Record
 from skills_app.core.schema import find_misfits
 from skills_app.core.skill import Definition

@@ -9,9 +9,9 @@ from django.db import migrations, models
 
 import skills_app.core.case
 import skills_app.core.catalogue
-import skills_app.core.evaluation.complaint
-import skills_app.core.evaluation.gate
-import skills_app.core.evaluation.result
+import skills_app.analysis.evaluation.complaint
+import skills_app.analysis.evaluation.gate
+import skills_app.analysis.evaluation.result
 import skills_app.core.finding
 import skills_app.core.routing.protocols
 import skills_app.core.skill
@@ -536,12 +536,12 @@ class Migration(migrations.Migration):
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "fingerprint",
-                    skills_app.models.base.RecordField(skills_app.core.evaluation.gate.Fingerprint),
+                    skills_app.models.base.RecordField(skills_app.analysis.evaluation.gate.Fingerprint),
                 ),
                 (
                     "summary",
                     skills_app.models.base.RecordField(
-                        skills_app.core.evaluation.result.Summary, null=True
+                        skills_app.analysis.evaluation.result.Summary, null=True
                     ),
                 ),
                 (
@@ -729,11 +729,11 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "before",
-                    skills_app.models.base.RecordField(skills_app.core.evaluation.result.Rate),
+                    skills_app.models.base.RecordField(skills_app.analysis.evaluation.result.Rate),
                 ),
                 (
                     "after",
-                    skills_app.models.base.RecordField(skills_app.core.evaluation.result.Rate),
+                    skills_app.models.base.RecordField(skills_app.analysis.evaluation.result.Rate),
                 ),
                 ("dismissed", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
@@ -934,7 +934,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("chosen", models.CharField(max_length=200)),
-("wrong_details", skills_app.models.base.RecordField(skills_app.core.evaluation.complaint.WrongDetails, null=True)),
+("wrong_details", skills_app.models.base.RecordField(skills_app.analysis.evaluation.complaint.WrongDetails, null=True)),
 ("release_number", models.PositiveIntegerField(null=True)),
                 ("comment", models.TextField(blank=True)),
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
@@ -1232,7 +1232,7 @@ class Migration(migrations.Migration):
                 (
                     "result",
                     skills_app.models.base.RecordField(
-                        skills_app.core.evaluation.result.CaseResult
+                        skills_app.analysis.evaluation.result.CaseResult
                     ),
                 ),
                 ("movement", models.CharField(max_length=12)),

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import migrations
 
-from skills_app.core.audit import recorded_name, recorded_side, searched_text
+from skills_app.analysis.audit import recorded_name, recorded_side, searched_text
 
 _STEP = 500
 

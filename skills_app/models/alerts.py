@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
-from skills_app.core.evaluation.result import Rate
+from skills_app.analysis.evaluation.result import Rate
 from skills_app.models.base import RecordField
 from skills_app.models.releases import Release
 from skills_app.models.skills import Skill

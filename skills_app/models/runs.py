@@ -4,9 +4,9 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from skills_app.analysis.evaluation.gate import Fingerprint
+from skills_app.analysis.evaluation.result import CaseResult, Summary
 from skills_app.core.case import Case
-from skills_app.core.evaluation.gate import Fingerprint
-from skills_app.core.evaluation.result import CaseResult, Summary
 from skills_app.core.routing.protocols import Reply
 from skills_app.models.base import Permanent, RecordField, one_of
 from skills_app.models.cases import EvalCase

@@ -11,7 +11,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from skills_app.core.advice.secrets import find_secret
+from skills_app.analysis.advice.secrets import find_secret
 from skills_app.core.routing.prompts import OWN_FIELDS
 from skills_app.models.people import User
 from skills_app.providers.server import is_web_address

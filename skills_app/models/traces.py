@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
-from skills_app.core.evaluation.complaint import WrongDetails
-from skills_app.core.masking import as_tokens
+from skills_app.analysis.evaluation.complaint import WrongDetails
+from skills_app.analysis.masking import as_tokens
 from skills_app.core.skill import NO_SKILL
 from skills_app.core.text import fold
 from skills_app.core.trace import Exchange

@@ -8,8 +8,8 @@ from django.db.models import Model, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from skills_app.analysis.replay import unquoted
 from skills_app.core.finding import Finding
-from skills_app.core.replay import unquoted
 from skills_app.models import CaseEdit, Change, EvalCase, EvalResult, Owner, Report, Role, User
 
 M = TypeVar("M", bound=Model)

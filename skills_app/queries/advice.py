@@ -8,9 +8,9 @@ from threading import Lock
 
 from django.utils import timezone
 
-from skills_app.core.advice import advise
-from skills_app.core.advice.estimate import Estimator
-from skills_app.core.advice.removed import removed_word_advice
+from skills_app.analysis.advice import advise
+from skills_app.analysis.advice.removed import removed_word_advice
+from skills_app.analysis.estimate import Estimator
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.finding import Finding
 from skills_app.core.record import digest

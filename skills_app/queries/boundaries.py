@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from skills_app.core.advice.overlap import line_for
+from skills_app.analysis.overlaps import line_for
 from skills_app.models import User
 from skills_app.queries.catalogue import live_catalogue, live_release
 from skills_app.queries.overlaps import confused_pairs, pair_of

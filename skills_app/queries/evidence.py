@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from skills_app.core.evaluation.gate import Approval, Evidence, Objection, RunEvidence
+from skills_app.analysis.evaluation.gate import Approval, Evidence, Objection, RunEvidence
 from skills_app.core.lint.errors import catalogue_errors
 from skills_app.core.text import gist
 from skills_app.models import (

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from django.db.models import F, QuerySet, Sum, Value
 from django.utils import timezone
 
+from skills_app.analysis.evaluation.result import Rate
+from skills_app.analysis.health import group_messages
 from skills_app.core.conversation import Conversation
-from skills_app.core.evaluation.result import Rate
-from skills_app.core.health import group_messages
 from skills_app.core.trace import masked_latest
 from skills_app.models import Report, Trace, TraceSource
 from skills_app.models.traces import Tally

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from django.db.models.functions import Length
 from django.utils.crypto import salted_hmac
 
-from skills_app.core.masking import HIDDEN, mask_id
+from skills_app.analysis.masking import HIDDEN, mask_id
 from skills_app.models import Trace
 
 _FILTERS = ("id", "conversation_id", "user_id")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet, Value
 
-from skills_app.core.advice.overlap import alike_pairs
+from skills_app.analysis.overlaps import alike_pairs
 from skills_app.core.record import digest
 from skills_app.core.routing.protocols import Embedder
 from skills_app.core.skill import Skill

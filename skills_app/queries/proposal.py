@@ -7,13 +7,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from skills_app.analysis.evaluation.gate import Fingerprint, Submission
+from skills_app.analysis.evaluation.result import SCORER
+from skills_app.analysis.versioning import bump_between, next_number
 from skills_app.core import skill as core
 from skills_app.core.case import Case
 from skills_app.core.catalogue import Catalogue
-from skills_app.core.evaluation.gate import Fingerprint, Submission
-from skills_app.core.evaluation.result import SCORER
 from skills_app.core.record import digest
-from skills_app.core.versioning import bump_between, next_number
 from skills_app.models import (
     CaseEdit,
     Change,

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from skills_app.analysis.excerpt import Excerpt
+from skills_app.analysis.replay import Move, Replay
 from skills_app.core.conversation import Conversation
-from skills_app.core.excerpt import Excerpt
-from skills_app.core.replay import Move, Replay
 from skills_app.models import Change, EvalCase, Study, Trace
 from skills_app.models.cases import conversation_key
 from skills_app.queries.health import traffic

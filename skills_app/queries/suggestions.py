@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from skills_app.analysis.ideas.checklist import Line, checklist
+from skills_app.analysis.ideas.idea import Idea, Ideas
+from skills_app.analysis.suggestions.suggest import Suggestion
 from skills_app.core.catalogue import Catalogue
-from skills_app.core.ideas.checklist import Line, checklist
-from skills_app.core.ideas.idea import Idea, Ideas
 from skills_app.core.skill import NO_SKILL
-from skills_app.core.suggestions.suggest import Suggestion
 from skills_app.core.text import gist
 from skills_app.models import OPEN, Change, Draft, EvalCase, Skill, Study
 from skills_app.queries.catalogue import live_catalogue

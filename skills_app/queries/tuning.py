@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from skills_app.core.tuning.cases import Basis
-from skills_app.core.tuning.contest import Contest, Side
-from skills_app.core.tuning.suggestion import Suggestion
+from skills_app.analysis.tuning.cases import Basis
+from skills_app.analysis.tuning.contest import Contest, Side
+from skills_app.analysis.tuning.settings import Suggestion
 from skills_app.models import Change, Endpoint, Study, User
 from skills_app.queries.access import is_admin
 from skills_app.queries.proposal import Proposal

@@ -5,7 +5,7 @@ from typing import Any
 
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Call, Source
-from skills_app.core.provenance.sources import find_sources
+from skills_app.core.origins.sources import find_sources
 from skills_app.core.routing.parameters import given_arguments, is_forbidden_guess
 from skills_app.core.schema import find_misfits
 from skills_app.core.skill import STANDARD_LEVELS, Definition, Skill, Step

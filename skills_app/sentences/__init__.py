@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 from django_stubs_ext import StrOrPromise
 
-from skills_app.core.evaluation.gate import Check
+from skills_app.analysis.evaluation.gate import Check
 from skills_app.core.finding import Finding, Problem
 
 Sentences = dict[str, StrOrPromise]

@@ -14,9 +14,9 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from skills_app.core.diff import Segment
-from skills_app.core.evaluation.result import Rate
-from skills_app.core.masking import mask
+from skills_app.analysis.diff import Segment
+from skills_app.analysis.evaluation.result import Rate
+from skills_app.analysis.masking import mask
 from skills_app.core.trace import masked_latest
 from skills_app.models import Scope
 from skills_app.sentences import say, say_check, say_problem

@@ -12,7 +12,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from skills_app.actions.setup import create_key
 from skills_app.actions.uploads import stage_upload
-from skills_app.core.evaluation.result import Rate
+from skills_app.analysis.evaluation.result import Rate
 from skills_app.models import (
     Alert,
     ApiKey,

@@ -6,9 +6,9 @@ from django.test.utils import CaptureQueriesContext
 
 from skills_app.actions import cases, changes, drafts, review
 from skills_app.actions.setup import create_key
+from skills_app.analysis.evaluation.result import Rate
 from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation
-from skills_app.core.evaluation.result import Rate
 from skills_app.models import Alert, Endpoint, Owner, Scope, Skill, Webhook
 from tests.access.filled import ALL_ROUTES
 from tests.access.table import PAGES

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import skills_app
-from skills_app.core.advice import advise
+from skills_app.analysis.advice import advise
 from skills_app.core.skill import Definition, Example, Skill, Wording
 from skills_app.sentences import say
 

@@ -1,6 +1,6 @@
 import pytest
 
-from skills_app.core.provenance.fill import fill_arguments
+from skills_app.core.origins.fill import fill_arguments
 from skills_app.core.skill import Definition, Example
 from tests.core.test_origins import chat
 

@@ -7,7 +7,7 @@ import phonenumbers
 import pytest
 from stdnum import iban
 
-from skills_app.core.masking import mask, mask_id, mask_value, stand_in_value, stand_ins
+from skills_app.analysis.masking import mask, mask_id, mask_value, stand_in_value, stand_ins
 
 MASKED = {
     "+44 7700 912345": "+44 •••• •••345",

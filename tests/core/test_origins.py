@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from skills_app.core.conversation import Conversation, Message
-from skills_app.core.provenance.sources import find_sources
-from skills_app.core.provenance.values import same_value
+from skills_app.core.origins.sources import find_sources
+from skills_app.core.origins.values import same_value
 from skills_app.core.skill import Definition, Example
 
 # A Wednesday.

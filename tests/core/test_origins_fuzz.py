@@ -3,8 +3,8 @@ import random
 from datetime import date
 
 from skills_app.core.conversation import Conversation, Message
-from skills_app.core.provenance.fill import fill_arguments
-from skills_app.core.provenance.sources import find_sources
+from skills_app.core.origins.fill import fill_arguments
+from skills_app.core.origins.sources import find_sources
 from skills_app.core.skill import Definition
 
 PIECES = [

@@ -1,14 +1,14 @@
 import pytest
 
+from skills_app.analysis.tuning.cases import split
+from skills_app.analysis.tuning.settings import suggest
+from skills_app.analysis.tuning.sizes import best_size, reaches
+from skills_app.analysis.tuning.thresholds import Sighting, bands, best_confidence, best_min_score
 from skills_app.core.case import Case
 from skills_app.core.catalogue import Catalogue, RouterSettings
 from skills_app.core.conversation import Conversation
 from skills_app.core.routing.router import Router
 from skills_app.core.skill import Definition, Example, Skill, Wording
-from skills_app.core.tuning.cases import split
-from skills_app.core.tuning.sizes import best_size, reaches
-from skills_app.core.tuning.suggestion import suggest
-from skills_app.core.tuning.thresholds import Sighting, bands, best_confidence, best_min_score
 
 
 def case(text="Hello", *skills, **fields):

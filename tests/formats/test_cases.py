@@ -8,10 +8,10 @@ from datetime import date, datetime
 import pytest
 from openpyxl import load_workbook
 
+from skills_app.analysis.evaluation.result import Arm, CaseResult
 from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Call, Decision
-from skills_app.core.evaluation.result import Arm, CaseResult
 from skills_app.formats.cases.read import ColumnsUnknown
 from skills_app.formats.cases.write import result_rows
 from skills_app.formats.tables import Layout

@@ -12,9 +12,9 @@ from skills_app.actions.publish import publish, roll_back
 from skills_app.actions.rules import Refused
 from skills_app.actions.runs import start_run
 from skills_app.actions.skills import create_skill, describe_skill
+from skills_app.analysis.evaluation.gate import find_blockers
 from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation
-from skills_app.core.evaluation.gate import find_blockers
 from skills_app.core.skill import Attachment, Definition, Example, Wording
 from skills_app.models import (
     AuditEvent,

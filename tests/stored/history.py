@@ -4,7 +4,7 @@ from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 from skills_app.actions.setup import create_key
 from skills_app.actions.uploads import stage_upload
-from skills_app.core.evaluation.result import Rate
+from skills_app.analysis.evaluation.result import Rate
 from skills_app.core.routing.protocols import Reply
 from skills_app.models import Alert, Change, DismissedOverlap, Endpoint, EvalCase, ModelReply, Skill
 from tests.web.conftest import person

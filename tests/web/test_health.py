@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from skills_app.actions.intake import note_agents, record_traces
 from skills_app.actions.setup import create_key
-from skills_app.core.evaluation.result import Rate
-from skills_app.core.health import group_messages, interval
+from skills_app.analysis.evaluation.result import Rate
+from skills_app.analysis.health import group_messages, interval
 from skills_app.formats.traces import SentTrace
 from skills_app.tasks import watch_health
 from tests.web.steps import FIXING, LIVE, publish

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from skills_app.core.suggestions.split import is_kept_aside
+from skills_app.analysis.suggestions.split import is_kept_aside
 from skills_app.models import Change, Draft, EvalCase, Release, Study
 from tests.model_server import ModelServer, http_error
 from tests.web.conftest import person

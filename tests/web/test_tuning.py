@@ -3,9 +3,9 @@ from django.core.exceptions import PermissionDenied
 
 from skills_app.actions.cases import store_cases
 from skills_app.actions.tuning import start_contest
+from skills_app.analysis.tuning.contest import Side
 from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation
-from skills_app.core.tuning.contest import Side
 from skills_app.models import Change, Endpoint, Study
 from skills_app.queries.catalogue import live_catalogue
 from tests.model_server import ModelServer, choose, http_error, json_answer

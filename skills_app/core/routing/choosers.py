@@ -6,7 +6,7 @@ from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Call, Decision, Usage
 from skills_app.core.finding import Finding, ProviderError
-from skills_app.core.provenance.fill import fill_arguments
+from skills_app.core.origins.fill import fill_arguments
 from skills_app.core.routing.answers import Choice, Unreadable, read_choice
 from skills_app.core.routing.parameters import given_arguments
 from skills_app.core.routing.prompts import with_complaints

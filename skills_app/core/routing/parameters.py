@@ -7,7 +7,7 @@ from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Call, Decision, Question, Source
 from skills_app.core.finding import Finding
-from skills_app.core.provenance.sources import find_sources
+from skills_app.core.origins.sources import find_sources
 from skills_app.core.schema import find_misfits
 from skills_app.core.skill import USER_MUST_SAY, Definition, Skill
 

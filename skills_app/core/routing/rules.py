@@ -4,7 +4,7 @@ from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Call, Decision
 from skills_app.core.finding import Finding
-from skills_app.core.provenance.fill import fill_arguments
+from skills_app.core.origins.fill import fill_arguments
 
 _OPTIONS_OFFERED = 3
 

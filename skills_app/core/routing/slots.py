@@ -6,7 +6,7 @@ from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import BUILT_IN, Decision
 from skills_app.core.finding import Finding
-from skills_app.core.provenance.sources import find_sources
+from skills_app.core.origins.sources import find_sources
 from skills_app.core.routing.confirmation import declined, doubted, is_doubted
 from skills_app.core.routing.parameters import given_arguments, settle_parameters
 from skills_app.core.routing.reservations import opens_with_no, says_wrong

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from skills_app.analysis.evaluation.result import CaseResult
+from skills_app.analysis.evaluation.summary import destination
 from skills_app.core.case import Case
 from skills_app.core.conversation import Message
-from skills_app.core.evaluation.result import CaseResult
-from skills_app.core.evaluation.summary import destination
 from skills_app.core.finding import BadInput
 from skills_app.core.skill import Schema
 from skills_app.formats.cases.cells import read_history, read_params

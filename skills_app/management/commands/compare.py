@@ -3,9 +3,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from skills_app.core.evaluation.comparison import compare
-from skills_app.core.evaluation.result import CaseResult
-from skills_app.core.evaluation.summary import summarise
+from skills_app.analysis.evaluation.comparison import compare
+from skills_app.analysis.evaluation.result import CaseResult
+from skills_app.analysis.evaluation.summary import summarise
 from skills_app.core.skill import NO_SKILL
 from skills_app.management.testing import TestingCommand
 

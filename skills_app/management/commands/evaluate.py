@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from skills_app.analysis.evaluation.comparison import evaluate
+from skills_app.analysis.evaluation.result import Arm
+from skills_app.analysis.evaluation.summary import destination
 from skills_app.core.case import Case
-from skills_app.core.evaluation.comparison import evaluate
-from skills_app.core.evaluation.result import Arm
-from skills_app.core.evaluation.summary import destination
 from skills_app.formats.traces import decision_data
 from skills_app.management.testing import TestingCommand
 from skills_app.sentences import say

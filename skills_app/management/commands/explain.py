@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from skills_app.core.finding import at
-from skills_app.core.provenance.sources import find_sources
+from skills_app.core.origins.sources import find_sources
 from skills_app.core.skill import Definition
 from skills_app.formats.documents import read_json_lines
 from skills_app.formats.files import read_file

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from skills_app.actions.routers import embedder_for
-from skills_app.core.advice import advise
-from skills_app.core.advice.overlap import alike_pairs
+from skills_app.analysis.advice import advise
+from skills_app.analysis.overlaps import alike_pairs
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.lint.errors import catalogue_errors

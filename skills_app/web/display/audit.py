@@ -11,7 +11,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from skills_app.core.diff import Segment, diff_words
+from skills_app.analysis.diff import Segment, diff_words
 from skills_app.models import AuditEvent, EvalCase, PermissionLevel, Skill, Trace, Version
 from skills_app.models.notifications import Webhook
 from skills_app.models.people import COMMAND_LINE

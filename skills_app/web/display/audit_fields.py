@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from pydantic import ValidationError
 
-from skills_app.core.merge import fields_of, from_fields
+from skills_app.analysis.merge import fields_of, from_fields
 from skills_app.core.skill import Definition
 from skills_app.models import AuditEvent, ChangeState, Endpoint, EvalCase, Role, Scope
 from skills_app.models.notifications import Topic, WebhookKind

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from skills_app.core.differences import SkillDifference, differences
+from skills_app.analysis.differences import SkillDifference, differences
 from skills_app.core.skill import Permission
 from skills_app.models import CaseEdit, ChangeState, Draft, LabelEdit, Owner, Skill
 from skills_app.queries.access import readable

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from skills_app.core.evaluation.gate import run_checks
+from skills_app.analysis.evaluation.gate import run_checks
 from skills_app.models import ChangeState
 from skills_app.queries import access
 from skills_app.queries.deployments import has_lasting_edits, undone_releases

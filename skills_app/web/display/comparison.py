@@ -6,7 +6,7 @@ from django.db.models import BooleanField, Count, ExpressionWrapper, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from skills_app.core.evaluation.result import Summary
+from skills_app.analysis.evaluation.result import Summary
 from skills_app.models import EvalCase, EvalRun, Report, Skill
 from skills_app.queries.access import readable, withheld
 from skills_app.queries.catalogue import snapshot

@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from skills_app.actions.drafts import ADMIN_SETTINGS
+from skills_app.analysis.evaluation.result import Rate, Summary
+from skills_app.analysis.tuning.contest import Contest, Showing
 from skills_app.core.catalogue import Catalogue
-from skills_app.core.evaluation.result import Rate, Summary
-from skills_app.core.tuning.contest import Contest, Showing
 from skills_app.queries.access import is_admin
 from skills_app.web.forms.tuning import SIDES, WORDINGS, PriceForm, chooser_name
 from skills_app.web.http import Request

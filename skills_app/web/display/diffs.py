@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
+from skills_app.analysis.diff import Segment, diff_lines, diff_words
+from skills_app.analysis.differences import SkillDifference
 from skills_app.core.case import Case
 from skills_app.core.catalogue import RouterSettings
-from skills_app.core.diff import Segment, diff_lines, diff_words
-from skills_app.core.differences import SkillDifference
 from skills_app.core.lint.secrets import line_in, shown_path
 from skills_app.core.record import digest
 from skills_app.core.skill import (

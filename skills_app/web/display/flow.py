@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from skills_app.core.evaluation.result import Flow
+from skills_app.analysis.evaluation.result import Flow
 from skills_app.core.text import has_chinese
 from skills_app.web.context import Labels
 

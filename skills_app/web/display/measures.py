@@ -9,8 +9,8 @@ from django.utils.formats import date_format, number_format
 from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
-from skills_app.core.evaluation.result import Rate
-from skills_app.core.health import chance_of_difference, interval
+from skills_app.analysis.evaluation.result import Rate
+from skills_app.analysis.health import chance_of_difference, interval
 from skills_app.queries.health import Figures
 
 RATE_NAMES = {

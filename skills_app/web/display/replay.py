@@ -7,9 +7,9 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from skills_app.analysis.replay import Places, Replay
 from skills_app.core.case import ASK_BACK
 from skills_app.core.conversation import Message
-from skills_app.core.replay import Places, Replay
 from skills_app.core.skill import NO_SKILL
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.replay import MOST, Moved, still_held, with_words

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from skills_app.core.tuning.thresholds import BANDS, Band
+from skills_app.analysis.tuning.thresholds import BANDS, Band
 
 _LEFT, _STEP, _TOP, _HEIGHT = 10, 19, 50, 150
 # Each side keeps room for its label.

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from skills_app.core.evaluation.result import Rate
-from skills_app.core.tuning.suggestion import Suggestion
-from skills_app.core.tuning.thresholds import NEGATIVES_TO_LOWER
+from skills_app.analysis.evaluation.result import Rate
+from skills_app.analysis.tuning.settings import Suggestion
+from skills_app.analysis.tuning.thresholds import NEGATIVES_TO_LOWER
 from skills_app.web.display.comparison import headline
 from skills_app.web.display.score_chart import ScoreChart, draw_scores
 from skills_app.web.forms.router import RouterForm

@@ -10,7 +10,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 from pydantic import ValidationError
 
-from skills_app.core.merge import fields_of, from_fields
+from skills_app.analysis.merge import fields_of, from_fields
 from skills_app.core.skill import Definition, Schema
 from skills_app.formats.documents import read_json
 from skills_app.models import PermissionLevel

@@ -7,7 +7,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from skills_app.core.excerpt import Excerpt
+from skills_app.analysis.excerpt import Excerpt
 from skills_app.core.skill import Definition
 from skills_app.formats.cases.cells import read_value
 from skills_app.formats.cases.write import write_value

@@ -7,8 +7,8 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from skills_app.analysis.ideas.idea import Idea
 from skills_app.core.case import ASK_BACK, Case
-from skills_app.core.ideas.idea import Idea
 from skills_app.core.skill import NO_SKILL
 from skills_app.web.forms.base import SkillChoice
 

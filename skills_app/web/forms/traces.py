@@ -7,9 +7,9 @@ from django.http import QueryDict
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from skills_app.analysis.evaluation.complaint import details_of, is_one_choice
+from skills_app.analysis.masking import mask, mask_value
 from skills_app.core.decision import Decision
-from skills_app.core.evaluation.complaint import details_of, is_one_choice
-from skills_app.core.masking import mask, mask_value
 from skills_app.core.skill import NO_SKILL, Definition
 from skills_app.formats.limits import LONGEST_MESSAGE
 from skills_app.web.display.values import show_named, show_value

@@ -8,7 +8,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from skills_app.core.tuning.contest import Side
+from skills_app.analysis.tuning.contest import Side
 
 SIDES = ("a", "b")
 WORDINGS = {"normal": _("Normal descriptions"), "plain": _("Plainer descriptions")}

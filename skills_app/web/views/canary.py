@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from skills_app.actions import canary
-from skills_app.core.differences import differences
+from skills_app.analysis.differences import differences
 from skills_app.models import Release
 from skills_app.queries.catalogue import catalogue_of
 from skills_app.queries.deployments import first_served, running_canary

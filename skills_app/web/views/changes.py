@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from skills_app.actions import cases, changes, drafts
 from skills_app.actions.rules import require_change_editor
-from skills_app.core.merge import clashes
+from skills_app.analysis.merge import clashes
 from skills_app.models import OPEN, CaseEdit, Change, Draft, Skill
 from skills_app.queries.catalogue import live_version
 from skills_app.queries.deployments import undone_releases

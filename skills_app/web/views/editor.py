@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 from skills_app.actions.drafts import EditConflict, save_draft, working_definition
 from skills_app.actions.rules import require_change_editor
 from skills_app.actions.traces import try_conversation
+from skills_app.analysis.diff import diff_words
 from skills_app.core.conversation import Conversation
-from skills_app.core.diff import diff_words
 from skills_app.core.lint.errors import skill_errors
 from skills_app.core.skill import Definition, Wording
 from skills_app.core.skill import Skill as CoreSkill

@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from skills_app.core.evaluation.gate import find_blockers
+from skills_app.analysis.evaluation.gate import find_blockers
 from skills_app.queries.catalogue import catalogue_of
 from skills_app.queries.deployments import running_canary
 from skills_app.queries.evidence import evidence_for

@@ -13,7 +13,7 @@ from skills_app.actions.cases import require_case_author
 from skills_app.actions.changes import change_for
 from skills_app.actions.ideas import accept_ideas, ask_for_ideas
 from skills_app.actions.rules import require_change_editor
-from skills_app.core.ideas.checklist import REFUSED, TIMED_OUT, Line
+from skills_app.analysis.ideas.checklist import REFUSED, TIMED_OUT, Line
 from skills_app.models import Change, Skill
 from skills_app.queries.access import can_edit_change, can_propose
 from skills_app.queries.suggestions import Setting, on_offer, open_drafts, setting_of

@@ -12,7 +12,7 @@ from skills_app.actions.cases import require_case_author
 from skills_app.actions.labels import label_trace
 from skills_app.actions.replay import start_replay
 from skills_app.actions.rules import require_reporter
-from skills_app.core.excerpt import Excerpt
+from skills_app.analysis.excerpt import Excerpt
 from skills_app.models import Change, Trace
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.replay import DAYS, MOST, last_replay, recent_traffic

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from skills_app.actions import sentences
 from skills_app.actions.rules import require_reporter
-from skills_app.core.advice.sentences import MOST_SENTENCES, Omissions
+from skills_app.analysis.deciding_sentence import MOST_SENTENCES, Omissions
 from skills_app.models import EvalCase, EvalRun, Study, Trace
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.studies import result_of

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from skills_app.actions.rules import require_change_editor
 from skills_app.actions.wording import accept_wording, suggest_wording
+from skills_app.analysis.suggestions.suggest import Suggestion
 from skills_app.core.catalogue import Catalogue
-from skills_app.core.suggestions.suggest import Suggestion
 from skills_app.models import Change, Skill
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.suggestions import wording_study

@@ -17,8 +17,8 @@ from skills_app.actions.labels import make_test, require_decided
 from skills_app.actions.privacy import note_reveal
 from skills_app.actions.rules import require_admin, require_reporter
 from skills_app.actions.traces import try_conversation
+from skills_app.analysis.excerpt import Excerpt
 from skills_app.core.catalogue import Catalogue
-from skills_app.core.excerpt import Excerpt
 from skills_app.core.skill import Definition
 from skills_app.core.trace import masked
 from skills_app.models import Agent, Change, Report, Trace

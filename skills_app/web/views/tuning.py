@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST
 
 from skills_app.actions import tuning
 from skills_app.actions.runs import require_comparer
+from skills_app.analysis.tuning.cases import FEWEST, part_sizes
+from skills_app.analysis.tuning.contest import Contest, Side, usual_sides
+from skills_app.analysis.tuning.settings import Suggestion
 from skills_app.core.finding import Finding
-from skills_app.core.tuning.cases import FEWEST, part_sizes
-from skills_app.core.tuning.contest import Contest, Side, usual_sides
-from skills_app.core.tuning.suggestion import Suggestion
 from skills_app.models import Change
 from skills_app.queries.access import is_admin
 from skills_app.queries.proposal import Proposal

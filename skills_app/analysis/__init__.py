@@ -1,0 +1,1 @@
+"""What the console works out about skills and traffic. No Django and no network."""

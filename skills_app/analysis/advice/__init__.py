@@ -1,0 +1,24 @@
+"""What would make a skill easier for a model to choose. Advice never blocks publishing."""
+
+from collections.abc import Collection, Iterator
+
+from skills_app.analysis.advice.names import name_advice, reference_advice
+from skills_app.analysis.advice.parameters import parameter_advice
+from skills_app.analysis.advice.secrets import secret_advice
+from skills_app.analysis.advice.wording import wording_advice
+from skills_app.core.finding import Finding
+from skills_app.core.lint.secrets import held_in_text
+from skills_app.core.skill import Skill
+
+
+def advise(skill: Skill, names: Collection[str]) -> Iterator[Finding]:
+    """`names` are those of the whole catalogue. The most pressing comes first."""
+    definition = skill.definition
+    # That is an error, and advice may quote the text that it is about.
+    if any(held_in_text(definition)):
+        return
+    yield from secret_advice(definition)
+    yield from reference_advice(definition, names)
+    yield from wording_advice(definition)
+    yield from parameter_advice(definition)
+    yield from name_advice(skill.name, names)

@@ -1,0 +1,55 @@
+"""Whether a decision is what a case expects."""
+
+from skills_app.analysis.evaluation.result import Arm
+from skills_app.core.case import Case
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.decision import Decision
+from skills_app.core.origins.values import same_value
+from skills_app.core.text import gist
+
+
+def score(case: Case, decision: Decision) -> Arm:
+    guessed = any(question.why == "guessed" for question in decision.questions)
+    right = is_right_choice(case, decision)
+    details = _details_right(case, decision) if right else None
+    return Arm(decision=decision, passed=right and not guessed, details_right=details)
+
+
+def is_right_choice(case: Case, decision: Decision) -> bool:
+    called, expected = {call.skill for call in decision.calls}, set(case.skills)
+    if decision.outcome == "error":
+        return False
+    if decision.outcome == "clarify":
+        return case.ask_back
+    if case.ask_back and not expected:
+        return decision.outcome == "ask"
+    if case.kind == "multi-intent" or not expected:
+        return called == expected
+    return bool(called) and called <= expected
+
+
+def is_misuse(case: Case, decision: Decision) -> bool:
+    """A skill was chosen that should not have been."""
+    return not is_right_choice(case, decision) and any(
+        call.skill not in case.skills for call in decision.calls
+    )
+
+
+def example_gists(*catalogues: Catalogue) -> set[str]:
+    """Messages that the router has been told the answer to."""
+    definitions = [skill.definition for catalogue in catalogues for skill in catalogue.skills]
+    return {gist(e.user) for d in definitions for e in d.examples} | {
+        gist(e.user) for d in definitions for e in d.negative_examples
+    }
+
+
+def _details_right(case: Case, decision: Decision) -> bool | None:
+    if case.params is None or not decision.calls:
+        return None
+    given = {
+        name: value
+        for call in decision.calls
+        for name, value in call.arguments.items()
+        if name in case.params or call.sources[name].origin != "default"
+    }
+    return same_value(case.params, given)

@@ -1,0 +1,39 @@
+"""What a test message keeps of a conversation."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+from skills_app.analysis.masking import stand_in_value, stand_ins
+from skills_app.core.conversation import Conversation
+from skills_app.core.decision import Decision
+from skills_app.core.record import Record
+from skills_app.core.trace import Exchange
+
+
+class Excerpt(Record):
+    """It is offered to a person, who may edit it. Nothing else of the conversation is kept."""
+
+    conversation: Conversation
+    # Those that the chosen skill was given.
+    details: dict[str, Any] = {}
+
+    @classmethod
+    def of(cls, exchange: Exchange) -> Self:
+        """Up to the customer's last words, with stand-ins for what looks personal."""
+        whole = exchange.conversation
+        said = whole.messages[: (whole.latest_index or 0) + 1]
+        *texts, details = stand_in_value(
+            [*(each.content.replace("\0", "") for each in said), exchange.decision.arguments]
+        )
+        messages = (each.replace(content=text) for each, text in zip(said, texts, strict=True))
+        return cls(conversation=whole.replace(messages=tuple(messages)), details=details)
+
+    def details_named(self, names: Iterable[str]) -> dict[str, Any]:
+        """`names` are as the assistant sent them, and even they may have been swapped."""
+        wanted = set(map(stand_ins, names))
+        return {name: value for name, value in self.details.items() if name in wanted}
+
+    def said_details(self, decision: Decision) -> dict[str, Any]:
+        """Without guesses and defaults, which no test should expect."""
+        unsaid, origins = ("inferred", "default"), decision.origins
+        return self.details_named(n for n in decision.arguments if origins.get(n) not in unsaid)

@@ -1,0 +1,116 @@
+"""Which of a message's amounts could be a parameter's, and as what number."""
+
+import re
+from collections.abc import Iterator
+
+from skills_app.core.origins.parameter import Parameter
+from skills_app.core.origins.passage import Passage
+from skills_app.core.origins.quantities import Quantity
+from skills_app.core.origins.spelling import Mention
+from skills_app.core.origins.units import UNITS
+from skills_app.core.origins.words import FILLERS, phrase, stems
+
+# Things are bought by the kilo or for so many people, but never "for 3 days" or "for $3".
+_COUNTABLE = ("count", "mass", "volume", "length", "people")
+_PARTY = re.compile(r"\b(?:for|party of|group of|we are|we're)\s$")
+_PLACES = stems("ticket seat 票")
+_SHARED = ("", "share", "discount", "money")
+_HOW_MANY = stems("quantity qty")
+_NOT_A_LEAD = re.compile("[0-9,.;!?。]")
+_LINKS = FILLERS | stems("number no id code should about around 为 号 码 到 成 改")
+_OFF = re.compile("减|优惠|便宜|\\boff\\b")
+
+
+def read_amounts(passage: Passage, parameter: Parameter) -> list[Mention]:
+    """Readings are in the parameter's unit. `sure` means that the words tie it to the parameter."""
+    found = list(_date_parts(passage, parameter))
+    others = [each for each in parameter.siblings if each.is_number or "number" in each.name_words]
+    for mention in passage.quantities:
+        quantity: Quantity = mention.readings[0]
+        named = _is_named(quantity, parameter)
+        if not named and any(_is_named(quantity, other) for other in others):
+            continue
+        if numbers := _convert(quantity, parameter):
+            tied = named or _is_tied(passage, mention, parameter)
+            found.append(Mention(mention.start, mention.end, numbers, mention.sure and tied))
+    return found
+
+
+def _date_parts(passage: Passage, parameter: Parameter) -> Iterator[Mention]:
+    """The 2 that "15 February" gives a parameter called `month`."""
+    part = parameter.name_words[-1] if parameter.name_words else ""
+    if part in ("day", "month", "year"):
+        for mention in passage.dates:
+            numbers = tuple(getattr(day, part) for day in mention.readings)
+            yield mention._replace(readings=numbers, sure=False)
+
+
+def is_introduced(passage: Passage, mention: Mention, parameter: Parameter) -> bool:
+    """Whether the parameter is named just before: "quantity: 3", "my order number is 1042"."""
+    lead = _NOT_A_LEAD.split(passage.before(mention, 30))[-1]
+    words = tuple(word for word in phrase(lead) if word not in _LINKS)
+    return any(words[-len(topic) :] == topic for topic in parameter.own_topics)
+
+
+def _is_named(quantity: Quantity, parameter: Parameter) -> bool:
+    """Whether "2 bedrooms" counts what `number_of_beds` does."""
+    counted = phrase(quantity.noun)
+    for topic in parameter.own_topics:
+        starts_a_word = len(topic[0]) > 2 and any(word.startswith(topic[0]) for word in counted)
+        if starts_a_word or any(counted[at : at + len(topic)] == topic for at in range(2)):
+            return True
+    return False
+
+
+def _is_tied(passage: Passage, mention: Mention, parameter: Parameter) -> bool:
+    quantity: Quantity = mention.readings[0]
+    dimensions = {unit.dimension.replace("discount", "share") for unit in quantity.units}
+    if dimensions:
+        systems = {unit.system for unit in (*quantity.units, parameter.unit) if unit} - {""}
+        wanted = parameter.dimension or ("money" if "amount" in parameter.name_words else "")
+        return wanted.replace("discount", "share") in dimensions and len(systems) < 2
+    if parameter.dimension == "people":
+        is_party = _PARTY.search(passage.before(mention)) and not quantity.counts_things
+        if is_party or not _PLACES.isdisjoint(phrase(quantity.noun)):
+            return True
+    # 一个 is more often "a" than "one".
+    is_article = passage.flat.startswith("一个", mention.start)
+    if parameter.is_named(_HOW_MANY) and quantity.counts_things and not is_article:
+        return True
+    return is_introduced(passage, mention, parameter)
+
+
+def _convert(quantity: Quantity, parameter: Parameter) -> tuple[float, ...]:
+    number, wanted = quantity.number, parameter.unit
+    for unit in quantity.units:
+        if unit.dimension in ("share", "discount") and parameter.dimension in _SHARED:
+            return _shares(number, unit.dimension == "discount", unit.size, parameter)
+        if wanted and unit.dimension == wanted.dimension:
+            return (round(number * unit.size / wanted.size, 6),)
+        if unit.dimension == parameter.dimension or not parameter.dimension:
+            return (number,)
+        if parameter.dimension == "count" and unit.dimension in _COUNTABLE:
+            return (number,)
+    if quantity.units:
+        return ()
+    # A bare "19.99" is in pounds or yuan, even where the parameter is in cents.
+    return (number, round(number * 100, 6)) if wanted == UNITS["cent"] else (number,)
+
+
+def _shares(number: float, is_paid: bool, size: float, parameter: Parameter) -> tuple[float, ...]:
+    """打八折 is 80% paid and 20% off, and either may be written as a fraction."""
+    if parameter.unit == UNITS["折"]:
+        return (number if is_paid else (100 - number * size) / 10,)
+    percents = [number * size]
+    if is_paid:
+        paid = number * 10 if number < 10 else number
+        is_rate = "rate" in parameter.name_words and not _OFF.search(parameter.text("description"))
+        percents = [paid, 100 - paid] if is_rate else [100 - paid, paid]
+    fractions = [percent / 100 for percent in percents]
+    if parameter.unit == UNITS["%"]:
+        readings = percents
+    elif parameter.unit == UNITS["fraction"] or parameter.schema.get("maximum") == 1:
+        readings = fractions
+    else:
+        readings = [*percents, *fractions, number]
+    return tuple(round(each, 6) for each in readings)
