@@ -17,6 +17,7 @@ from skills_app.actions.runs import repeat_stale_runs, store_snapshot
 from skills_app.actions.secrets import refuse_secrets_in
 from skills_app.analysis.evaluation.gate import Check, find_blockers
 from skills_app.formats.skills.release import release_yaml
+from skills_app.i18n import say_check
 from skills_app.models import (
     Change,
     ChangeState,
@@ -35,7 +36,6 @@ from skills_app.queries.deployments import running_canary
 from skills_app.queries.evidence import evidence_for
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.reviewers import affected_owners, may_self_approve
-from skills_app.sentences import say_check
 
 
 class PublishBlocked(Refused):

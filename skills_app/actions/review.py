@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 from skills_app.actions.news import tell_of_verdict
 from skills_app.actions.rules import Refused, audit, lock_open, require
 from skills_app.analysis.evaluation.gate import find_blockers
+from skills_app.i18n import say_check
 from skills_app.models import Change, ChangeState, Review, User, Verdict
 from skills_app.queries.access import can_comment, can_review
 from skills_app.queries.evidence import evidence_for, last_finished_run
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.reviewers import affected_owners, may_self_approve
-from skills_app.sentences import say_check
 
 
 def why_cannot_review(proposal: Proposal, user: User) -> str:

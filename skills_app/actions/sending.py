@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.formats.webhooks import SENDER, Message, read_reply, write_post
+from skills_app.i18n import say
 from skills_app.models import User
 from skills_app.models.notifications import Announcement, Delivery, Webhook
 from skills_app.models.sealing import unseal
 from skills_app.providers.webhooks import post
-from skills_app.sentences import say
 
 
 def send(delivery: Delivery) -> Finding | None:

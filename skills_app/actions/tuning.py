@@ -14,6 +14,7 @@ from skills_app.analysis.tuning.cases import Basis, split, telling
 from skills_app.analysis.tuning.contest import Contest, Side, differ, hold_contest
 from skills_app.analysis.tuning.settings import Suggestion, suggest
 from skills_app.core.finding import Finding
+from skills_app.i18n import say
 from skills_app.models import Change, Study, User
 from skills_app.queries.access import is_admin
 from skills_app.queries.proposal import Proposal
@@ -24,7 +25,6 @@ from skills_app.queries.tuning import (
     is_stale,
     last_tuning,
 )
-from skills_app.sentences import say
 
 Found = TypeVar("Found", Suggestion, Contest)
 

@@ -18,10 +18,10 @@ from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import A_TABLE, Shape, list_of, reply, written
 from skills_app.api.wire import Id, query_of
 from skills_app.formats.tables import cell_text
+from skills_app.i18n.audit import say_event
 from skills_app.models import AuditEvent
 from skills_app.queries.audit import find_events
 from skills_app.queries.downloads import audit_file
-from skills_app.sentences.audit import say_event
 
 
 class EventQuery(serializers.Serializer[Any]):

@@ -19,12 +19,12 @@ from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Remark, Shape, Username, list_of, reply
 from skills_app.api.wire import Body, Id, Text, body_of, query_of
 from skills_app.core.catalogue import RouterSettings
+from skills_app.i18n import say_check
 from skills_app.models import Change, ChangeState, Endpoint, Review, Verdict
 from skills_app.models.setup import check_request_fields
 from skills_app.queries.deployments import Fate, fate_of
 from skills_app.queries.evidence import counted_approvals, evidence_for
 from skills_app.queries.proposal import Proposal
-from skills_app.sentences import say_check
 
 
 class ChangeQuery(serializers.Serializer[Any]):

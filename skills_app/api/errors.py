@@ -16,7 +16,7 @@ from rest_framework.views import exception_handler
 
 from skills_app.actions.rules import Refused
 from skills_app.core.finding import BadInput, ProviderError
-from skills_app.sentences import say, say_problem
+from skills_app.i18n import say, say_problem
 
 _NO_FIELD = (django.NON_FIELD_ERRORS, "non_field_errors")
 _TOO_MUCH = (django.TooManyFieldsSent, django.TooManyFilesSent, django.RequestDataTooBig)

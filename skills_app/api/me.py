@@ -19,6 +19,7 @@ from skills_app.api.people import PersonData, person_data
 from skills_app.api.reports import ReportData, reports_data
 from skills_app.api.shapes import Shape, Tallied, list_of, reply
 from skills_app.api.wire import Body, Id, ModelBody, body_of, filled, query_of
+from skills_app.i18n import say
 from skills_app.models import User
 from skills_app.models.notifications import Notification
 from skills_app.queries.catalogue import live_release
@@ -30,7 +31,6 @@ from skills_app.queries.inbox import (
     waiting_for_review,
 )
 from skills_app.queries.notifications import notifications_for
-from skills_app.sentences import say
 
 _SHOWN = 20
 

@@ -18,8 +18,8 @@ from skills_app.core.finding import BadInput, Finding
 from skills_app.formats.otlp.batch import read_batch
 from skills_app.formats.otlp.replies import write_status, write_success
 from skills_app.formats.otlp.request import JSON, PROTOBUF, read_request
+from skills_app.i18n import say
 from skills_app.models import Scope
-from skills_app.sentences import say
 
 _STATUSES = {
     "otlp_too_big": 413,

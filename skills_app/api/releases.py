@@ -12,11 +12,11 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from skills_app.formats.skills.export import FORMATS
+from skills_app.i18n import say
 from skills_app.models import Release, Scope, Version
 from skills_app.queries.catalogue import live_release, releases
 from skills_app.queries.deployments import running_canary
 from skills_app.queries.exports import export_release, version_yaml
-from skills_app.sentences import say
 
 _YAML = "application/yaml; charset=utf-8"
 _MOST_NOTES = 10

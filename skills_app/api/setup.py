@@ -19,11 +19,11 @@ from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Shape, Tallied, Username, list_of, reply
 from skills_app.api.wire import Body, ModelBody, Named, body_of, filled
 from skills_app.core.decision import Decision
+from skills_app.i18n import say
 from skills_app.models import ApiKey, Console, Endpoint, ModelReply, Scope, User
 from skills_app.models.setup import DEFAULT_SCOPES
 from skills_app.queries.people import people
 from skills_app.queries.reviewers import rules_in_force
-from skills_app.sentences import say
 
 
 class EndpointFields(ModelBody):

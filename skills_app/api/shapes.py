@@ -11,7 +11,7 @@ from skills_app.analysis.merge import changed_fields, fields_of
 from skills_app.core.finding import Finding
 from skills_app.core.skill import Definition
 from skills_app.formats.tables_out import CONTENT_TYPES
-from skills_app.sentences import say
+from skills_app.i18n import say
 
 # Each takes the row or the finding itself.
 Username = Annotated[str, BeforeValidator(lambda user: user.username)]

@@ -38,11 +38,11 @@ from skills_app.formats.traces import (
     read_wire,
     unknown_fields,
 )
+from skills_app.i18n import say, say_problem
 from skills_app.models import Report, Scope, Trace
 from skills_app.queries.downloads import traces_file
 from skills_app.queries.ids import shown_id, with_ids_shown
 from skills_app.queries.traces import find_traces
-from skills_app.sentences import say, say_problem
 
 _MOST_UNKNOWN = 100
 

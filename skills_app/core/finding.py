@@ -1,4 +1,4 @@
-"""What the core has to say, as codes with arguments. `skills_app.sentences` words them."""
+"""What the core has to say, as codes with arguments. `skills_app.i18n` words them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

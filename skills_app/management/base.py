@@ -20,7 +20,7 @@ from skills_app.actions.rules import Refused
 from skills_app.core.finding import BadInput, Finding, Place, Problem, ProviderError
 from skills_app.formats.cases.read import HEADERS
 from skills_app.formats.text import Decoder, Reading, known_encoding
-from skills_app.sentences import say, say_problem
+from skills_app.i18n import say, say_problem
 
 BAD_INPUT = 2
 PROBLEMS_SHOWN = 50

@@ -22,9 +22,9 @@ from skills_app.core.routing.router import Router
 from skills_app.formats.cases.read import read_case_file
 from skills_app.formats.documents import read_json
 from skills_app.formats.skills.read import read_skills
+from skills_app.i18n import say
 from skills_app.management.base import ConsoleCommand, add_column_option, between
 from skills_app.providers.server import OPENAI_URL, ModelServer
-from skills_app.sentences import say
 
 T = TypeVar("T")
 

@@ -17,9 +17,9 @@ from django_htmx.middleware import HtmxDetails
 
 from skills_app.actions.rules import Refused
 from skills_app.core.finding import BadInput
+from skills_app.i18n import say_problem
 from skills_app.models import User
 from skills_app.queries.secrets import require_may_open
-from skills_app.sentences import say_problem
 
 T = TypeVar("T")
 

@@ -18,8 +18,8 @@ from skills_app.analysis.diff import Segment
 from skills_app.analysis.evaluation.result import Rate
 from skills_app.analysis.masking import mask
 from skills_app.core.trace import masked_latest
+from skills_app.i18n import say, say_check, say_problem
 from skills_app.models import Scope
-from skills_app.sentences import say, say_check, say_problem
 from skills_app.web.context import Labels
 from skills_app.web.display.comparison import headline
 from skills_app.web.display.values import ERRORS, show_value

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import skills_app
 from skills_app.analysis.advice import advise
 from skills_app.core.skill import Definition, Example, Skill, Wording
-from skills_app.sentences import say
+from skills_app.i18n import say
 
 pytestmark = pytest.mark.django_db
 

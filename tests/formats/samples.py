@@ -14,7 +14,7 @@ from skills_app.core.skill import Definition, Skill
 from skills_app.formats.cases.read import inspect_cases
 from skills_app.formats.files import from_uploads
 from skills_app.formats.skills.read import inspect_skills
-from skills_app.sentences import say_problem
+from skills_app.i18n import say_problem
 
 AWKWARD = {
     "name": "cancel_order",

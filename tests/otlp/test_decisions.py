@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from skills_app.sentences import say
+from skills_app.i18n import say
 from tests.otlp.spans import TOOLS, WHERE, call, chat, failed, gaps, run, span, stored, text
 
 WORDS = {"type": "text", "content": "Hello."}

@@ -20,7 +20,7 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from opentelemetry.util.genai.handler import TelemetryHandler
 
-from skills_app.sentences import say
+from skills_app.i18n import say
 from tests.model_server import http_error, in_turn, plain_text, tool_call, tool_calls
 from tests.otlp.model import MODEL, Model
 from tests.otlp.spans import TOOLS, WHERE, gaps, stored

@@ -15,8 +15,8 @@ import skills_app
 from skills_app.actions.privacy import note_reveal
 from skills_app.actions.rules import audit
 from skills_app.actions.setup import save_endpoint
+from skills_app.i18n.audit import VERBS
 from skills_app.models import AuditEvent, Endpoint, EvalCase, Owner, Skill, Trace, Verdict
-from skills_app.sentences.audit import VERBS
 from tests.web.steps import propose, publish
 from tests.web.traffic import PHONE, report, sent
 

@@ -7,8 +7,8 @@ from skills_app.analysis.evaluation.result import Arm
 from skills_app.analysis.evaluation.summary import destination
 from skills_app.core.case import Case
 from skills_app.formats.traces import decision_data
+from skills_app.i18n import say
 from skills_app.management.testing import TestingCommand
-from skills_app.sentences import say
 
 
 class Command(TestingCommand):

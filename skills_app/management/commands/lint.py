@@ -11,8 +11,8 @@ from skills_app.core.catalogue import Catalogue
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.lint.errors import catalogue_errors
 from skills_app.formats.skills.read import read_skills
+from skills_app.i18n import say
 from skills_app.management.base import ConsoleCommand
-from skills_app.sentences import say
 
 
 class Command(ConsoleCommand):

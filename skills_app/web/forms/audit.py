@@ -4,8 +4,8 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from skills_app.i18n.audit import GROUPS
 from skills_app.models import User
-from skills_app.sentences.audit import GROUPS
 from skills_app.web.forms.base import QuickSelect
 from skills_app.web.forms.cases import DateInput
 

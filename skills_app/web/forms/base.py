@@ -12,7 +12,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from skills_app.core.finding import BadInput
-from skills_app.sentences import say
+from skills_app.i18n import say
 
 LONGEST_TEXT = 200_000
 

@@ -13,9 +13,9 @@ from django.views.decorators.http import require_POST
 from skills_app.actions import webhooks
 from skills_app.actions.deliveries import MOST_TRIES
 from skills_app.actions.rules import require_admin
+from skills_app.i18n import say
 from skills_app.models.notifications import Delivery, Webhook
 from skills_app.queries.notifications import deliveries
-from skills_app.sentences import say
 from skills_app.web.forms.webhooks import WebhookForm
 from skills_app.web.http import Request, posted, refusals_shown_on
 from skills_app.web.once import show_once, shown_once

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from skills_app.sentences import Sentences
+from skills_app.i18n import Sentences
 
 
 class Verb(NamedTuple):

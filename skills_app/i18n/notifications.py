@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from skills_app.sentences import Sentences
+from skills_app.i18n import Sentences
 
 SENTENCES: Sentences = {
     "news_review_wanted": _("%(who)s asks for a review of “%(change)s”."),

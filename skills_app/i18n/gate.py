@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from skills_app.sentences import Sentences
+from skills_app.i18n import Sentences
 
 SENTENCES: Sentences = {
     "gate_empty": _("Nothing differs from live yet. Edit a skill first."),

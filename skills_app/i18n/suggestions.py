@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from skills_app.sentences import Sentences
+from skills_app.i18n import Sentences
 
 SENTENCES: Sentences = {
     "writing_unusable": _(

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from skills_app.sentences import Sentences
+from skills_app.i18n import Sentences
 
 SENTENCES: Sentences = {
     "rule_group": _("The group “%(group)s” was picked first, so only its skills were shown."),
