@@ -28,11 +28,13 @@ from django.utils import timezone
 
 from benchmarks.shop import Shop
 from skills_app import tasks
-from skills_app.actions import changes, drafts, ideas, replay, reports, sentences, tuning, wording
-from skills_app.actions.intake import record_traces
-from skills_app.actions.publish import enact
-from skills_app.actions.runs import start_run
-from skills_app.actions.tallies import recount
+from skills_app.actions.changes import changes, drafts
+from skills_app.actions.releases.publish import enact
+from skills_app.actions.runs.runs import start_run
+from skills_app.actions.studies import deciding_sentence, ideas, replay, suggestions, tuning
+from skills_app.actions.traffic import reports
+from skills_app.actions.traffic.intake import record_traces
+from skills_app.actions.traffic.tallies import recount
 from skills_app.formats.traces import SentTrace
 from skills_app.models import (
     Change,
@@ -146,9 +148,9 @@ def add_changes(shop: Shop, editor: User) -> None:
     skill, trace = Skill.objects.get(name=shop.names[0]), Trace.objects.latest("id")
     replay.start_replay(change, most=500, actor=editor)
     ideas.ask_for_ideas(skill, actor=editor)
-    wording.suggest_wording(change, skill, actor=editor)
+    suggestions.suggest_wording(change, skill, actor=editor)
     tuning.start_tuning(change, actor=editor)
-    sentences.ask_which_sentence(trace, trace.snapshot_id, actor=editor)
+    deciding_sentence.ask_which_sentence(trace, trace.snapshot_id, actor=editor)
     for study in Study.objects.all():
         tasks.run_study(study.pk)
 

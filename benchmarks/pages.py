@@ -28,10 +28,10 @@ from django.utils.crypto import get_random_string
 
 from benchmarks.addresses import pages, searches
 from benchmarks.served import Reply, Server, load, served
-from skills_app.actions.alerts import raise_alerts
-from skills_app.actions.erasure import erase_user
-from skills_app.actions.privacy import drop_expired
-from skills_app.actions.runs import cancel_run
+from skills_app.actions.runs.runs import cancel_run
+from skills_app.actions.traffic.alerts import raise_alerts
+from skills_app.actions.traffic.erasure import erase_user
+from skills_app.actions.traffic.privacy import drop_expired
 from skills_app.models import Change, ChangeState, Console, Trace, User
 
 PAGE_SECONDS, SEARCH_SECONDS = 0.3, 1

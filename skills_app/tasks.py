@@ -2,24 +2,26 @@
 
 from celery import shared_task
 
-from skills_app.actions import deliveries, fixes, ideas, replay, sentences, tuning, wording
-from skills_app.actions.accounts import drop_expired_sessions
-from skills_app.actions.alerts import raise_alerts
-from skills_app.actions.claims import drop_abandoned_cases, invite_workers
-from skills_app.actions.execute import execute_run, join_run
-from skills_app.actions.jobs import requeue_stalled
-from skills_app.actions.privacy import drop_expired
-from skills_app.actions.secrets import tell_of_secrets
-from skills_app.actions.studies import Conduct, execute_study
+from skills_app.actions.admin.accounts import drop_expired_sessions
+from skills_app.actions.notifications import deliveries
+from skills_app.actions.releases.secrets import tell_of_secrets
+from skills_app.actions.runs.case_queue import drop_abandoned_cases, invite_workers
+from skills_app.actions.runs.execute import execute_run, join_run
+from skills_app.actions.studies import deciding_sentence, ideas, replay, suggestions, tuning
+from skills_app.actions.studies.studies import Conduct, execute_study
+from skills_app.actions.traffic import report_checks
+from skills_app.actions.traffic.alerts import raise_alerts
+from skills_app.actions.traffic.privacy import drop_expired
+from skills_app.jobs.jobs import requeue_stalled
 from skills_app.models import Study
 
 _STUDIES: dict[str, Conduct] = {
     Study.Kind.IDEAS: ideas.conduct,
     Study.Kind.REPLAY: replay.conduct,
-    Study.Kind.REPORTS: fixes.conduct,
-    Study.Kind.SENTENCES: sentences.conduct,
+    Study.Kind.REPORTS: report_checks.conduct,
+    Study.Kind.SENTENCES: deciding_sentence.conduct,
     Study.Kind.TUNING: tuning.conduct,
-    Study.Kind.WORDING: wording.conduct,
+    Study.Kind.WORDING: suggestions.conduct,
 }
 
 

@@ -4,7 +4,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from skills_app.actions.side_connection import side_connection
+from skills_app.jobs.side_connection import side_connection
 from tests.services import database_url, postgres_url, redis_server  # noqa: F401
 
 

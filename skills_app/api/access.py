@@ -7,7 +7,7 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from skills_app.actions.rules import require_admin
+from skills_app.actions.guards import require_admin
 from skills_app.models import ApiKey, Scope, User
 
 

@@ -11,11 +11,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions import overlaps
-from skills_app.actions.changes import require_editor
-from skills_app.actions.drafts import working_definition
-from skills_app.actions.likely import estimate_moves
-from skills_app.actions.rules import require_change_editor
+from skills_app.actions.changes.changes import require_editor
+from skills_app.actions.changes.drafts import working_definition
+from skills_app.actions.guards import require_change_editor
+from skills_app.actions.studies import overlaps
+from skills_app.actions.studies.estimate import estimate_moves
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response
 from skills_app.api.drafts import SkillFields, edited

@@ -12,7 +12,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from skills_app.actions.rules import check_audit_download
+from skills_app.actions.guards import check_audit_download
 from skills_app.api.access import ForAdmins
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import A_TABLE, Shape, list_of, reply, written

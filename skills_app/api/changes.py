@@ -10,9 +10,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions import changes, review
-from skills_app.actions.drafts import set_router
-from skills_app.actions.publish import publish
+from skills_app.actions.changes import changes, review
+from skills_app.actions.changes.drafts import set_router
+from skills_app.actions.releases.publish import publish
 from skills_app.analysis.evaluation.gate import find_blockers
 from skills_app.api.access import actor_of
 from skills_app.api.paging import PageQuery, paged

@@ -9,8 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions import canary
-from skills_app.actions.publish import roll_back
+from skills_app.actions.releases import canary
+from skills_app.actions.releases.publish import roll_back
 from skills_app.api.access import actor_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.releases import find_release

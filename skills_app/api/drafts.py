@@ -10,9 +10,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions import drafts
-from skills_app.actions.rules import require_change_editor
-from skills_app.actions.skills import create_skill
+from skills_app.actions.changes import drafts
+from skills_app.actions.changes.skills import create_skill
+from skills_app.actions.guards import require_change_editor
 from skills_app.analysis.merge import clashes
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response

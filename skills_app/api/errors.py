@@ -14,7 +14,7 @@ from rest_framework.fields import get_error_detail
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from skills_app.actions.rules import Refused
+from skills_app.actions.guards import Refused
 from skills_app.core.finding import BadInput, ProviderError
 from skills_app.i18n import say, say_problem
 

@@ -14,8 +14,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions.alerts import dismiss_alert
-from skills_app.actions.rules import require_reporter
+from skills_app.actions.guards import require_reporter
+from skills_app.actions.traffic.alerts import dismiss_alert
 from skills_app.analysis.evaluation.result import Rate
 from skills_app.api.access import ForAdmins, actor_of
 from skills_app.api.paging import PageQuery, paged, part_of

@@ -12,8 +12,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions.cases import require_case_author
-from skills_app.actions.uploads import (
+from skills_app.actions.changes.cases import require_case_author
+from skills_app.actions.releases.uploads import (
     choose_columns,
     choose_encoding,
     import_upload,

@@ -7,8 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions.levels import delete_level, save_level
-from skills_app.actions.rules import require_admin
+from skills_app.actions.changes.levels import delete_level, save_level
+from skills_app.actions.guards import require_admin
 from skills_app.api.access import ForAdmins, actor_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Shape, list_of, reply

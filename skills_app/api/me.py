@@ -9,8 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions.accounts import PROFILE_FIELDS, save_profile
-from skills_app.actions.notifications import mark_read
+from skills_app.actions.admin.accounts import PROFILE_FIELDS, save_profile
+from skills_app.actions.notifications.notifications import mark_read
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeHeading, heading
 from skills_app.api.health import AlertData, alert_data

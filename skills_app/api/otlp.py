@@ -13,7 +13,7 @@ from rest_framework.exceptions import APIException, Throttled
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from skills_app.actions.spans import record_spans
+from skills_app.actions.traffic.spans import record_spans
 from skills_app.core.finding import BadInput, Finding
 from skills_app.formats.otlp.batch import read_batch
 from skills_app.formats.otlp.replies import write_status, write_success

@@ -9,9 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions.accounts import make_password_link, reset_second_factor
-from skills_app.actions.people import save_owner, save_person
-from skills_app.actions.rules import require_admin
+from skills_app.actions.admin.accounts import make_password_link, reset_second_factor
+from skills_app.actions.admin.people import save_owner, save_person
+from skills_app.actions.guards import require_admin
 from skills_app.api.access import ForAdmins, actor_of, require_every_scope
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Shape, list_of, reply

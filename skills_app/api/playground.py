@@ -9,8 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions.playground import Turn, take_turn, turns_of
-from skills_app.actions.rules import require_reporter
+from skills_app.actions.guards import require_reporter
+from skills_app.actions.traffic.playground import Turn, take_turn, turns_of
 from skills_app.api.access import actor_of
 from skills_app.api.paging import PageQuery, listed
 from skills_app.api.shapes import Shape, list_of, reply

@@ -12,10 +12,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions import erasure, reports
-from skills_app.actions.labels import label_trace, make_test
-from skills_app.actions.rules import require_reporter
-from skills_app.actions.traces import try_conversation
+from skills_app.actions.guards import require_reporter
+from skills_app.actions.traffic import erasure, reports
+from skills_app.actions.traffic.labels import label_trace, make_test
+from skills_app.actions.traffic.traces import try_conversation
 from skills_app.analysis.evaluation.complaint import details_of
 from skills_app.analysis.excerpt import Excerpt
 from skills_app.analysis.masking import mask

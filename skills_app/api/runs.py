@@ -10,8 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions.routers import estimate
-from skills_app.actions.runs import cancel_run, require_comparer, start_run
+from skills_app.actions.runs.runs import cancel_run, require_comparer, start_run
 from skills_app.analysis.evaluation.result import Arm, Movement, Summary, Verdict
 from skills_app.api.access import actor_of
 from skills_app.api.cases import CaseData, case_data
@@ -22,6 +21,7 @@ from skills_app.models import Change, EvalCase, EvalResult, EvalRun, Study
 from skills_app.queries.access import one_readable, readable, readable_failure
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
+from skills_app.routers.routers import estimate
 
 
 class ResultQuery(serializers.Serializer[Any]):

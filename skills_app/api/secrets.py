@@ -7,7 +7,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from skills_app.actions.secrets import withdraw_secret
+from skills_app.actions.releases.secrets import withdraw_secret
 from skills_app.api.access import ForAdmins, actor_of
 from skills_app.api.paging import PageQuery, page_of
 from skills_app.api.shapes import Shape, list_of, reply, written

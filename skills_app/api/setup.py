@@ -10,8 +10,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from skills_app.actions import setup
-from skills_app.actions.connection import try_connection
+from skills_app.actions.admin import setup
+from skills_app.actions.admin.connection import try_connection
 from skills_app.api.access import ForAdmins, actor_of, key_of
 from skills_app.api.changes import ChangeData, change_response
 from skills_app.api.keys import require_scope

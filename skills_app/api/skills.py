@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions.skills import describe_skill
+from skills_app.actions.changes.skills import describe_skill
 from skills_app.api.access import actor_of
 from skills_app.api.paging import PageQuery, listed, paged
 from skills_app.api.shapes import (

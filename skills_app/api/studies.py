@@ -9,10 +9,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions.replay import start_replay
-from skills_app.actions.rules import require_reporter
-from skills_app.actions.sentences import ask_of_case, ask_which_sentence, question_of
-from skills_app.actions.studies import cancel_study
+from skills_app.actions.guards import require_reporter
+from skills_app.actions.studies.deciding_sentence import (
+    ask_of_case,
+    ask_which_sentence,
+    question_of,
+)
+from skills_app.actions.studies.replay import start_replay
+from skills_app.actions.studies.studies import cancel_study
 from skills_app.analysis.deciding_sentence import Omissions
 from skills_app.analysis.replay import Replay
 from skills_app.api.access import actor_of

@@ -10,10 +10,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions.cases import require_case_author
-from skills_app.actions.ideas import accept_ideas, ask_for_ideas
-from skills_app.actions.rules import Refused, require_change_editor
-from skills_app.actions.wording import accept_wording, suggest_wording
+from skills_app.actions.changes.cases import require_case_author
+from skills_app.actions.guards import Refused, require_change_editor
+from skills_app.actions.studies.ideas import accept_ideas, ask_for_ideas
+from skills_app.actions.studies.suggestions import accept_wording, suggest_wording
 from skills_app.analysis.suggestions.suggest import Outcome
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response

@@ -14,9 +14,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions.intake import note_agents, record_sequels, record_traces
-from skills_app.actions.privacy import note_reveal_to_key
-from skills_app.actions.traces import route_for_runtime
+from skills_app.actions.traffic.intake import note_agents, record_sequels, record_traces
+from skills_app.actions.traffic.privacy import note_reveal_to_key
+from skills_app.actions.traffic.traces import route_for_runtime
 from skills_app.api.access import key_of
 from skills_app.api.keys import require_scope
 from skills_app.api.paging import PageQuery, page_of

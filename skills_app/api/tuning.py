@@ -11,8 +11,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions import tuning
-from skills_app.actions.runs import require_comparer
+from skills_app.actions.runs.runs import require_comparer
+from skills_app.actions.studies import tuning
 from skills_app.analysis.tuning.contest import Contest, Side
 from skills_app.analysis.tuning.settings import Suggestion
 from skills_app.api.access import actor_of

@@ -10,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from skills_app.actions import webhooks
+from skills_app.actions.notifications import webhooks
 from skills_app.api.access import ForAdmins, actor_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Name, Sentence, Shape, Username, list_of, reply

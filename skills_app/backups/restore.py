@@ -10,7 +10,7 @@ from django.core.management.sql import emit_post_migrate_signal
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import Model
 
-from skills_app.actions.rules import Refused, audit, lock_catalogue
+from skills_app.actions.guards import Refused, audit, lock_catalogue
 from skills_app.backups.columns import columns_of
 from skills_app.backups.save import LEFT_OUT, key_fingerprint
 from skills_app.backups.schema import applied_steps, known_steps, migrate_to, models_after

@@ -12,7 +12,7 @@ from django.db.models import Model
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from skills_app.actions.rules import Refused
+from skills_app.actions.guards import Refused
 from skills_app.backups.columns import columns_of, for_file
 from skills_app.backups.schema import applied_steps, known_steps, models_after
 from skills_app.backups.sequences import last_id

@@ -9,8 +9,8 @@ from typing import Any
 import yaml
 from django.utils import timezone
 
-from skills_app.actions.intake import record_sequels, record_traces
-from skills_app.actions.traces import route_for_runtime
+from skills_app.actions.traffic.intake import record_sequels, record_traces
+from skills_app.actions.traffic.traces import route_for_runtime
 from skills_app.core.routing.replies import reply_to
 from skills_app.formats.traces import SentTrace, Sequel, Spoken
 from skills_app.models import Trace, TraceSource

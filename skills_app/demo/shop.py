@@ -2,13 +2,13 @@
 
 from django.db import transaction
 
-from skills_app.actions.changes import ask_for_review, open_change
-from skills_app.actions.drafts import save_draft, working_definition
-from skills_app.actions.execute import execute_run
-from skills_app.actions.imports import import_files, settle_embedder
-from skills_app.actions.people import save_person
-from skills_app.actions.reports import report_trace
-from skills_app.actions.runs import start_run
+from skills_app.actions.admin.people import save_person
+from skills_app.actions.changes.changes import ask_for_review, open_change
+from skills_app.actions.changes.drafts import save_draft, working_definition
+from skills_app.actions.releases.imports import import_files, settle_embedder
+from skills_app.actions.runs.execute import execute_run
+from skills_app.actions.runs.runs import start_run
+from skills_app.actions.traffic.reports import report_trace
 from skills_app.core.finding import Problem
 from skills_app.demo.conversations import add_conversations
 from skills_app.demo.story import Story, folder_of, story_of

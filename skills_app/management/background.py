@@ -11,8 +11,8 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from console import celery_app
-from skills_app.actions.leases import hand_back
-from skills_app.actions.locks import locked_if_free
+from skills_app.jobs.leases import hand_back
+from skills_app.jobs.locks import locked_if_free
 
 WORKER_THREADS = 4
 logger = logging.getLogger(__name__)

@@ -15,12 +15,12 @@ from rich.table import Table
 from rich.text import Text
 
 from console.home import set_up_lock
-from skills_app.actions.locks import locked
-from skills_app.actions.rules import Refused
+from skills_app.actions.guards import Refused
 from skills_app.core.finding import BadInput, Finding, Place, Problem, ProviderError
 from skills_app.formats.cases.read import HEADERS
 from skills_app.formats.text import Decoder, Reading, known_encoding
 from skills_app.i18n import say, say_problem
+from skills_app.jobs.locks import locked
 
 BAD_INPUT = 2
 PROBLEMS_SHOWN = 50

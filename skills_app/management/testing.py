@@ -12,7 +12,6 @@ from pydantic import SecretStr
 from rich.console import Console
 from rich.progress import track
 
-from skills_app.actions.routers import routers_for_cases
 from skills_app.core.case import Case
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.decision import Decision
@@ -25,6 +24,7 @@ from skills_app.formats.skills.read import read_skills
 from skills_app.i18n import say
 from skills_app.management.base import ConsoleCommand, add_column_option, between
 from skills_app.providers.server import OPENAI_URL, ModelServer
+from skills_app.routers.routers import routers_for_cases
 
 T = TypeVar("T")
 

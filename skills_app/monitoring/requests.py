@@ -13,7 +13,7 @@ from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse
 from django.utils.functional import SimpleLazyObject
 
-from skills_app.actions.counts import Answered, RequestKind, add_request_counts
+from skills_app.actions.admin.counts import Answered, RequestKind, add_request_counts
 from skills_app.models.counts import BOUNDS_MS
 
 _SAVE_EVERY_SECONDS = 5

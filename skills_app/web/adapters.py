@@ -16,8 +16,8 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from skills_app.actions.accounts import Identity, admit
-from skills_app.actions.rules import Refused
+from skills_app.actions.admin.accounts import Identity, admit
+from skills_app.actions.guards import Refused
 from skills_app.models import User
 from skills_app.models.sealing import seal, unseal
 

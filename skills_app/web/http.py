@@ -15,7 +15,7 @@ from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.middleware import HtmxDetails
 
-from skills_app.actions.rules import Refused
+from skills_app.actions.guards import Refused
 from skills_app.core.finding import BadInput
 from skills_app.i18n import say_problem
 from skills_app.models import User

@@ -10,8 +10,8 @@ from django.db import transaction
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import URLResolver, get_resolver, reverse
 
-from skills_app.actions.setup import create_key
-from skills_app.actions.uploads import stage_upload
+from skills_app.actions.admin.setup import create_key
+from skills_app.actions.releases.uploads import stage_upload
 from skills_app.analysis.evaluation.result import Rate
 from skills_app.models import (
     Alert,

@@ -3,7 +3,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from skills_app.actions.setup import create_key
+from skills_app.actions.admin.setup import create_key
 from skills_app.models import Scope
 from tests.access.filled import ALL_PAGES, ALL_ROUTES, undone
 from tests.access.table import ADMIN, ALLOWED, ANYONE, BUTTONS, PAGES, WHOLE_KEY

@@ -15,7 +15,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.core.failures import FailureGroup
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
-from skills_app.actions.setup import create_key
+from skills_app.actions.admin.setup import create_key
 from skills_app.models import Scope
 from tests.access.filled import undone
 

@@ -1,8 +1,8 @@
 """A test that came from a conversation is only for those who may read conversations."""
 
-from skills_app.actions.cases import propose_case_edit
-from skills_app.actions.reports import report_trace
-from skills_app.actions.runs import start_run
+from skills_app.actions.changes.cases import propose_case_edit
+from skills_app.actions.runs.runs import start_run
+from skills_app.actions.traffic.reports import report_trace
 from skills_app.core.finding import Finding
 from skills_app.models import Change, EvalRun, Study, Trace, User
 from tests.access.filled import ALL_PAGES, ALL_ROUTES

@@ -4,8 +4,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from skills_app.actions import cases, changes, drafts, review
-from skills_app.actions.setup import create_key
+from skills_app.actions.admin.setup import create_key
+from skills_app.actions.changes import cases, changes, drafts, review
 from skills_app.analysis.evaluation.result import Rate
 from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation

@@ -5,7 +5,7 @@ import pytest
 from allauth.mfa.totp.internal.auth import TOTP
 from django.core.management import call_command
 
-from skills_app.actions.setup import create_key
+from skills_app.actions.admin.setup import create_key
 from skills_app.models import Scope
 from tests.access.filled import ALL_PAGES, ALL_ROUTES, Filled
 from tests.model_server import ModelServer, Response

@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from skills_app.actions.setup import create_key
+from skills_app.actions.admin.setup import create_key
 from skills_app.models import Scope
 from tests.access.filled import ALL_ROUTES, undone
 

@@ -6,7 +6,7 @@ from io import StringIO
 from django.core.management import call_command
 from django.test import Client
 
-from skills_app.actions.execute import execute_run
+from skills_app.actions.runs.execute import execute_run
 
 
 def create_key(*options):

@@ -6,7 +6,7 @@ import yaml
 from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
 
-from skills_app.actions.publish import enact
+from skills_app.actions.releases.publish import enact
 from skills_app.core.catalogue import RouterSettings
 from skills_app.core.skill import Definition
 from skills_app.models import Change, Release, Version

@@ -3,10 +3,10 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
-from skills_app.actions.drafts import save_draft
-from skills_app.actions.imports import import_files
-from skills_app.actions.rules import Refused
-from skills_app.actions.uploads import import_upload, preview_upload, stage_upload
+from skills_app.actions.changes.drafts import save_draft
+from skills_app.actions.guards import Refused
+from skills_app.actions.releases.imports import import_files
+from skills_app.actions.releases.uploads import import_upload, preview_upload, stage_upload
 from skills_app.core.finding import BadInput, Finding, ProviderError
 from skills_app.core.schema import find_misfits
 from skills_app.formats.skills.export import FORMATS
@@ -38,7 +38,7 @@ CASES = HEADER + "Where is 00123?,track,id=00123,yes,from Li\nHello,none\n"
 
 @pytest.fixture(autouse=True)
 def embedder_loads(monkeypatch):
-    monkeypatch.setattr("skills_app.actions.imports.check_embedder", lambda name: None)
+    monkeypatch.setattr("skills_app.actions.releases.imports.check_embedder", lambda name: None)
 
 
 @pytest.fixture
@@ -127,7 +127,7 @@ def test_a_failure_part_way_leaves_nothing_behind(given, monkeypatch):
     def fail(*_):
         raise OSError("disk full")
 
-    monkeypatch.setattr("skills_app.actions.imports.enact", fail)
+    monkeypatch.setattr("skills_app.actions.releases.imports.enact", fail)
     before = stored()
     with pytest.raises(OSError, match="disk full"):
         run(*given([TRACK], CASES))
@@ -164,7 +164,7 @@ def test_an_embedder_that_cannot_load_is_left_out_of_release_1(given, monkeypatc
     def offline(name):
         raise ProviderError(Finding.of("offline"))
 
-    monkeypatch.setattr("skills_app.actions.imports.check_embedder", offline)
+    monkeypatch.setattr("skills_app.actions.releases.imports.check_embedder", offline)
     assert "could not be downloaded" in run(*given([REFUND]))[1]
     assert live_catalogue().router.embedder == "none"
 

@@ -5,7 +5,7 @@ from base64 import b64encode
 
 import pytest
 
-from skills_app.actions.uploads import import_upload, preview_upload, stage_upload
+from skills_app.actions.releases.uploads import import_upload, preview_upload, stage_upload
 from skills_app.core.finding import BadInput
 from skills_app.formats.archives import unzip, zipped
 from skills_app.formats.gitignore import Ignored
@@ -42,7 +42,7 @@ ZIP = zipped({path: text.encode() for path, text in FOLDER.items()})
 
 @pytest.fixture(autouse=True)
 def embedder_loads(monkeypatch):
-    monkeypatch.setattr("skills_app.actions.imports.check_embedder", lambda name: None)
+    monkeypatch.setattr("skills_app.actions.releases.imports.check_embedder", lambda name: None)
 
 
 def attached():

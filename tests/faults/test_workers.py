@@ -8,7 +8,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from skills_app.actions.execute import execute_run
+from skills_app.actions.runs.execute import execute_run
 from skills_app.models import Console, EvalRun, ModelReply, Trace
 from skills_app.models.runs import PendingCase
 from skills_app.tasks import sweep

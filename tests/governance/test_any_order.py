@@ -16,11 +16,14 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from skills_app.actions import canary, cases, changes, drafts, publish, review, runs, setup
-from skills_app.actions.execute import execute_run
-from skills_app.actions.levels import save_level
-from skills_app.actions.rules import Refused
-from skills_app.actions.skills import describe_skill
+from skills_app.actions.admin import setup
+from skills_app.actions.changes import cases, changes, drafts, review
+from skills_app.actions.changes.levels import save_level
+from skills_app.actions.changes.skills import describe_skill
+from skills_app.actions.guards import Refused
+from skills_app.actions.releases import canary, publish
+from skills_app.actions.runs import runs
+from skills_app.actions.runs.execute import execute_run
 from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation
 from skills_app.core.skill import Wording

@@ -4,14 +4,16 @@ from base64 import b64encode
 
 import pytest
 
-from skills_app.actions import canary, changes, drafts, review, setup
-from skills_app.actions.cases import add_case, propose_case_edit
-from skills_app.actions.execute import execute_run
-from skills_app.actions.levels import save_level
-from skills_app.actions.publish import publish, roll_back
-from skills_app.actions.rules import Refused
-from skills_app.actions.runs import start_run
-from skills_app.actions.skills import create_skill, describe_skill
+from skills_app.actions.admin import setup
+from skills_app.actions.changes import changes, drafts, review
+from skills_app.actions.changes.cases import add_case, propose_case_edit
+from skills_app.actions.changes.levels import save_level
+from skills_app.actions.changes.skills import create_skill, describe_skill
+from skills_app.actions.guards import Refused
+from skills_app.actions.releases import canary
+from skills_app.actions.releases.publish import publish, roll_back
+from skills_app.actions.runs.execute import execute_run
+from skills_app.actions.runs.runs import start_run
 from skills_app.analysis.evaluation.gate import find_blockers
 from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation

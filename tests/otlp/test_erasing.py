@@ -1,4 +1,4 @@
-from skills_app.actions.erasure import erase_conversation, erase_conversation_of, erase_user
+from skills_app.actions.traffic.erasure import erase_conversation, erase_conversation_of, erase_user
 from skills_app.models import RecentSpan
 from skills_app.queries.people import command_line
 from tests.otlp.spans import OTHER_TRACE, chat, run, span, stored

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from skills_app.actions.privacy import drop_expired
+from skills_app.actions.traffic.privacy import drop_expired
 from skills_app.formats.otlp.pieces import LONGEST_RESULT
 from skills_app.models import RecentSpan
 from tests.api.caller import create_key

@@ -10,7 +10,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
     ExportTraceServiceResponse,
 )
 
-from skills_app.actions import intake
+from skills_app.actions.traffic import intake
 from skills_app.formats.limits import MOST_BYTES
 from skills_app.formats.otlp.request import JSON, MOST_SPANS, PROTOBUF
 from tests.api.caller import create_key

@@ -9,9 +9,9 @@ from pathlib import Path
 from django.core.management import call_command
 from django.db import transaction
 
-from skills_app.actions.changes import open_change
-from skills_app.actions.drafts import put_draft
-from skills_app.actions.publish import enact, roll_back
+from skills_app.actions.changes.changes import open_change
+from skills_app.actions.changes.drafts import put_draft
+from skills_app.actions.releases.publish import enact, roll_back
 from skills_app.core.skill import Wording
 from skills_app.models import Release, Skill, Trace, User
 from skills_app.queries.catalogue import live_catalogue, live_release

@@ -1,12 +1,12 @@
 import pytest
 
-from skills_app.actions.canary import end_canary, promote, set_share
-from skills_app.actions.routers import route_once
+from skills_app.actions.releases.canary import end_canary, promote, set_share
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
 from skills_app.formats.skills.release import release_yaml
 from skills_app.models import Release, Trace
 from skills_app.queries.catalogue import catalogue_of
+from skills_app.routers.routers import route_once
 from skills_app.runtime import ReleaseError, Runtime
 from skills_app.runtime.releases import read_release
 from tests.api.caller import Caller, said

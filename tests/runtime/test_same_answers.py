@@ -6,8 +6,8 @@ import pytest
 from django.core.management import call_command
 from django.db.models import F
 
-from skills_app.actions import traces
-from skills_app.actions.playground import take_turn
+from skills_app.actions.traffic import traces
+from skills_app.actions.traffic.playground import take_turn
 from skills_app.formats.traces import Spoken
 from skills_app.models import Trace, User
 from tests.api.caller import said

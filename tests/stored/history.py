@@ -2,8 +2,8 @@
 
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
-from skills_app.actions.setup import create_key
-from skills_app.actions.uploads import stage_upload
+from skills_app.actions.admin.setup import create_key
+from skills_app.actions.releases.uploads import stage_upload
 from skills_app.analysis.evaluation.result import Rate
 from skills_app.core.routing.protocols import Reply
 from skills_app.models import Alert, Change, DismissedOverlap, Endpoint, EvalCase, ModelReply, Skill

@@ -1,9 +1,9 @@
 from datetime import date
 
-from skills_app.actions.cases import add_case, store_cases
-from skills_app.actions.erasure import erase_user
-from skills_app.actions.labels import make_test
-from skills_app.actions.reports import report_trace
+from skills_app.actions.changes.cases import add_case, store_cases
+from skills_app.actions.traffic.erasure import erase_user
+from skills_app.actions.traffic.labels import make_test
+from skills_app.actions.traffic.reports import report_trace
 from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation
 from skills_app.models import EvalCase, Trace

@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 from django.db import connection
 
-from skills_app.actions.canary import promote
-from skills_app.actions.changes import open_change
-from skills_app.actions.drafts import save_draft, working_definition
-from skills_app.actions.publish import enact, roll_back
-from skills_app.actions.rules import Refused
-from skills_app.actions.runs import start_run
-from skills_app.actions.secrets import withdraw_secret
-from skills_app.actions.setup import create_key
+from skills_app.actions.admin.setup import create_key
+from skills_app.actions.changes.changes import open_change
+from skills_app.actions.changes.drafts import save_draft, working_definition
+from skills_app.actions.guards import Refused
+from skills_app.actions.releases.canary import promote
+from skills_app.actions.releases.publish import enact, roll_back
+from skills_app.actions.releases.secrets import withdraw_secret
+from skills_app.actions.runs.runs import start_run
 from skills_app.backups.schema import known_steps, migrate_to
 from skills_app.core.record import digest
 from skills_app.core.skill import Attachment

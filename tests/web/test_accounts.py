@@ -11,7 +11,7 @@ from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
 
-from skills_app.actions.people import save_person
+from skills_app.actions.admin.people import save_person
 from skills_app.models import ApiKey, AuditEvent, Trace, User
 from skills_app.tasks import sweep
 from skills_app.web.views.accounts import first_admin_token

@@ -12,9 +12,9 @@ from django.test.utils import CaptureQueriesContext
 from openpyxl import load_workbook
 
 import skills_app
-from skills_app.actions.privacy import note_reveal
-from skills_app.actions.rules import audit
-from skills_app.actions.setup import save_endpoint
+from skills_app.actions.admin.setup import save_endpoint
+from skills_app.actions.guards import audit
+from skills_app.actions.traffic.privacy import note_reveal
 from skills_app.i18n.audit import VERBS
 from skills_app.models import AuditEvent, Endpoint, EvalCase, Owner, Skill, Trace, Verdict
 from tests.web.steps import propose, publish
@@ -155,7 +155,7 @@ def test_a_long_record_is_paged_without_counting_and_a_huge_download_refused(adm
     assert len(many) <= len(few) and not any("COUNT" in q and "auditevent" in q for q in many)
     assert len(admin.all("li p")) + len(admin.follow("Older").all("li p")) == 63
 
-    monkeypatch.setattr("skills_app.actions.rules.MOST_DOWNLOADED", 62)
+    monkeypatch.setattr("skills_app.actions.guards.MOST_DOWNLOADED", 62)
     assert "A download holds up to 62 events" in admin.follow("CSV").text
     sentences(admin, verb="describe_skill")
     assert len(table(admin)) == 61

@@ -1,7 +1,7 @@
 import pytest
 
-from skills_app.actions.cases import propose_case_edit
-from skills_app.actions.setup import create_key
+from skills_app.actions.admin.setup import create_key
+from skills_app.actions.changes.cases import propose_case_edit
 from skills_app.models import Change, Deployment, EvalCase
 from tests.web.steps import FIXING, approve, ask_for_review, compare, propose
 from tests.web.visitor import do_queued_runs

@@ -9,17 +9,17 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from skills_app.actions import wiping
-from skills_app.actions.cases import amend_case, propose_case_edit
-from skills_app.actions.changes import open_change
-from skills_app.actions.erasure import erase_conversation, erase_conversation_of, erase_user
-from skills_app.actions.labels import make_test
-from skills_app.actions.reports import dismiss_report, report_trace
-from skills_app.actions.rules import Refused
-from skills_app.actions.runs import start_run
-from skills_app.actions.traces import try_conversation
-from skills_app.actions.uploads import stage_upload
+from skills_app.actions.changes.cases import amend_case, propose_case_edit
+from skills_app.actions.changes.changes import open_change
+from skills_app.actions.guards import Refused
+from skills_app.actions.releases.uploads import stage_upload
+from skills_app.actions.runs.runs import start_run
+from skills_app.actions.traffic.erasure import erase_conversation, erase_conversation_of, erase_user
+from skills_app.actions.traffic.labels import make_test
+from skills_app.actions.traffic.reports import dismiss_report, report_trace
+from skills_app.actions.traffic.traces import try_conversation
 from skills_app.backups.save import save_backup
+from skills_app.jobs import wiping
 from skills_app.models import (
     AuditEvent,
     Change,

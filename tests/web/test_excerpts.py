@@ -1,6 +1,6 @@
 """What a test message keeps of a conversation."""
 
-from skills_app.actions.cases import add_case
+from skills_app.actions.changes.cases import add_case
 from skills_app.analysis.masking import stand_ins
 from skills_app.models import EvalCase, Report, Skill, Trace
 from skills_app.queries.suggestions import on_offer, setting_of

@@ -4,8 +4,8 @@ from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skills_app.actions.intake import note_agents, record_traces
-from skills_app.actions.setup import create_key
+from skills_app.actions.admin.setup import create_key
+from skills_app.actions.traffic.intake import note_agents, record_traces
 from skills_app.analysis.evaluation.result import Rate
 from skills_app.analysis.health import group_messages, interval
 from skills_app.formats.traces import SentTrace

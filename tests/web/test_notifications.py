@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from skills_app.actions.deliveries import MOST_TRIES, deliver
+from skills_app.actions.notifications.deliveries import MOST_TRIES, deliver
 from skills_app.models import User
 from skills_app.models.notifications import Announcement, Delivery
 from skills_app.tasks import sweep, watch_health

@@ -5,9 +5,9 @@ from pathlib import Path
 from django.conf import settings
 from django.utils import timezone
 
-from skills_app.actions.changes import change_for
-from skills_app.actions.drafts import save_draft, working_definition
-from skills_app.actions.erasure import erase_user
+from skills_app.actions.changes.changes import change_for
+from skills_app.actions.changes.drafts import save_draft, working_definition
+from skills_app.actions.traffic.erasure import erase_user
 from skills_app.models import AuditEvent, Change, Console, EvalCase, ModelReply, Skill, Study, Trace
 from skills_app.tasks import sweep
 from tests.model_server import ModelServer, http_error, tool_calls

@@ -8,9 +8,9 @@ import pytest
 from django.db import connections
 from django.utils import timezone
 
-from skills_app.actions.erasure import erase_user
-from skills_app.actions.intake import record_sequels, record_traces
-from skills_app.actions.privacy import drop_expired
+from skills_app.actions.traffic.erasure import erase_user
+from skills_app.actions.traffic.intake import record_sequels, record_traces
+from skills_app.actions.traffic.privacy import drop_expired
 from skills_app.formats.traces import SentTrace, Sequel
 from skills_app.models import Console, Trace
 from skills_app.models.traces import Tally

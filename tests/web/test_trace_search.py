@@ -6,8 +6,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from skills_app.actions.erasure import erase_user
-from skills_app.actions.intake import record_traces
+from skills_app.actions.traffic.erasure import erase_user
+from skills_app.actions.traffic.intake import record_traces
 from skills_app.formats.traces import SentTrace
 from skills_app.models import Trace
 from skills_app.queries import search

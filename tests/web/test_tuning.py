@@ -1,8 +1,8 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from skills_app.actions.cases import store_cases
-from skills_app.actions.tuning import start_contest
+from skills_app.actions.changes.cases import store_cases
+from skills_app.actions.studies.tuning import start_contest
 from skills_app.analysis.tuning.contest import Side
 from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation

@@ -15,8 +15,8 @@ from django.core import serializers
 from django.db import transaction
 from django.utils import timezone
 
-from skills_app.actions import broker
-from skills_app.actions.deliveries import MOST_TRIES, deliver, queue_due
+from skills_app.actions.notifications.deliveries import MOST_TRIES, deliver, queue_due
+from skills_app.jobs import broker
 from skills_app.models import AuditEvent, Owner, Skill
 from skills_app.models.notifications import Announcement, Delivery, Webhook
 from tests.web.receivers import TOKEN, hook_receiver
@@ -234,7 +234,7 @@ def test_a_worker_that_dies_in_a_try_is_replaced_once_its_lease_ends(
     add("slack")
     pk = complain()
     with monkeypatch.context() as patched, pytest.raises(SystemExit):
-        patched.setattr("skills_app.actions.deliveries.send", lambda delivery: exit())
+        patched.setattr("skills_app.actions.notifications.deliveries.send", lambda delivery: exit())
         deliver(pk)
     deliver(pk)
     assert receiver.received == []
@@ -297,7 +297,7 @@ def test_the_address_and_secret_are_in_no_row_page_or_log(
     page = add("dingtalk", secret=SECRET)
     receiver.reply = (200, json.dumps({"errcode": 1, "errmsg": f"{receiver.url} {SECRET}"}))
     deliver(complain())
-    monkeypatch.setattr("skills_app.actions.sending.post", crash)
+    monkeypatch.setattr("skills_app.actions.notifications.sending.post", crash)
     seen.append(str(page.press("Send a test").page))
     seen += [str(admin.open(url).page) for url in ("/settings/webhooks", "/audit")]
     seen += [serializers.serialize("json", m.objects.all()) for m in (Webhook, AuditEvent)]

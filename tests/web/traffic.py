@@ -1,7 +1,7 @@
 """Conversations as assistants send them."""
 
-from skills_app.actions.intake import record_traces
-from skills_app.actions.traces import route_for_runtime
+from skills_app.actions.traffic.intake import record_traces
+from skills_app.actions.traffic.traces import route_for_runtime
 from skills_app.formats.traces import SentTrace, Spoken
 from skills_app.models import Trace
 

@@ -5,7 +5,7 @@ from urllib.parse import urlencode, urljoin
 from bs4 import BeautifulSoup
 from django.test import Client
 
-from skills_app.actions.execute import execute_run
+from skills_app.actions.runs.execute import execute_run
 from skills_app.models import EvalRun, RunState, Study
 from skills_app.tasks import run_study
 

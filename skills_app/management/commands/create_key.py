@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from skills_app.actions.setup import create_key
+from skills_app.actions.admin.setup import create_key
 from skills_app.management.base import BAD_INPUT, ConsoleCommand
 from skills_app.models import Scope
 from skills_app.models.setup import DEFAULT_SCOPES

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management import CommandError
 from django.utils.translation import gettext as _
 
-from skills_app.actions.imports import Imported, import_files, settle_embedder
+from skills_app.actions.releases.imports import Imported, import_files, settle_embedder
 from skills_app.core.catalogue import ON_A_SERVER, RouterSettings
 from skills_app.core.finding import BadInput
 from skills_app.formats.cases.read import inspect_cases

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from skills_app.actions.routers import embedder_for
 from skills_app.analysis.advice import advise
 from skills_app.analysis.overlaps import alike_pairs
 from skills_app.core.catalogue import Catalogue
@@ -13,6 +12,7 @@ from skills_app.core.lint.errors import catalogue_errors
 from skills_app.formats.skills.read import read_skills
 from skills_app.i18n import say
 from skills_app.management.base import ConsoleCommand
+from skills_app.routers.routers import embedder_for
 
 
 class Command(ConsoleCommand):

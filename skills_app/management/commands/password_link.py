@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError
 
-from skills_app.actions.accounts import make_password_link, reset_second_factor
+from skills_app.actions.admin.accounts import make_password_link, reset_second_factor
 from skills_app.management.base import BAD_INPUT, ConsoleCommand
 from skills_app.queries.people import command_line, people
 

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext_lazy
 
-from skills_app.actions.erasure import Receipt
+from skills_app.actions.traffic.erasure import Receipt
 
 _COUNTED = {
     "traces": ngettext_lazy("%d turn of a conversation", "%d turns of conversations"),

@@ -9,7 +9,7 @@ from django.contrib.auth.forms import BaseUserCreationForm
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from skills_app.actions.accounts import PROFILE_FIELDS
+from skills_app.actions.admin.accounts import PROFILE_FIELDS
 from skills_app.models import User
 from skills_app.queries.people import time_zones
 from skills_app.web.forms.base import QuickSelect

@@ -7,7 +7,7 @@ from django.core.validators import MinValueValidator, RegexValidator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from skills_app.actions.setup import FIXED_ADDRESS
+from skills_app.actions.admin.setup import FIXED_ADDRESS
 from skills_app.models import Console, Endpoint, Owner, PermissionLevel, Role, Scope, User
 from skills_app.models.setup import DEFAULT_SCOPES
 from skills_app.providers.server import is_web_address

@@ -6,7 +6,7 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from skills_app.actions.webhooks import LONGEST_SECRET
+from skills_app.actions.notifications.webhooks import LONGEST_SECRET
 from skills_app.models import Owner
 from skills_app.models.notifications import Topic, Webhook, WebhookKind
 

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from skills_app.actions.people import create_first_admin
+from skills_app.actions.admin.people import create_first_admin
 from skills_app.queries.people import people
 from skills_app.web.adapters import no_single_sign_on
 from skills_app.web.forms.accounts import FirstAdminForm, ForgottenPasswordForm, SignInForm

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from skills_app.actions.rules import check_audit_download, require_admin
+from skills_app.actions.guards import check_audit_download, require_admin
 from skills_app.models import AuditEvent
 from skills_app.queries.audit import find_events
 from skills_app.queries.downloads import MOST_DOWNLOADED, audit_file

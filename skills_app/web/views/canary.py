@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from skills_app.actions import canary
+from skills_app.actions.releases import canary
 from skills_app.analysis.differences import differences
 from skills_app.models import Release
 from skills_app.queries.catalogue import catalogue_of

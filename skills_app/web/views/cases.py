@@ -9,9 +9,9 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from skills_app.actions import cases
-from skills_app.actions.changes import open_change
-from skills_app.actions.erasure import erase_case
+from skills_app.actions.changes import cases
+from skills_app.actions.changes.changes import open_change
+from skills_app.actions.traffic.erasure import erase_case
 from skills_app.core.case import Case
 from skills_app.models import OPEN, Change, EvalCase
 from skills_app.queries.access import one_readable, readable, withheld

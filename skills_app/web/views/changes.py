@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from skills_app.actions import cases, changes, drafts
-from skills_app.actions.rules import require_change_editor
+from skills_app.actions.changes import cases, changes, drafts
+from skills_app.actions.guards import require_change_editor
 from skills_app.analysis.merge import clashes
 from skills_app.models import OPEN, CaseEdit, Change, Draft, Skill
 from skills_app.queries.catalogue import live_version

@@ -8,8 +8,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
-from skills_app.actions.rules import require_admin
-from skills_app.actions.setup import create_key
+from skills_app.actions.admin.setup import create_key
+from skills_app.actions.guards import require_admin
 from skills_app.models import Agent
 from skills_app.models.setup import DEFAULT_SCOPES
 from skills_app.queries.catalogue import live_release

@@ -8,9 +8,9 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from skills_app.actions.drafts import EditConflict, save_draft, working_definition
-from skills_app.actions.rules import require_change_editor
-from skills_app.actions.traces import try_conversation
+from skills_app.actions.changes.drafts import EditConflict, save_draft, working_definition
+from skills_app.actions.guards import require_change_editor
+from skills_app.actions.traffic.traces import try_conversation
 from skills_app.analysis.diff import diff_words
 from skills_app.core.conversation import Conversation
 from skills_app.core.lint.errors import skill_errors

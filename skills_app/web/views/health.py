@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from skills_app.actions import alerts
-from skills_app.actions.rules import require_reporter
+from skills_app.actions.guards import require_reporter
+from skills_app.actions.traffic import alerts
 from skills_app.core.skill import NO_SKILL
 from skills_app.models import Alert, Deployment, Skill
 from skills_app.queries import health

@@ -9,10 +9,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from skills_app.actions.cases import require_case_author
-from skills_app.actions.changes import change_for
-from skills_app.actions.ideas import accept_ideas, ask_for_ideas
-from skills_app.actions.rules import require_change_editor
+from skills_app.actions.changes.cases import require_case_author
+from skills_app.actions.changes.changes import change_for
+from skills_app.actions.guards import require_change_editor
+from skills_app.actions.studies.ideas import accept_ideas, ask_for_ideas
 from skills_app.analysis.ideas.checklist import REFUSED, TIMED_OUT, Line
 from skills_app.models import Change, Skill
 from skills_app.queries.access import can_edit_change, can_propose

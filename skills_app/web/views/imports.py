@@ -8,9 +8,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from skills_app.actions.cases import require_case_author
-from skills_app.actions.imports import Imported
-from skills_app.actions.uploads import (
+from skills_app.actions.changes.cases import require_case_author
+from skills_app.actions.releases.imports import Imported
+from skills_app.actions.releases.uploads import (
     choose_columns,
     choose_encoding,
     import_upload,

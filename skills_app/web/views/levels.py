@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from skills_app.actions.levels import delete_level, save_level
-from skills_app.actions.rules import require_admin
+from skills_app.actions.changes.levels import delete_level, save_level
+from skills_app.actions.guards import require_admin
 from skills_app.models import PermissionLevel
 from skills_app.models.skills import STANDARD_NAMES
 from skills_app.queries.catalogue import live_catalogue

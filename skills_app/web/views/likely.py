@@ -7,9 +7,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
-from skills_app.actions.drafts import working_definition
-from skills_app.actions.likely import estimate_moves
-from skills_app.actions.rules import require_change_editor
+from skills_app.actions.changes.drafts import working_definition
+from skills_app.actions.guards import require_change_editor
+from skills_app.actions.studies.estimate import estimate_moves
 from skills_app.core import skill as core
 from skills_app.core.finding import ProviderError
 from skills_app.models import Change, Skill

@@ -4,8 +4,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from skills_app.actions.deliveries import KEPT
-from skills_app.actions.notifications import mark_read
+from skills_app.actions.notifications.deliveries import KEPT
+from skills_app.actions.notifications.notifications import mark_read
 from skills_app.queries.notifications import notifications_for
 from skills_app.web.http import Request, go_back, number, page_of
 

@@ -4,8 +4,8 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from skills_app.actions import overlaps
-from skills_app.actions.changes import require_editor
+from skills_app.actions.changes.changes import require_editor
+from skills_app.actions.studies import overlaps
 from skills_app.models import Skill
 from skills_app.queries.boundaries import offer_boundary
 from skills_app.queries.catalogue import live_catalogue

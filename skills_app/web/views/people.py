@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from skills_app.actions.accounts import make_password_link, reset_second_factor
-from skills_app.actions.people import save_owner, save_person
-from skills_app.actions.rules import require_admin
+from skills_app.actions.admin.accounts import make_password_link, reset_second_factor
+from skills_app.actions.admin.people import save_owner, save_person
+from skills_app.actions.guards import require_admin
 from skills_app.models import Owner, User
 from skills_app.queries.people import people
 from skills_app.web.forms.settings import OwnerForm, PersonForm

@@ -7,8 +7,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from skills_app.actions.playground import take_turn, turns_of
-from skills_app.actions.rules import require_reporter
+from skills_app.actions.guards import require_reporter
+from skills_app.actions.traffic.playground import take_turn, turns_of
 from skills_app.models import Change
 from skills_app.queries.catalogue import live_release
 from skills_app.queries.inbox import open_changes

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from skills_app.actions.accounts import save_profile
+from skills_app.actions.admin.accounts import save_profile
 from skills_app.models import User
 from skills_app.web.forms.accounts import ProfileForm
 from skills_app.web.http import Request, posted

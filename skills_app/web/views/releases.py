@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from skills_app.actions.publish import require_roll_back, roll_back
+from skills_app.actions.releases.publish import require_roll_back, roll_back
 from skills_app.analysis.differences import differences
 from skills_app.formats.skills.export import export_notes
 from skills_app.models import Deployment, Release

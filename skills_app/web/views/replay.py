@@ -8,10 +8,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from skills_app.actions.cases import require_case_author
-from skills_app.actions.labels import label_trace
-from skills_app.actions.replay import start_replay
-from skills_app.actions.rules import require_reporter
+from skills_app.actions.changes.cases import require_case_author
+from skills_app.actions.guards import require_reporter
+from skills_app.actions.studies.replay import start_replay
+from skills_app.actions.traffic.labels import label_trace
 from skills_app.analysis.excerpt import Excerpt
 from skills_app.models import Change, Trace
 from skills_app.queries.proposal import Proposal

@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from skills_app.actions import publish, review
-from skills_app.actions.changes import ask_for_review
-from skills_app.actions.rules import require_change_editor
+from skills_app.actions.changes import review
+from skills_app.actions.changes.changes import ask_for_review
+from skills_app.actions.guards import require_change_editor
+from skills_app.actions.releases import publish
 from skills_app.models import Change, Verdict
 from skills_app.queries.deployments import fate_of, running_canary
 from skills_app.queries.evidence import counted_approvals, last_finished_run

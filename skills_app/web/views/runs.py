@@ -7,8 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from skills_app.actions.routers import estimate
-from skills_app.actions.runs import cancel_run, require_comparer, start_run
+from skills_app.actions.runs.runs import cancel_run, require_comparer, start_run
 from skills_app.core.finding import ProviderError
 from skills_app.core.trace import Exchange
 from skills_app.models import Change, EvalResult, EvalRun
@@ -16,6 +15,7 @@ from skills_app.queries.access import one_readable, readable_failure
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
+from skills_app.routers.routers import estimate
 from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.comparison import describe_run
 from skills_app.web.display.viewer import explain

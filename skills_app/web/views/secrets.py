@@ -6,8 +6,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from skills_app.actions.rules import require_admin
-from skills_app.actions.secrets import withdraw_secret
+from skills_app.actions.guards import require_admin
+from skills_app.actions.releases.secrets import withdraw_secret
 from skills_app.queries.secrets import exposures, stored_secrets
 from skills_app.web.http import Request, page_of
 

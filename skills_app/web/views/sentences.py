@@ -4,8 +4,8 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from skills_app.actions import sentences
-from skills_app.actions.rules import require_reporter
+from skills_app.actions.guards import require_reporter
+from skills_app.actions.studies import deciding_sentence
 from skills_app.analysis.deciding_sentence import MOST_SENTENCES, Omissions
 from skills_app.models import EvalCase, EvalRun, Study, Trace
 from skills_app.queries.catalogue import snapshot
@@ -16,7 +16,7 @@ from skills_app.web.http import Request, number
 @require_POST
 def ask_of_trace(request: Request, pk: int) -> HttpResponse:
     trace = get_object_or_404(Trace, pk=pk)
-    study = sentences.ask_which_sentence(trace, trace.snapshot_id, actor=request.user)
+    study = deciding_sentence.ask_which_sentence(trace, trace.snapshot_id, actor=request.user)
     return redirect("sentences", study.pk)
 
 
@@ -25,14 +25,14 @@ def ask_of_case(request: Request, pk: int) -> HttpResponse:
     """On live, or on one arm of the run that is posted."""
     row, in_arm_a = get_object_or_404(EvalCase, pk=pk), request.POST.get("arm") == "live"
     run = EvalRun.objects.filter(pk=number(request.POST.get("run"))).first()
-    study = sentences.ask_of_case(row, run, in_arm_a=in_arm_a, actor=request.user)
+    study = deciding_sentence.ask_of_case(row, run, in_arm_a=in_arm_a, actor=request.user)
     return redirect("sentences", study.pk)
 
 
 def sentences_page(request: Request, pk: int) -> HttpResponse:
     require_reporter(request.user)
     study = get_object_or_404(Study, pk=pk, kind=Study.Kind.SENTENCES)
-    question = sentences.question_of(study)
+    question = deciding_sentence.question_of(study)
     if question is None:
         raise Http404
     found = result_of(study, Omissions)

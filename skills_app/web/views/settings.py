@@ -7,10 +7,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from skills_app.actions import erasure, setup
-from skills_app.actions.changes import open_change
-from skills_app.actions.connection import try_connection
-from skills_app.actions.rules import require_admin
+from skills_app.actions.admin import setup
+from skills_app.actions.admin.connection import try_connection
+from skills_app.actions.changes.changes import open_change
+from skills_app.actions.guards import require_admin
+from skills_app.actions.traffic import erasure
 from skills_app.models import ApiKey, Endpoint, ModelReply
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.reviewers import rules_in_force

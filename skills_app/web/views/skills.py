@@ -10,9 +10,9 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from skills_app.actions import drafts
-from skills_app.actions.changes import change_for, open_change, require_editor
-from skills_app.actions.skills import create_skill, describe_skill, require_editor_of
+from skills_app.actions.changes import drafts
+from skills_app.actions.changes.changes import change_for, open_change, require_editor
+from skills_app.actions.changes.skills import create_skill, describe_skill, require_editor_of
 from skills_app.core.skill import Definition, Wording
 from skills_app.core.text import has_chinese
 from skills_app.models import Change, Draft, PermissionLevel, Skill, Version

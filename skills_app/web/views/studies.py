@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from skills_app.actions.studies import cancel_study
+from skills_app.actions.studies.studies import cancel_study
 from skills_app.models import Study
 from skills_app.web.http import Request, go_back
 

@@ -7,8 +7,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from skills_app.actions.rules import require_change_editor
-from skills_app.actions.wording import accept_wording, suggest_wording
+from skills_app.actions.guards import require_change_editor
+from skills_app.actions.studies.suggestions import accept_wording, suggest_wording
 from skills_app.analysis.suggestions.suggest import Suggestion
 from skills_app.core.catalogue import Catalogue
 from skills_app.models import Change, Skill

@@ -11,12 +11,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from skills_app.actions import reports
-from skills_app.actions.erasure import erase_conversation_of, erase_user
-from skills_app.actions.labels import make_test, require_decided
-from skills_app.actions.privacy import note_reveal
-from skills_app.actions.rules import require_admin, require_reporter
-from skills_app.actions.traces import try_conversation
+from skills_app.actions.guards import require_admin, require_reporter
+from skills_app.actions.traffic import reports
+from skills_app.actions.traffic.erasure import erase_conversation_of, erase_user
+from skills_app.actions.traffic.labels import make_test, require_decided
+from skills_app.actions.traffic.privacy import note_reveal
+from skills_app.actions.traffic.traces import try_conversation
 from skills_app.analysis.excerpt import Excerpt
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.skill import Definition

@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from skills_app.actions import tuning
-from skills_app.actions.runs import require_comparer
+from skills_app.actions.runs.runs import require_comparer
+from skills_app.actions.studies import tuning
 from skills_app.analysis.tuning.cases import FEWEST, part_sizes
 from skills_app.analysis.tuning.contest import Contest, Side, usual_sides
 from skills_app.analysis.tuning.settings import Suggestion

@@ -10,9 +10,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from skills_app.actions import webhooks
-from skills_app.actions.deliveries import MOST_TRIES
-from skills_app.actions.rules import require_admin
+from skills_app.actions.guards import require_admin
+from skills_app.actions.notifications import webhooks
+from skills_app.actions.notifications.deliveries import MOST_TRIES
 from skills_app.i18n import say
 from skills_app.models.notifications import Delivery, Webhook
 from skills_app.queries.notifications import deliveries

@@ -1,0 +1,1 @@
+"""Proposing a change, editing what it holds, and reviewing it."""

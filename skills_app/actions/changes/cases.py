@@ -1,0 +1,146 @@
+"""Adding a case is free. Whatever could hide a failure goes through a change."""
+
+from collections.abc import Collection, Sequence
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from skills_app.actions.changes.lineage import inherit_lineage
+from skills_app.actions.guards import (
+    Refused,
+    audit,
+    contribute,
+    lock_catalogue,
+    lock_for_editing,
+    require,
+)
+from skills_app.core.case import Case
+from skills_app.models import CaseEdit, Change, EvalCase, Release, Skill, Trace, User
+from skills_app.models.cases import conversation_key
+from skills_app.queries.access import can_add_cases
+
+
+class CaseExists(Refused):
+    def __init__(self, existing: EvalCase) -> None:
+        super().__init__("case_exists", _("This test message exists already. Edit that one."))
+        self.existing = existing
+
+
+def require_case_author(actor: User) -> None:
+    require(can_add_cases(actor), _("Only editors and reviewers can add test messages."))
+
+
+@transaction.atomic
+def add_case(case: Case, *, generated: bool = False, actor: User) -> EvalCase:
+    require_case_author(actor)
+    lock_catalogue()
+    _check(case)
+    [row] = store_cases([case], actor, generated=generated)
+    audit(actor, "add_case", row, after=case.data())
+    return row
+
+
+def needs_review(old: Case, new: Case) -> bool:
+    """A new note, another kind, or making it must-pass cannot turn a failure into a pass."""
+    harmless = {"note": new.note, "must_pass": old.must_pass or new.must_pass}
+    if "multi-intent" not in (old.kind, new.kind):
+        harmless["kind"] = new.kind
+    return old.replace(**harmless) != new
+
+
+@transaction.atomic
+def amend_case(row: EvalCase, case: Case, *, actor: User) -> None:
+    require_case_author(actor)
+    lock_catalogue()
+    row.refresh_from_db()
+    if row.retired or needs_review(row.case, case):
+        raise Refused("needs_review", _("Relabelling a test message has to go through a change."))
+    _check(case, row)
+    audit(actor, "amend_case", row, before=row.case.data(), after=case.data())
+    row.hold(case).save()
+
+
+@transaction.atomic
+def propose_case_edit(change: Change, row: EvalCase, case: Case | None, *, actor: User) -> None:
+    """Relabel a case when the change is published or, with None, retire it."""
+    lock_for_editing(change, actor)
+    row.refresh_from_db()
+    if row.retired:
+        raise Refused("retired", _("This test message has been retired."))
+    if case:
+        _check(case, row)
+    change.case_edits.filter(target=row).delete()
+    if case != row.case:
+        CaseEdit.objects.create(change=change, target=row, before=row.case, after=case)
+    contribute(change, actor)
+    audit(actor, "propose_case_edit", row, before=row.case.data(), after=case and case.data())
+
+
+@transaction.atomic
+def drop_case_edit(change: Change, row: EvalCase, *, actor: User) -> None:
+    lock_for_editing(change, actor)
+    change.case_edits.filter(target=row).delete()
+    contribute(change, actor)
+    audit(actor, "drop_case_edit", row, after={"change": change.pk})
+
+
+def apply_case_edits(change: Change, actor: User) -> None:
+    """Under the lock, as the change goes live."""
+    for edit in change.case_edits.all():
+        _apply(edit, actor)
+
+
+def apply_canary_edits(release: Release, actor: User) -> None:
+    """Under the lock, before a release goes live. A trial may be undone, so its edits waited."""
+    if not release.deployments.exists():
+        for change in release.changes.all():
+            apply_case_edits(change, actor)
+
+
+def _apply(edit: CaseEdit, actor: User) -> None:
+    row, case = edit.target, edit.after
+    audit(actor, "edit_case", row, before=row.case.data(), after=case and case.data())
+    others = EvalCase.objects.filter(retired=False).exclude(pk=row.pk)
+    # Relabelled into the twin of another case, it would count twice.
+    row.retired |= case is None or others.filter(digest=case.digest).exists()
+    if case:
+        row.hold(case).skills.set(Skill.objects.filter(name__in=case.skills))
+    row.save()
+
+
+def store_cases(
+    cases: Sequence[Case], actor: User, source: Trace | None = None, *, generated: bool = False
+) -> list[EvalCase]:
+    """Under the lock, for cases that are known to be new."""
+    rows = EvalCase.objects.bulk_create(
+        EvalCase(
+            author=actor, source=source, from_conversation=bool(source), generated=generated
+        ).hold(case)
+        for case in cases
+    )
+    inherit_lineage(rows)
+    ids, link = dict(Skill.objects.values_list("name", "id")), EvalCase.skills.through
+    link.objects.bulk_create(
+        link(evalcase_id=row.pk, skill_id=ids[name])
+        for row in rows
+        for name in set(row.case.skills)
+    )
+    return rows
+
+
+def check_content(message: str, skills: Collection[str]) -> None:
+    if not message.strip():
+        raise Refused("no_message", _("A test message needs something that the customer says."))
+    known = Skill.objects.filter(name__in=skills).values_list("name", flat=True)
+    if unknown := set(skills) - set(known):
+        raise Refused("unknown_skill", _("There is no skill called “%s”.") % min(unknown))
+
+
+def _check(case: Case, row: EvalCase | None = None) -> None:
+    check_content(case.message, case.skills)
+    key = conversation_key(case.conversation)
+    others = EvalCase.objects.filter(retired=False).exclude(pk=row.pk if row else 0)
+    # An imported file may have brought the same message twice, and each must stay editable.
+    same = others.filter(digest=case.digest) if row and row.key == key else others.filter(key=key)
+    if existing := same.first():
+        raise CaseExists(existing)

@@ -1,0 +1,175 @@
+"""Editing what a change does to a skill, and to the router."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from skills_app.actions.guards import Refused, audit, contribute, lock_for_editing, require_admin
+from skills_app.analysis.merge import changed_fields, fields_of, merge
+from skills_app.core.catalogue import RouterEdit, RouterSettings
+from skills_app.core.lint.secrets import held_secrets
+from skills_app.core.skill import Definition
+from skills_app.models import (
+    Change,
+    Draft,
+    Endpoint,
+    PermissionLevel,
+    Skill,
+    StoredSecret,
+    User,
+    Version,
+)
+from skills_app.queries.catalogue import live_catalogue, live_version
+
+# These decide where customers' messages are sent, and what is loaded onto the server.
+ADMIN_SETTINGS = {"model", "endpoint", "request_fields", "embedder", "embedder_endpoint"}
+
+
+class EditConflict(Refused):
+    def __init__(self, saved: Definition) -> None:
+        super().__init__(
+            "conflict",
+            _("This skill was saved from somewhere else after you opened it. Your text is kept."),
+        )
+        self.saved = saved
+
+
+def working_definition(change: Change, skill: Skill) -> Definition:
+    """What the editor opens: the draft, or else the live version, or else the last one."""
+    draft = change.drafts.filter(skill=skill).first()
+    if draft and draft.definition:
+        return draft.definition
+    version = live_version(skill) or skill.versions.first()
+    return version.definition if version else Definition()
+
+
+@transaction.atomic
+def save_draft(
+    change: Change, skill: Skill, definition: Definition, *, loaded: str, actor: User
+) -> None:
+    """`loaded` is the digest of the definition that the editor last saw."""
+    lock_for_editing(change, actor)
+    saved = working_definition(change, skill)
+    if saved.digest not in (loaded, definition.digest):
+        raise EditConflict(saved)
+    if not PermissionLevel.objects.filter(key=definition.level).exists():
+        raise Refused("level", _("There is no permission level “%s”.") % definition.level)
+    if put_draft(change, skill, definition, actor):
+        fields = changed_fields(saved, definition)
+        before, after = ({name: fields_of(d)[name] for name in fields} for d in (saved, definition))
+        audit(actor, "save_draft", skill, before=before, after={"change": change.pk, **after})
+
+
+@transaction.atomic
+def retire(change: Change, skill: Skill, *, actor: User) -> None:
+    lock_for_editing(change, actor)
+    if live_version(skill) is None:
+        raise Refused("not_live", _("This skill is not live, so there is nothing to retire."))
+    put_draft(change, skill, None, actor)
+    audit(actor, "propose_retiring", skill, after={"change": change.pk})
+
+
+@transaction.atomic
+def restore(change: Change, version: Version, *, actor: User) -> None:
+    """The old content goes through the gate again, and is published under a new number."""
+    lock_for_editing(change, actor)
+    put_draft(change, version.skill, version.definition, actor)
+    audit(actor, "propose_restoring", version, after={"change": change.pk})
+
+
+@transaction.atomic
+def drop_draft(change: Change, skill: Skill, *, actor: User) -> None:
+    lock_for_editing(change, actor)
+    if draft := change.drafts.filter(skill=skill).first():
+        audit(actor, "drop_draft", skill, before=draft.definition and draft.definition.data())
+        draft.delete()
+        _note_secrets(change, skill, None)
+        contribute(change, actor)
+    if change.label_edits.filter(skill=skill).delete()[0]:
+        audit(actor, "drop_draft", skill)
+        contribute(change, actor)
+
+
+@transaction.atomic
+def merge_draft(
+    change: Change, skill: Skill, *, onto: int | None, give_way: Collection[str], actor: User
+) -> None:
+    """Move a draft onto the live version, whose id the editor saw as `onto`."""
+    lock_for_editing(change, actor)
+    draft, live = change.drafts.filter(skill=skill).first(), live_version(skill)
+    if draft is None or onto != (live and live.pk):
+        raise Refused("moved", _("The skill changed again while you were merging. Look once more."))
+    merged = draft.definition
+    if merged and live:
+        merged = merge(draft.base_definition, merged, live.definition, give_way=give_way)
+    before = draft.definition and draft.definition.data()
+    draft.delete()
+    put_draft(change, skill, merged, actor)
+    contribute(change, actor)
+    audit(actor, "merge_draft", skill, before=before, after=merged and merged.data())
+
+
+@transaction.atomic
+def set_router(change: Change, values: dict[str, Any], *, actor: User) -> None:
+    lock_for_editing(change, actor)
+    live = live_catalogue().router
+    before = change.router.values if change.router else {}
+    if any(values[n] != before.get(n, getattr(live, n)) for n in ADMIN_SETTINGS & values.keys()):
+        require_admin(actor)
+    wanted = RouterEdit(values=before | values).applied_to(live)
+    for name, fault in router_faults(wanted, values):
+        raise Refused("router", f"{name}: {fault}")
+    after = {
+        name: value for name, value in wanted.model_dump().items() if value != getattr(live, name)
+    }
+    if after != before:
+        change.router = RouterEdit(values=after) if after else None
+        contribute(change, actor)
+        audit(actor, "set_router", change, before=before, after=after)
+
+
+def router_faults(wanted: RouterSettings, edited: Collection[str]) -> Iterator[tuple[str, str]]:
+    """By setting. Only those that were edited are judged, since an import may have set others."""
+    for name in ("endpoint", "embedder_endpoint"):
+        server = getattr(wanted, name)
+        if name in edited and server and not Endpoint.objects.filter(name=server).exists():
+            yield name, _("There is no model server called “%s”.") % server
+    if "model" in edited or "endpoint" in edited:
+        if wanted.endpoint and not wanted.model:
+            yield "model", _("Name the model to use on this server.")
+        if wanted.model and not wanted.endpoint:
+            yield "endpoint", _("Choose the server that runs this model.")
+    needs_server = wanted.embeds_on_a_server and not wanted.embedder_endpoint
+    if needs_server and ("embedder" in edited or "embedder_endpoint" in edited):
+        yield "embedder_endpoint", _("Choose the server that runs this embedder.")
+
+
+def put_draft(change: Change, skill: Skill, definition: Definition | None, actor: User) -> bool:
+    """Under the lock. A draft exists only while it differs from the version that it is based on."""
+    draft = change.drafts.filter(skill=skill).first()
+    draft = draft or Draft(change=change, skill=skill, base=live_version(skill))
+    base = draft.base and draft.base.digest
+    now = (draft.definition and draft.definition.digest) if draft.pk else base
+    wanted = definition and definition.digest
+    if wanted == now:
+        return False
+    if wanted == base:
+        draft.delete()
+    else:
+        draft.definition = definition
+        draft.save()
+    _note_secrets(change, skill, draft.definition if draft.pk else None)
+    contribute(change, actor)
+    return True
+
+
+def _note_secrets(change: Change, skill: Skill, drafted: Definition | None) -> None:
+    """Lists the draft's secrets for an admin to withdraw, unless its author removes them."""
+    waiting = StoredSecret.objects.filter(skill=skill, withdrawn=None)
+    change.secrets.remove(*waiting)
+    for held in held_secrets(drafted) if drafted else ():
+        secret, _is_new = waiting.get_or_create(skill=skill, is_file=held.is_file, place=held.place)
+        secret.changes.add(change)
+    waiting.filter(versions=None, changes=None).delete()

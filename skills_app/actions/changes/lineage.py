@@ -1,0 +1,52 @@
+"""Remembering whose conversation a case or a report came from, so that erasing can find it."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from skills_app.actions.guards import Refused
+from skills_app.models import EvalCase, Lineage, Report, Trace
+from skills_app.models.privacy import mark_of
+from skills_app.queries.turns import customer_of, original_of
+
+
+def require_held(trace: Trace) -> None:
+    """Under the lock, which an erasure may have had first."""
+    if not Trace.objects.filter(pk=trace.pk).exists():
+        raise Refused("erased", _("That conversation has been erased, or has expired."))
+
+
+def note_lineage(trace: Trace, case: EvalCase, report: Report | None = None) -> None:
+    """Safe to repeat."""
+    trace = original_of(trace)
+    Lineage.objects.get_or_create(case=case, report=report, trace=trace, defaults=_marks(trace))
+
+
+def inherit_lineage(rows: Sequence[EvalCase]) -> None:
+    """A new case in the words of one from a conversation, as in a download, is from it too."""
+    private = EvalCase.objects.filter(from_conversation=True)
+    earlier = dict(private.values_list("key", "pk"))
+    for row in rows:
+        if row.key in earlier and not row.from_conversation:
+            row.from_conversation = True
+            row.save(update_fields=["from_conversation"])
+            lineages = Lineage.objects.filter(case__in=private.filter(key=row.key))
+            for each in lineages.values("trace_id", "customer", "conversation").distinct():
+                Lineage.objects.create(case=row, **each)
+
+
+def keep_ids_of(expiring: Sequence[int]) -> None:
+    """Before these traces go. An id can arrive late, or on another turn than the one kept."""
+    for lineage in Lineage.objects.filter(trace__in=expiring).select_related("trace"):
+        assert lineage.trace
+        known = {name: mark for name, mark in _marks(lineage.trace).items() if mark}
+        Lineage.objects.filter(pk=lineage.pk).update(**known)
+    named = Trace.objects.filter(pk__in=expiring).exclude(user_id="").exclude(conversation_id="")
+    users = {mark_of(talk): user for talk, user in named.values_list("conversation_id", "user_id")}
+    for lineage in Lineage.objects.filter(customer="", conversation__in=users):
+        lineage.customer = mark_of(users[lineage.conversation])
+        lineage.save()
+
+
+def _marks(trace: Trace) -> dict[str, str]:
+    return {"customer": mark_of(customer_of(trace)), "conversation": mark_of(trace.conversation_id)}

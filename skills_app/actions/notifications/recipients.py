@@ -1,0 +1,242 @@
+"""Who is told of what. Only names and numbers go out: a comment may quote a customer."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+from django.utils.text import Truncator
+
+from skills_app.actions.notifications.announce import announce
+from skills_app.analysis.differences import differences
+from skills_app.analysis.masking import mask
+from skills_app.core.finding import Finding
+from skills_app.core.text import storable
+from skills_app.models import (
+    Alert,
+    Change,
+    ChangeState,
+    Owner,
+    Release,
+    Report,
+    Review,
+    Role,
+    Skill,
+    User,
+    Verdict,
+)
+from skills_app.models.notifications import Topic
+from skills_app.queries.catalogue import catalogue_of
+from skills_app.queries.evidence import last_finished_run
+from skills_app.queries.people import people
+from skills_app.queries.proposal import Proposal
+from skills_app.queries.reviewers import affected_owners, may_self_approve
+
+_LONGEST_NAME = 120
+_SKILLS_NAMED = 5
+
+
+def tell_of_comparison(change: Change) -> None:
+    """For a change in review, which may have been edited or have come to affect another team.
+
+    Not for a draft, since trying a wording out is nobody else's business. Safe to repeat.
+    """
+    if current := Change.objects.filter(pk=change.pk, state=ChangeState.REVIEW).first():
+        tell_of_review_wanted(Proposal(current), current.author)
+
+
+def tell_of_review_wanted(proposal: Proposal, actor: User) -> None:
+    _tell_reviewers(proposal, actor)
+    _tell_neighbours(proposal)
+
+
+def _tell_reviewers(proposal: Proposal, actor: User) -> None:
+    """Once for each content, team list and round. Admins stand in for a team with no reviewer."""
+    change, teams = proposal.change, _teams_affected(proposal)
+    able = _active()
+    if not may_self_approve():
+        able = able.exclude(changes=change)
+    void = Q(verdict=Verdict.APPROVE) & ~Q(change_digest=proposal.digest)
+    rounds = change.reviews.filter(Q(verdict=Verdict.SEND_BACK) | void).count()
+    announce(
+        Topic.REVIEW_WANTED,
+        news("review_wanted", who=actor, change=change),
+        reverse("review", args=[change.pk]),
+        to=_members_or_admins(teams, able, [Role.REVIEWER]),
+        teams=None if change.router else teams,
+        once=[change.pk, proposal.content_digest, sorted(teams or ()), rounds],
+        actor=actor,
+    )
+
+
+def _tell_neighbours(proposal: Proposal) -> None:
+    """Teams whose skills the change leaves alone, yet which lose messages that they had right."""
+    change, run = proposal.change, last_finished_run(proposal.change)
+    if not (run and run.summary) or run.fingerprint.change != proposal.content_digest:
+        return
+    lost: Counter[str] = Counter()
+    for flow in run.summary.flows:
+        lost[flow.source] += flow.broken
+    losers = Skill.objects.filter(name__in=list(+lost)).exclude(drafts__change=change)
+    by_team = defaultdict(list)
+    for skill in sorted(losers.select_related("owner"), key=lambda each: -lost[each.name]):
+        by_team[skill.owner].append(skill)
+    for team, skills in by_team.items():
+        names = [*map(str, skills[:_SKILLS_NAMED]), *["…"] * (len(skills) > _SKILLS_NAMED)]
+        count = sum(lost[skill.name] for skill in skills)
+        announce(
+            Topic.TAKES_MESSAGES,
+            news("takes_messages", change=change, skills=", ".join(names), team=team, count=count),
+            reverse("review", args=[change.pk]),
+            to=_members([team.pk], _active().exclude(changes=change)),
+            teams=[team.pk],
+            once=[change.pk, sorted(skill.pk for skill in skills)],
+            actor=None,
+        )
+
+
+def tell_of_verdict(proposal: Proposal, review: Review) -> None:
+    change = proposal.change
+    code = "approved" if review.verdict == Verdict.APPROVE else "sent_back"
+    announce(
+        Topic.DECIDED,
+        news(code, who=review.author, change=change),
+        reverse("review", args=[change.pk]),
+        to=_active().filter(changes=change),
+        teams=None if change.router else _teams_affected(proposal),
+        actor=review.author,
+    )
+
+
+def tell_of_publishing(
+    change: Change, affected: Collection[Owner], share: int | None, actor: User
+) -> None:
+    teams = None if change.router else {owner.pk for owner in affected} or None
+    facts = {"who": actor, "change": change, "release": change.release_id}
+    code = "published" if change.made_release else "applied"
+    announce(
+        Topic.PUBLISHED,
+        news("on_trial", share=share, **facts) if share else news(code, **facts),
+        reverse("release", args=[change.release_id])
+        if change.made_release
+        else reverse("review", args=[change.pk]),
+        to=[*_members(teams, _active()), *_worked_on(Change.objects.filter(pk=change.pk))],
+        teams=teams,
+        actor=actor,
+    )
+
+
+def tell_of_promotion(old: Release, canary: Release, actor: User) -> None:
+    teams = _teams_between(old, canary)
+    announce(
+        Topic.PUBLISHED,
+        news("promoted", who=actor, release=canary.number),
+        canary.get_absolute_url(),
+        to=[*_members(teams, _active()), *_worked_on(canary.changes.all())],
+        teams=teams,
+        actor=actor,
+    )
+
+
+def tell_of_rollback(undone: Release, live: Release, actor: User, *, was_canary: bool) -> None:
+    teams = _teams_between(undone, live)
+    between = Q(release=undone) | Q(release__gt=live.number, release__lt=undone.number)
+    changes = Change.objects.filter(between, made_release=True)
+    code = "trial_ended" if was_canary else "rolled_back"
+    announce(
+        Topic.ROLLED_BACK,
+        news(code, who=actor, undone=undone.number, release=live.number),
+        reverse("releases"),
+        to=[*_members(teams, _active()), *_worked_on(changes), *admins()],
+        teams=teams,
+        actor=actor,
+    )
+
+
+def tell_of_report(report: Report, expected: str) -> None:
+    skill = Skill.objects.filter(name=expected).first()
+    code = "wrong_details" if report.wrong_details else "misrouted"
+    teams = set(report.owners.values_list("pk", flat=True))
+    announce(
+        Topic.REPORTED,
+        news(code, who=report.author, skill=skill) if skill else news("misused", who=report.author),
+        # The conversation may be erased before this is read, but its report stays.
+        reverse("reports"),
+        to=_members_or_admins(teams, _active(), [Role.EDITOR]) if teams else admins(),
+        teams=teams,
+        actor=report.author,
+    )
+
+
+def tell_of_alert(alert: Alert) -> None:
+    teams = [alert.skill.owner_id]
+    before, after = (f"{rate.share or 0:.1%}" for rate in (alert.before, alert.after))
+    releases = {"previous": alert.previous_id, "release": alert.release_id}
+    announce(
+        Topic.HEALTH_ALERT,
+        news("health_alert", skill=alert.skill, before=before, after=after, **releases),
+        reverse("skill-health", args=[alert.skill.name]),
+        to=_members_or_admins(teams, _active(), Role.values),
+        teams=teams,
+        once=[alert.skill_id, alert.release_id],
+        actor=None,
+    )
+
+
+def news(code: str, **args: object) -> Finding:
+    """Each name on one short line, with any personal data in it hidden."""
+    return Finding(
+        code=f"news_{code}",
+        args={key: arg if isinstance(arg, int) else _line(str(arg)) for key, arg in args.items()},
+    )
+
+
+def admins() -> QuerySet[User]:
+    return _active().filter(is_superuser=True)
+
+
+def _line(name: str) -> str:
+    return Truncator(mask(" ".join(storable(name[: 10 * _LONGEST_NAME]).split()))).chars(
+        _LONGEST_NAME, "…"
+    )
+
+
+def _active() -> QuerySet[User]:
+    return people().filter(is_active=True)
+
+
+def _members(
+    teams: Collection[int] | None, among: QuerySet[User], roles: Collection[str] = Role.values
+) -> QuerySet[User]:
+    in_teams = Q() if teams is None else Q(memberships__owner__in=teams)
+    return among.filter(in_teams, memberships__role__in=roles)
+
+
+def _members_or_admins(
+    teams: Collection[int] | None, among: QuerySet[User], roles: Collection[str]
+) -> list[User]:
+    members = _members(teams, among, roles)
+    staffed = set(members.values_list("memberships__owner", flat=True))
+    is_covered = staffed and staffed >= set(teams or ())
+    return [*members, *([] if is_covered else among.filter(is_superuser=True))]
+
+
+def _worked_on(changes: QuerySet[Change]) -> QuerySet[User]:
+    verdicts = Review.objects.filter(change__in=changes).exclude(verdict=Verdict.COMMENT)
+    return _active().filter(Q(changes__in=changes) | Q(pk__in=verdicts.values("author"))).distinct()
+
+
+def _teams_affected(proposal: Proposal) -> set[int] | None:
+    """None where no team's skills are concerned, as in a change to the routing settings alone."""
+    owners = affected_owners(proposal.change)
+    return {owner.pk for owner in owners} or None
+
+
+def _teams_between(one: Release, other: Release) -> set[int] | None:
+    old, new = catalogue_of(one), catalogue_of(other)
+    if old.router != new.router:
+        return None
+    pairs = differences(old, new)
+    named = {name for pair in pairs for name in pair.parts.get("owner", ())}
+    teams = Owner.objects.filter(Q(skills__name__in=[p.name for p in pairs]) | Q(name__in=named))
+    return set(teams.values_list("pk", flat=True))

@@ -1,0 +1,1 @@
+"""What assistants are served: importing, publishing, trials, rollbacks and withdrawals."""

@@ -1,0 +1,40 @@
+"""What follows in the console when a release goes live, by a publish, a trial or a rollback."""
+
+from skills_app.actions.changes.cases import apply_case_edits
+from skills_app.actions.guards import audit
+from skills_app.models import Change, Deployment, PermissionLevel, Release, Skill, User
+from skills_app.models.skills import RULES
+from skills_app.queries.catalogue import catalogue_of, levels
+
+
+def go_live(release: Release, actor: User, *, rollback_reason: str = "") -> None:
+    """Under the lock. A trial may be undone, so what its change does to the console has waited."""
+    if not release.deployments.exists():
+        for change in release.changes.all():
+            apply_lasting_edits(change, actor)
+    Deployment.objects.create(
+        release=release, actor=actor, is_rollback=bool(rollback_reason), reason=rollback_reason
+    )
+    _follow(release)
+
+
+def apply_lasting_edits(change: Change, actor: User) -> None:
+    """Edits to cases, and hand-overs. No rollback undoes these."""
+    apply_case_edits(change, actor)
+    for edit in change.label_edits.select_related("skill__owner", "owner"):
+        if edit.owner and edit.owner != edit.skill.owner:
+            before, after = {"owner": edit.skill.owner.name}, {"owner": edit.owner.name}
+            Skill.objects.filter(pk=edit.skill_id).update(owner=edit.owner)
+            audit(actor, "hand_over", edit.skill, before=before, after=after)
+
+
+def _follow(release: Release) -> None:
+    """Pages name skills, and describe levels, as assistants have them."""
+    skills, titles = catalogue_of(release).skills, dict(Skill.objects.values_list("name", "title"))
+    for skill in skills:
+        if skill.title != titles[skill.name]:
+            Skill.objects.filter(name=skill.name).update(title=skill.title)
+    held = levels()
+    for key, rules in {skill.permission.level: skill.permission for skill in skills}.items():
+        if rules != held[key]:
+            PermissionLevel.objects.filter(key=key).update(**rules.model_dump(include={*RULES}))

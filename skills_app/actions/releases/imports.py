@@ -1,0 +1,136 @@
+"""Bringing in skills and cases from files, all or nothing."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from skills_app.actions.changes.cases import require_case_author, store_cases
+from skills_app.actions.changes.changes import require_editor
+from skills_app.actions.guards import Refused, audit, lock_catalogue
+from skills_app.actions.releases.publish import enact
+from skills_app.analysis.versioning import FIRST
+from skills_app.core.catalogue import DEFAULT_EMBEDDER, NO_EMBEDDER, RouterEdit, RouterSettings
+from skills_app.core.finding import BadInput, Finding, Problem, ProviderError
+from skills_app.formats.cases.read import CaseFile
+from skills_app.formats.skills.read import SkillFiles
+from skills_app.models import (
+    CaseEdit,
+    Change,
+    Draft,
+    Owner,
+    PermissionLevel,
+    Release,
+    Skill,
+    User,
+    Version,
+)
+from skills_app.providers.embedders import check_embedder
+from skills_app.queries.catalogue import live_release, skills_by_name, version_ids
+from skills_app.queries.imports import ImportPlan, plan_import, waiting_change
+from skills_app.queries.proposal import Proposal
+
+
+class Imported(NamedTuple):
+    plan: ImportPlan
+    change: Change | None
+    # Only a first import makes one.
+    release: Release | None
+
+
+def settle_embedder(files: SkillFiles) -> None:
+    """Before a first import. A release whose embedder cannot load could never be compared with."""
+    if live_release() or (files.router and "embedder" in files.router.model_fields_set):
+        return
+    try:
+        check_embedder(DEFAULT_EMBEDDER)
+    except ProviderError:
+        files.router = (files.router or RouterSettings()).replace(embedder=NO_EMBEDDER)
+        files.notes.append(Problem(finding=Finding.of("import_offline", name=DEFAULT_EMBEDDER)))
+
+
+@transaction.atomic
+def import_files(
+    files: SkillFiles | None,
+    cases: CaseFile | None,
+    *,
+    title: str,
+    owner: str = "",
+    previewed: str = "",
+    show: Callable[[ImportPlan], None] | None = None,
+    actor: User,
+) -> Imported:
+    """`previewed` is the digest of a plan that the actor saw. `show` gets it before any write."""
+    require_case_author(actor)
+    lock_catalogue()
+    plan = plan_import(files, cases, owner=owner, actor=actor)
+    if show:
+        show(plan)
+    if plan.refused:
+        raise BadInput(*plan.refused)
+    if previewed and previewed != plan.digest:
+        raise Refused(
+            "moved", _("The console changed after this preview was made. Check it again.")
+        )
+    if files or plan.needs_change:
+        require_editor(actor)
+    rows = _store_skills(plan, actor)
+    store_cases(plan.new_cases, actor)
+    change = waiting_change(plan)
+    is_repeat = bool(change) or not plan.needs_change
+    if not is_repeat:
+        change = _open(plan, rows, title, actor)
+    if plan.new_cases or plan.shelves or not is_repeat:
+        counts = {"skills": len(plan.drafts), "cases": len(plan.new_cases), "title": title}
+        audit(actor, "import", change or lock_catalogue(), after=counts)
+    release = enact(Proposal(change), actor) if change and plan.is_first and plan.drafts else None
+    return Imported(plan, change, release)
+
+
+def _store_skills(plan: ImportPlan, actor: User) -> dict[str, Skill]:
+    rows, owners = skills_by_name(), {owner.name.lower(): owner for owner in Owner.objects.all()}
+    new = [step for step in plan.skills if step.skill.name not in rows]
+    for name in (step.skill.owner for step in new):
+        if name.lower() not in owners:
+            owners[name.lower()] = Owner.objects.create(name=name)
+    made = Skill.objects.bulk_create(
+        Skill(name=s.name, title=s.title, owner=owners[s.owner.lower()])
+        for _status, s, _live in new
+    )
+    levels = PermissionLevel.objects.in_bulk(field_name="key")
+    Version.objects.bulk_create(
+        Version(
+            skill=row,
+            number=step.skill.version or FIRST,
+            definition=step.skill.definition,
+            digest=step.skill.definition.digest,
+            level=levels[step.skill.definition.level],
+            author=actor,
+        )
+        for row, step in zip(made, new, strict=True)
+        if step.status == "shelved"
+    )
+    return rows | {row.name: row for row in made}
+
+
+def _open(plan: ImportPlan, rows: dict[str, Skill], title: str, actor: User) -> Change:
+    router = RouterEdit(values=plan.router) if plan.router else None
+    change = Change.objects.create(title=title, author=actor, router=router)
+    change.contributors.add(actor)
+    live = version_ids(live_release())
+    Draft.objects.bulk_create(
+        Draft(
+            change=change,
+            skill=rows[skill.name],
+            base_id=live.get(rows[skill.name].pk),
+            definition=None if status == "retired" else skill.definition,
+            wanted_number=skill.version,
+        )
+        for status, skill, _live in plan.drafts
+    )
+    CaseEdit.objects.bulk_create(
+        CaseEdit(change=change, target=row, before=row.case, after=case)
+        for row, case in plan.changed_cases
+    )
+    return change

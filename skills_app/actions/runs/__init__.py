@@ -1,0 +1,1 @@
+"""Comparing a change with live."""

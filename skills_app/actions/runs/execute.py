@@ -1,0 +1,125 @@
+"""Doing a comparison's work. Results are saved as they arrive.
+
+The worker that holds the run's lease leads: it lines the cases up, and sums up at the end. In
+between it takes cases from the line, and so does any other worker that joins.
+"""
+
+import logging
+from contextlib import closing
+from time import monotonic, sleep
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from skills_app.actions.notifications.recipients import tell_of_comparison
+from skills_app.actions.runs.case_queue import Claim, line_up, unclaimed
+from skills_app.analysis.evaluation.comparison import compare
+from skills_app.analysis.evaluation.order import likely_to_move_first
+from skills_app.analysis.evaluation.result import CaseResult
+from skills_app.analysis.evaluation.summary import destination, summarise
+from skills_app.core.case import Case
+from skills_app.core.finding import Finding, ProviderError
+from skills_app.jobs.jobs import work_on
+from skills_app.jobs.leases import renewing
+from skills_app.jobs.wiping import leaving_nothing_erased
+from skills_app.models import UNDER_WAY, EvalResult, EvalRun, RunState
+from skills_app.queries.catalogue import snapshot
+from skills_app.queries.proposal import Proposal
+from skills_app.routers.routers import concurrency_for, routers_for_cases
+
+_SAVE_EVERY_SECONDS = 0.5
+_LOOK_EVERY_SECONDS = 0.1
+# The runs that this process is working on. A second thread would make none of them quicker.
+_here: list[int] = []
+logger = logging.getLogger(__name__)
+
+
+def execute_run(run_id: int) -> None:
+    """Safe to call twice: only whoever claims the lease leads, and saved results are kept."""
+    work_on(EvalRun, run_id, _lead)
+
+
+def join_run(run_id: int) -> None:
+    run = EvalRun.objects.filter(pk=run_id, state__in=UNDER_WAY).first()
+    if run and unclaimed(run).exists() and run_id not in _here:
+        try:
+            _take_part(run)
+        except ProviderError as error:
+            # Perhaps only this worker lacks a key or a model. If not, the leader says so.
+            logger.warning("This worker cannot help with run %s: %s", run_id, error.finding.code)
+
+
+def _lead(run: EvalRun, mine: QuerySet[EvalRun]) -> None:
+    cases = _current_cases(run, mine)
+    if cases is None:
+        return
+    if not run.pending.exists():
+        ids, arms = list(cases), (snapshot(run.arm_a_id), snapshot(run.arm_b_id))
+        order = likely_to_move_first(*arms, list(cases.values()))
+        line_up(run, {ids[at]: cases[ids[at]] for at in order})
+    while mine.exists() and run.pending.exists():
+        # The cases of a worker that has died come free again.
+        if unclaimed(run).exists():
+            _take_part(run)
+        else:
+            sleep(_LOOK_EVERY_SECONDS)
+    if mine.exists():
+        summary = summarise(run.results.values_list("result", flat=True).iterator(200))
+        if mine.update(state=RunState.FINISHED, summary=summary):
+            tell_of_comparison(run.change)
+
+
+def _take_part(run: EvalRun) -> None:
+    claim = Claim(run)
+    _here.append(run.pk)
+    try:
+        with renewing(claim.extend), leaving_nothing_erased():
+            _compare(run, claim)
+    finally:
+        _here.remove(run.pk)
+        claim.extend(timezone.now())
+
+
+def _compare(run: EvalRun, claim: Claim) -> None:
+    arms = snapshot(run.arm_a_id), snapshot(run.arm_b_id)
+    a, b = routers_for_cases(*arms)
+    batch, saved_at = [], monotonic()
+    new_server = bool(arms[0].router.servers - arms[1].router.servers)
+    results = compare(a, b, claim.cases(), concurrency_for(*arms), new_server=new_server)
+    with closing(results):
+        for index, result in results:
+            batch.append(_row(run, claim.case_ids[index], result))
+            if monotonic() - saved_at > _SAVE_EVERY_SECONDS:
+                if not claim.save(batch):
+                    return
+                batch, saved_at = [], monotonic()
+    claim.save(batch)
+
+
+def _current_cases(run: EvalRun, mine: QuerySet[EvalRun]) -> dict[int, Case] | None:
+    """None if the run went stale while it waited, since its results could prove nothing."""
+    proposal = Proposal(run.change)
+    cases = proposal.cases()
+    if causes := proposal.fingerprint.moved_since(run.fingerprint):
+        mine.update(state=RunState.CANCELLED, failure=causes[0])
+        return None
+    # Read apart from the fingerprint, so a case may have been edited between the two.
+    if {pk: case.digest for pk, case in cases.items()} != proposal.case_digests:
+        mine.update(state=RunState.CANCELLED, failure=Finding.of("stale_cases"))
+        return None
+    return cases
+
+
+def _row(run: EvalRun, case_id: int, result: CaseResult) -> EvalResult:
+    return EvalResult(
+        run=run,
+        case_id=case_id,
+        result=result,
+        movement=result.movement,
+        must_pass=result.case.must_pass,
+        unstable=result.unstable,
+        repeats_example=result.repeats_example,
+        details_worse=result.details_worse,
+        skill_a=destination(result.a.decision),
+        skill_b=destination(result.b.decision),
+    )

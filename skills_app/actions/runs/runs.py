@@ -1,0 +1,74 @@
+"""Starting and cancelling comparisons. `execute` does the work."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from skills_app.actions.guards import Refused, audit, lock_open, require
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.record import digest
+from skills_app.jobs.jobs import queue
+from skills_app.models import UNDER_WAY, Change, ChangeState, EvalRun, RunState, Snapshot, User
+from skills_app.queries.access import can_compare
+from skills_app.queries.evidence import last_finished_run
+from skills_app.queries.proposal import Proposal
+
+
+@transaction.atomic
+def start_run(change: Change, *, actor: User) -> EvalRun:
+    """Repeating the call while the same comparison is under way returns that run."""
+    require_comparer(change, actor)
+    lock_open(change)
+    proposal = Proposal(change)
+    if proposal.is_empty:
+        raise Refused("empty", _("Nothing differs from live yet, so there is nothing to compare."))
+    if not proposal.case_digests:
+        raise Refused("no_cases", _("There are no test messages to compare with. Add some first."))
+    return _queue(proposal, actor)
+
+
+@transaction.atomic
+def cancel_run(run: EvalRun, *, actor: User) -> None:
+    require_comparer(run.change, actor)
+    if EvalRun.objects.filter(pk=run.pk, state__in=UNDER_WAY).update(state=RunState.CANCELLED):
+        audit(actor, "cancel_run", run)
+
+
+def require_comparer(change: Change, actor: User) -> None:
+    require(can_compare(actor, change), _("Only its editors and reviewers can compare a change."))
+
+
+def repeat_stale_runs(actor: User) -> None:
+    """Under the lock, after a publish: changes in review are compared with the new release."""
+    for change in Change.objects.filter(state=ChangeState.REVIEW):
+        proposal, run = Proposal(change), last_finished_run(change)
+        if run and run.fingerprint != proposal.fingerprint and not proposal.moved:
+            _queue(proposal, actor)
+
+
+def store_snapshot(catalogue: Catalogue) -> str:
+    key = digest(catalogue.data())
+    if not Snapshot.objects.filter(key=key).exists():
+        Snapshot.objects.bulk_create(
+            [Snapshot(key=key, catalogue=catalogue)], ignore_conflicts=True
+        )
+    return key
+
+
+def _queue(proposal: Proposal, actor: User) -> EvalRun:
+    under_way = proposal.change.runs.filter(state__in=UNDER_WAY)
+    if (run := under_way.first()) and run.fingerprint == proposal.fingerprint:
+        return run
+    under_way.update(state=RunState.CANCELLED)
+    release = proposal.release
+    run = EvalRun(
+        change=proposal.change,
+        actor=actor,
+        release=release,
+        arm_a_id=release.snapshot_id if release else store_snapshot(proposal.live),
+        arm_b_id=store_snapshot(proposal.candidate),
+        fingerprint=proposal.fingerprint,
+        total=len(proposal.case_digests),
+    )
+    queue(run)
+    audit(actor, "start_run", run, after=run.fingerprint.data())
+    return run

@@ -1,0 +1,1 @@
+"""Work whose result is advice, and never evidence."""

@@ -1,0 +1,55 @@
+"""Gathering test ideas for a skill, and accepting them as cases."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from skills_app.actions.changes.cases import CaseExists, add_case, require_case_author
+from skills_app.actions.guards import Refused
+from skills_app.actions.studies.studies import Progress, start_study
+from skills_app.analysis.ideas.gather import gather_ideas
+from skills_app.analysis.ideas.idea import Ideas
+from skills_app.core.case import Case
+from skills_app.core.finding import Finding, ProviderError
+from skills_app.models import EvalCase, Skill, Study, User
+from skills_app.queries.suggestions import setting_of
+from skills_app.routers.routers import concurrency_for, routers_for_cases
+
+
+def ask_for_ideas(skill: Skill, *, actor: User) -> Study:
+    require_case_author(actor)
+    if setting_of(skill) is None:
+        raise Refused("absent", _("This skill is neither live nor in an open change."))
+    return start_study(Study.Kind.IDEAS, skill=skill, actor=actor)
+
+
+def conduct(study: Study, progress: Progress) -> Ideas:
+    assert study.skill
+    setting = setting_of(study.skill)
+    if setting is None:
+        raise ProviderError(Finding.of("study_skill_gone"))
+    [router] = routers_for_cases(setting.catalogue)
+    typed = EvalCase.objects.filter(retired=False, from_conversation=False)
+    return gather_ideas(
+        router,
+        study.skill.name,
+        # Anyone may read an idea once it is accepted, so none is made from a customer's words.
+        list(typed.values_list("case", flat=True)),
+        sample=study.pk,
+        concurrency=concurrency_for(setting.catalogue),
+        progress=progress,
+    )
+
+
+@transaction.atomic
+def accept_ideas(cases: Iterable[Case], *, actor: User) -> int:
+    """How many were added. One that somebody else has added meanwhile is passed over."""
+    require_case_author(actor)
+    added = 0
+    for case in cases:
+        with suppress(CaseExists):
+            add_case(case, generated=True, actor=actor)
+            added += 1
+    return added

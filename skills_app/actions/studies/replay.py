@@ -1,0 +1,39 @@
+"""Replaying recent traffic through live and through a change."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from skills_app.actions.guards import Refused, lock_open, require_reporter
+from skills_app.actions.runs.runs import require_comparer
+from skills_app.actions.studies.studies import Progress, start_study
+from skills_app.analysis.replay import Replay, replay
+from skills_app.models import Change, Study, User
+from skills_app.queries.proposal import Proposal
+from skills_app.queries.replay import MOST, recent_traffic
+from skills_app.routers.routers import concurrency_for, routers_for_replay
+
+
+@transaction.atomic
+def start_replay(change: Change, *, most: int, actor: User) -> Study:
+    """Of the newest `most` messages, so that it never makes more calls than were announced."""
+    require_reporter(actor)
+    require_comparer(change, actor)
+    lock_open(change)
+    proposal = Proposal(change)
+    if not 0 < most <= MOST:
+        raise Refused("most", _("Choose how many messages to replay."))
+    if proposal.live.digest == proposal.candidate.digest:
+        raise Refused("empty", _("Nothing differs from live yet, so no message could move."))
+    if not recent_traffic().exists():
+        raise Refused("no_traffic", _("There are no recent conversations to replay."))
+    return start_study(Study.Kind.REPLAY, change=change, options={"most": most}, actor=actor)
+
+
+def conduct(study: Study, progress: Progress) -> Replay:
+    assert study.change
+    proposal = Proposal(study.change)
+    arms = proposal.live, proposal.candidate
+    newest = recent_traffic().values_list("pk", "exchange")[: study.options["most"]]
+    conversations = {pk: exchange.conversation for pk, exchange in newest}
+    live, draft = routers_for_replay(*arms)
+    return replay(live, draft, conversations, progress, concurrency_for(*arms))

@@ -1,0 +1,105 @@
+"""Tuning a change's router settings, and taking what was found into the change."""
+
+from typing import TypeVar
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from skills_app.actions.changes.drafts import set_router
+from skills_app.actions.guards import Refused, lock_for_editing, lock_open, require
+from skills_app.actions.runs.runs import require_comparer
+from skills_app.actions.studies.studies import Progress, start_study
+from skills_app.analysis.tuning.cases import Basis, split, telling
+from skills_app.analysis.tuning.contest import Contest, Side, differ, hold_contest
+from skills_app.analysis.tuning.settings import Suggestion, suggest
+from skills_app.core.finding import Finding
+from skills_app.i18n import say
+from skills_app.models import Change, Study, User
+from skills_app.queries.access import is_admin
+from skills_app.queries.proposal import Proposal
+from skills_app.queries.studies import result_of
+from skills_app.queries.tuning import (
+    Task,
+    choosers_for,
+    is_stale,
+    last_tuning,
+)
+from skills_app.routers.routers import concurrency_for, entrant_for, routers_for_cases
+
+Found = TypeVar("Found", Suggestion, Contest)
+
+
+@transaction.atomic
+def start_tuning(change: Change, *, actor: User) -> Study:
+    require_comparer(change, actor)
+    lock_open(change)
+    proposal = Proposal(change)
+    if not split(telling(proposal.candidate, proposal.cases().values())).is_enough:
+        raise Refused("too_few", say(Finding.of("tuning_too_few")))
+    return start_study(Study.Kind.TUNING, change=change, subject="suggest", actor=actor)
+
+
+@transaction.atomic
+def start_contest(change: Change, a: Side, b: Side, *, afresh: bool, actor: User) -> Study:
+    """`afresh` asks again for replies that are stored, so that every one is timed."""
+    require_comparer(change, actor)
+    lock_open(change)
+    proposal = Proposal(change)
+    offered = choosers_for(proposal, actor).values()
+    require(
+        is_admin(actor) or (a.chooser in offered and b.chooser in offered),
+        _("Only an admin can choose a model or a server that live does not use."),
+    )
+    if not telling(proposal.candidate, proposal.cases().values()):
+        raise Refused("no_cases", _("There are no test messages to compare with. Add some first."))
+    if not differ(a, b, proposal.candidate):
+        raise Refused(
+            "same",
+            _(
+                "These two would do just the same. The wording makes a difference only to a chat "
+                "model, and only once a skill has a plainer description."
+            ),
+        )
+    options = {"sides": [a.data(), b.data()], "afresh": afresh}
+    return start_study(
+        Study.Kind.TUNING, change=change, subject="contest", options=options, actor=actor
+    )
+
+
+@transaction.atomic
+def take_suggestion(change: Change, *, seen: int, actor: User) -> None:
+    """`seen` is the id of the study that the person was shown."""
+    lock_for_editing(change, actor)
+    found = _result_seen(change, "suggest", Suggestion, seen)
+    set_router(change, found.edits, actor=actor)
+
+
+@transaction.atomic
+def take_side(change: Change, *, seen: int, second: bool, actor: User) -> None:
+    lock_for_editing(change, actor)
+    found = _result_seen(change, "contest", Contest, seen)
+    set_router(change, found.showings[second].side.edits(), actor=actor)
+
+
+def conduct(study: Study, progress: Progress) -> Suggestion | Contest:
+    assert study.change
+    proposal, options = Proposal(study.change), study.options
+    catalogue, cases = proposal.candidate, list(proposal.cases().values())
+    if study.subject == "suggest":
+        return suggest(catalogue, cases, routers_for_cases, progress, concurrency_for(catalogue))
+    arms = [Side.model_validate(side).applied_to(catalogue) for side in options["sides"]]
+    return hold_contest(
+        Basis.of(catalogue, cases),
+        [entrant_for(arm, afresh=options["afresh"]) for arm in arms],
+        telling(catalogue, cases),
+        progress,
+        concurrency_for(*arms),
+    )
+
+
+def _result_seen(change: Change, task: Task, kind: type[Found], seen: int) -> Found:
+    study = last_tuning(change, task)
+    found = result_of(study, kind) if study and study.pk == seen else None
+    if found is None or is_stale(found, Proposal(change)):
+        raise Refused("stale", _("That result is out of date, so nothing was changed. Look again."))
+    return found

@@ -1,0 +1,1 @@
+"""Conversations: taking them in, acting on them, and erasing them."""

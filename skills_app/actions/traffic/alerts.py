@@ -1,0 +1,66 @@
+"""Watching each new release for skills that lose their share of traffic."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from skills_app.actions.guards import audit, require
+from skills_app.actions.notifications.recipients import tell_of_alert
+from skills_app.analysis.health import has_dropped
+from skills_app.models import Alert, Skill, User
+from skills_app.queries.access import edits_for, reviews_for
+from skills_app.queries.catalogue import catalogue_of
+from skills_app.queries.deployments import first_served, served_releases
+from skills_app.queries.health import Traffic
+
+# A release is watched for this long, and set beside this much of the time before it.
+_WATCH = timedelta(days=7)
+
+
+def raise_alerts() -> None:
+    for release in served_releases():
+        start, previous = first_served(release)
+        if previous and timezone.now() - start < _WATCH:
+            names = set(catalogue_of(release).by_name)
+            before, after = (
+                Traffic(start - _WATCH, snapshot=each.snapshot_id).shares(names)
+                for each in (previous, release)
+            )
+            dropped = [name for name in names if has_dropped(before[name], after[name])]
+            Alert.objects.bulk_create(
+                [
+                    Alert(
+                        skill=skill,
+                        release=release,
+                        previous=previous,
+                        before=before[skill.name],
+                        after=after[skill.name],
+                    )
+                    for skill in Skill.objects.filter(name__in=dropped)
+                ],
+                update_conflicts=True,
+                unique_fields=["skill", "release"],
+                update_fields=["before", "after"],
+            )
+            standing = Alert.objects.filter(release=release, dismissed=False)
+            for alert in standing.select_related("skill"):
+                tell_of_alert(alert)
+
+
+@transaction.atomic
+def dismiss_alert(alert: Alert, *, actor: User) -> None:
+    team = alert.skill.owner
+    require(
+        edits_for(actor, team) or reviews_for(actor, team),
+        _("Only the skill's team can dismiss this."),
+    )
+    alert.dismissed = True
+    alert.save(update_fields=["dismissed"])
+    audit(
+        actor,
+        "dismiss_alert",
+        alert,
+        after={"release": alert.release_id, "skills": [alert.skill.name]},
+    )

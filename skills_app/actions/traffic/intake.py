@@ -1,0 +1,89 @@
+"""Storing the traces that runtimes send, and what they send about them later."""
+
+from collections.abc import Mapping, Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from skills_app.actions.traffic.tallies import count_in, count_out, lock_traces
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.trace import with_drift, with_origins
+from skills_app.formats.traces import SentTrace, Sequel
+from skills_app.models import Agent, Trace, TraceSource
+from skills_app.queries.catalogue import snapshot
+from skills_app.queries.deployments import Timeline
+
+# What `Trace.hold_outcome` sets.
+_SEQUEL_COLUMNS = ["exchange", "succeeded", "run_ms", "has_invalid", "completed"]
+
+
+def record_traces(sent: Sequence[SentTrace], *, source: TraceSource = TraceSource.RUNTIME) -> int:
+    """How many were new. All are committed when this returns, and a repeated id is stored once."""
+    held = _held([each.id for each in sent])
+    timeline, rows = Timeline(), []
+    for each in sent:
+        if each.id not in held:
+            held.add(each.id)
+            rows.append(_row(each, source, timeline))
+    return store_traces(rows) if rows else 0
+
+
+@transaction.atomic
+def store_traces(rows: Sequence[Trace]) -> int:
+    """How many were new."""
+    lock_traces()
+    # Another request may have stored the same ids while these were being made.
+    held = _held([row.key for row in rows])
+    new = Trace.objects.bulk_create([row for row in rows if row.key not in held], batch_size=500)
+    count_in([row.pk for row in new])
+    return len(new)
+
+
+@transaction.atomic
+def record_sequels(sequels: Sequence[Sequel]) -> set[str]:
+    """Returns the ids that name no trace."""
+    lock_traces()
+    wanted = {sequel.id for sequel in sequels}
+    rows = Trace.objects.defer("text").in_bulk(wanted, field_name="key")
+    for sequel in sequels:
+        if row := rows.get(sequel.id):
+            row.hold_outcome(sequel.applied_to(row.exchange))
+    ids = [row.pk for row in rows.values()]
+    count_out(ids)
+    for row in rows.values():
+        row.save(update_fields=_SEQUEL_COLUMNS)
+    count_in(ids)
+    return wanted - rows.keys()
+
+
+def note_agents(gaps: Mapping[str, str]) -> None:
+    """By name, each agent that has just been heard from, with an `Agent.Gap` or ""."""
+    Agent.objects.bulk_create(
+        [Agent(name=name, gap=gap) for name, gap in sorted(gaps.items())],
+        update_conflicts=True,
+        unique_fields=["name"],
+        update_fields=["last_seen", "gap"],
+    )
+
+
+def _held(keys: Sequence[str]) -> set[str]:
+    return set(Trace.objects.filter(key__in=keys).order_by().values_list("key", flat=True))
+
+
+def _row(sent: SentTrace, source: TraceSource, timeline: Timeline) -> Trace:
+    time = sent.time or timezone.now()
+    exchange, serving = sent.exchange(timezone.localdate()), timeline.serving(time)
+    number = sent.release or timeline.matching(exchange.tools, time)
+    key = timeline.keys.get(number or next(iter(serving), 0))
+    exchange = with_origins(exchange, snapshot(key) if key else Catalogue())
+    row = Trace(
+        key=sent.id,
+        source=source,
+        time=time,
+        conversation_id=sent.conversation_id or "",
+        user_id=sent.user_id or "",
+        agent=sent.agent or "",
+        release_number=number,
+        snapshot_id=key,
+    )
+    return row.hold(with_drift(exchange, [snapshot(timeline.keys[each]) for each in serving]))

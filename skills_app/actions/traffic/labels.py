@@ -1,0 +1,94 @@
+"""Turning a trace into a case."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from skills_app.actions.changes.cases import (
+    CaseExists,
+    check_content,
+    require_case_author,
+    store_cases,
+)
+from skills_app.actions.changes.lineage import note_lineage, require_held
+from skills_app.actions.guards import Refused, audit, lock_catalogue, require_reporter
+from skills_app.analysis.excerpt import Excerpt
+from skills_app.core.case import ASK_BACK, Case, Kind
+from skills_app.core.skill import NO_SKILL
+from skills_app.models import EvalCase, Trace, User
+from skills_app.queries.replay import case_like
+
+
+@transaction.atomic
+def make_test(trace: Trace, kept: Excerpt | None = None, *, actor: User) -> EvalCase:
+    """Keeps a trace that went right as a case, with the details that the customer gave."""
+    require_reporter(actor)
+    lock_catalogue()
+    require_decided(trace)
+    kept = kept or Excerpt.of(trace.exchange)
+    details = kept.said_details(trace.exchange.decision)
+    return case_from(trace, kept, [trace.skill], details or None, actor)
+
+
+def require_decided(trace: Trace) -> None:
+    if trace.outcome in ("error", "clarify"):
+        raise Refused(
+            "undecided", _("No skill was chosen here. Report it, and say which is right.")
+        )
+
+
+@transaction.atomic
+def label_trace(
+    trace: Trace, places: Sequence[str], kept: Excerpt | None = None, *, actor: User
+) -> EvalCase:
+    """`places` are the skills that should answer, or `NO_SKILL` or `ASK_BACK`.
+
+    Repeating the call returns the same case. A second opinion has to relabel that one.
+    """
+    require_reporter(actor)
+    require_case_author(actor)
+    if not places or not all(places):
+        raise Refused("no_label", _("Choose the skill that should answer."))
+    lock_catalogue()
+    return case_from(trace, kept or Excerpt.of(trace.exchange), places, None, actor)
+
+
+def take_back_test(trace: Trace, actor: User) -> None:
+    """Under the lock. Until a run has used the actor's own case, retiring it hides nothing."""
+    unused = trace.cases.filter(author=actor, retired=False, must_pass=False)
+    for row in unused.filter(results=None, reports=None, edits=None):
+        row.retired = True
+        row.save()
+        audit(actor, "edit_case", row, before=row.case.data())
+
+
+def case_from(
+    trace: Trace,
+    kept: Excerpt,
+    places: Sequence[str],
+    params: dict[str, object] | None,
+    actor: User,
+) -> EvalCase:
+    """Under the lock. A case in the same words is used again, unless it disagrees."""
+    skills = tuple(name for name in dict.fromkeys(places) if name not in (NO_SKILL, ASK_BACK))
+    require_held(trace)
+    conversation = kept.conversation
+    check_content(conversation.latest, skills)
+    if twin := case_like(conversation):
+        if set(twin.case.expected.split("|")) != set(places):
+            raise CaseExists(twin)
+        note_lineage(trace, twin)
+        return twin
+    kind: Kind = "multi-intent" if len(skills) > 1 else "typical" if skills else "negative"
+    case = Case(
+        conversation=conversation,
+        skills=skills,
+        ask_back=ASK_BACK in places,
+        params=params,
+        kind="boundary" if ASK_BACK in places else kind,
+    )
+    [row] = store_cases([case], actor, trace)
+    note_lineage(trace, row)
+    audit(actor, "add_case", row, after=case.data())
+    return row

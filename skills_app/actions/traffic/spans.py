@@ -1,0 +1,127 @@
+"""Storing the decisions among an agent's spans, and joining the other spans to them."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import get_args
+
+from django.db import Error as DatabaseFault
+from django.db import transaction
+
+from skills_app.actions.traffic.intake import note_agents, record_sequels, record_traces
+from skills_app.actions.traffic.tallies import lock_traces
+from skills_app.core.finding import Finding
+from skills_app.formats.otlp.batch import Batch
+from skills_app.formats.otlp.decisions import Gap
+from skills_app.formats.otlp.joins import find_echoes, find_names, find_sequels
+from skills_app.formats.otlp.pieces import Piece
+from skills_app.formats.traces import SentTrace
+from skills_app.models import Agent, RecentSpan, Trace
+from skills_app.queries.turns import in_steps
+
+logger = logging.getLogger(__name__)
+
+
+def record_spans(batch: Batch) -> list[Finding]:
+    """A cause for each decision that could not be stored. Repeating a batch changes nothing."""
+    echoes = find_echoes(batch.pieces, _linked_to(batch.pieces).values())
+    # Before the lock, since finding origins is the slow part.
+    lost = _record([trace for trace in batch.traces if trace.id not in echoes])
+    if pieces := [piece for piece in batch.pieces if piece.key not in echoes]:
+        _join(pieces)
+    _note_agents(batch)
+    return lost
+
+
+def forget_spans(
+    user_id: str, conversations: Iterable[str], trace_keys: Iterable[str], *, only: str
+) -> int:
+    """The waiting spans of any of these, with all that are linked to them. Returns how many.
+
+    `only` names a customer, and spares the spans that name another.
+    """
+    theirs = [row.piece for row in RecentSpan.objects.filter(user_id=user_id)] if user_id else []
+    for some in in_steps(conversations):
+        theirs += [row.piece for row in RecentSpan.objects.filter(conversation_id__in=some)]
+    # The key of a trace that came as a span begins with the link to the rest of its turn.
+    for some in in_steps(trace_keys):
+        links = {key.partition("-")[0] for key in some}
+        theirs += [row.piece for row in RecentSpan.objects.filter(link__in=links, key__in=some)]
+    linked = _linked_to(theirs).values()
+    forgotten = [piece for piece in linked if not only or piece.user_id in ("", only)]
+    for piece in forgotten:
+        RecentSpan.objects.filter(link__in=piece.links, key=piece.key).delete()
+    return len(forgotten)
+
+
+def _record(traces: Sequence[SentTrace]) -> list[Finding]:
+    """An exporter does not retry after a 500, so a fault in one trace must not reach the rest."""
+    try:
+        record_traces(traces)
+    except DatabaseFault:
+        raise
+    except Exception:
+        if len(traces) > 1:
+            half = len(traces) // 2
+            return _record(traces[:half]) + _record(traces[half:])
+        logger.exception("A span could not be stored")
+        return [Finding.of("otlp_not_stored")]
+    return []
+
+
+@transaction.atomic
+def _join(pieces: list[Piece]) -> None:
+    # A decision and its execution may be arriving at this moment, each unseen by the other.
+    lock_traces()
+    known = _linked_to(pieces)
+    new = {piece.key: piece for piece in pieces if piece.key not in known}
+    RecentSpan.objects.bulk_create(
+        RecentSpan(
+            link=link,
+            key=key,
+            user_id=piece.user_id,
+            conversation_id=piece.conversation_id,
+            piece=piece,
+        )
+        for key, piece in new.items()
+        for link in piece.links
+    )
+    before, after = known.values(), (known | new).values()
+    told = find_sequels(before)
+    record_sequels([each for key, each in find_sequels(after).items() if each != told.get(key)])
+    for field in ("conversation_id", "user_id"):
+        named, renamed = find_names(before, field), defaultdict(list)
+        for key, name in find_names(after, field).items():
+            if name != named.get(key, ""):
+                renamed[name].append(key)
+        for name, keys in renamed.items():
+            for some in in_steps(keys):
+                Trace.objects.filter(key__in=some).update(**{field: name})
+
+
+def _linked_to(pieces: Iterable[Piece]) -> dict[str, Piece]:
+    """At any remove: an execution leads to its decision, and that to its other executions."""
+    found: dict[str, Piece] = {}
+    followed: set[str] = set()
+    while links := {link for piece in pieces for link in piece.links} - followed:
+        followed |= links
+        pieces = [
+            row.piece
+            for some in in_steps(links)
+            for row in RecentSpan.objects.filter(link__in=some)
+        ]
+        found |= {piece.key: piece for piece in pieces}
+    return found
+
+
+def _note_agents(batch: Batch) -> None:
+    """Any readable span shows that content is on, but only a decision that nothing else lacks."""
+    decided = {trace.agent or "" for trace in batch.traces}
+    undecided = Agent.objects.filter(name__in=batch.gaps.keys() - decided)
+    standing = dict(undecided.exclude(gap=Agent.Gap.CONTENT).values_list("name", "gap"))
+    note_agents(
+        {
+            agent: min(gaps, key=get_args(Gap).index) if gaps else standing.get(agent, "")
+            for agent, gaps in batch.gaps.items()
+        }
+    )

@@ -1,0 +1,1 @@
+"""What background work rests on: the queue, leases and locks."""

@@ -1,0 +1,1 @@
+"""A catalogue's router, connected to the console's model servers and caches."""

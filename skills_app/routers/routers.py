@@ -1,0 +1,144 @@
+"""A catalogue's router, wired to the model servers that its settings name."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+
+from django.conf import settings
+from pydantic import SecretStr
+
+from skills_app.analysis.evaluation.comparison import Estimate, estimate_calls
+from skills_app.analysis.tuning.contest import Entrant
+from skills_app.analysis.tuning.timing import Stopwatch, TimedChat, TimedRouter
+from skills_app.core.case import Case
+from skills_app.core.catalogue import Catalogue
+from skills_app.core.conversation import Conversation
+from skills_app.core.decision import Decision
+from skills_app.core.finding import Finding, ProviderError
+from skills_app.core.routing.protocols import ChatModel, Embedder
+from skills_app.core.routing.reply_stores import MemoryReplies, TalliedReplies
+from skills_app.core.routing.router import Router
+from skills_app.models import Endpoint
+from skills_app.providers.chat import OpenAIChat
+from skills_app.providers.embedders import open_embedder
+from skills_app.providers.reply_cache import CachedChat
+from skills_app.providers.server import ModelServer
+from skills_app.queries.catalogue import snapshot
+from skills_app.routers.reply_cache import StoredReplies
+from skills_app.routers.request_limit import limited
+
+
+def server_of(endpoint: Endpoint) -> ModelServer:
+    variable = endpoint.key_variable
+    if variable and not os.environ.get(variable):
+        raise ProviderError(
+            Finding.of("endpoint_key_missing", name=endpoint.name, variable=variable)
+        )
+    return ModelServer(
+        base_url=endpoint.base_url,
+        api_key=SecretStr(os.environ[variable] if variable else ""),
+        timeout=endpoint.timeout,
+        retries=endpoint.retries,
+    )
+
+
+def routers_for_cases(*catalogues: Catalogue, server: ModelServer | None = None) -> list[Router]:
+    """With replies and vectors cached. `server` stands in for every endpoint, as in commands."""
+    chats: dict[ModelServer, CachedChat] = {}
+    routers = []
+    for catalogue in catalogues:
+        chat_server = _chat_server(catalogue, server)
+        # One for both arms, so that their identical requests share a reply.
+        if chat_server and chat_server not in chats:
+            chat: ChatModel = OpenAIChat(chat_server)
+            chat = chat if server else limited(chat, catalogue.router.endpoint)
+            chats[chat_server] = CachedChat(chat, StoredReplies(), chat_server.address)
+        embedder = embedder_for(catalogue, server=server)
+        routers.append(Router(catalogue, embedder, chats[chat_server] if chat_server else None))
+    return routers
+
+
+def routers_for_replay(*catalogues: Catalogue) -> list[Router]:
+    """Nothing that a customer said is stored. Identical requests share a reply in memory."""
+    replies, routers = MemoryReplies(), []
+    for catalogue in catalogues:
+        chat = None
+        if server := _chat_server(catalogue):
+            asked = limited(OpenAIChat(server), catalogue.router.endpoint)
+            chat = CachedChat(asked, replies, server.address)
+        routers.append(Router(catalogue, embedder_for(catalogue, store_only=catalogue), chat))
+    return routers
+
+
+def entrant_for(catalogue: Catalogue, *, afresh: bool) -> Entrant:
+    """A router for cases that is timed and tallied. `afresh` keeps it from the stored replies."""
+    replies = TalliedReplies(MemoryReplies() if afresh else StoredReplies())
+    stopwatch, chat = Stopwatch(), None
+    if server := _chat_server(catalogue):
+        asked = limited(TimedChat(OpenAIChat(server), stopwatch), catalogue.router.endpoint)
+        chat = CachedChat(asked, replies, server.address)
+    return Entrant(TimedRouter(catalogue, embedder_for(catalogue), chat, stopwatch), replies)
+
+
+def concurrency_for(*catalogues: Catalogue) -> int:
+    names = [each.router.endpoint for each in catalogues if each.router.model]
+    return min(
+        Endpoint.objects.filter(name__in=names).values_list("concurrency", flat=True), default=1
+    )
+
+
+def estimate(a: Catalogue, b: Catalogue, cases: list[Case]) -> Estimate:
+    routers = routers_for_cases(a, b)
+    arms = [(router, router.chat.has) for router in routers if isinstance(router.chat, CachedChat)]
+    return estimate_calls(arms, cases)
+
+
+def route_once(key: str, conversation: Conversation, previous: Decision | None = None) -> Decision:
+    """With the catalogue of snapshot `key`. Nothing that the customer said is cached."""
+    catalogue = snapshot(key)
+    try:
+        router = _router_for_traffic(key, _chat_server(catalogue), _embedder_server(catalogue))
+    except ProviderError as error:
+        return Decision(outcome="error", error=error.finding)
+    return router.route(conversation, previous)
+
+
+@lru_cache(maxsize=4)
+def _router_for_traffic(
+    key: str, chat_server: ModelServer | None, embedder_server: ModelServer | None
+) -> Router:
+    """The servers are part of the cache's key, so that editing an endpoint takes effect."""
+    return router_for_traffic(snapshot(key))
+
+
+def router_for_traffic(catalogue: Catalogue) -> Router:
+    """Nothing that it is asked about is cached."""
+    chat = OpenAIChat(server) if (server := _chat_server(catalogue)) else None
+    return Router(catalogue, embedder_for(catalogue, store_only=catalogue), chat)
+
+
+def embedder_for(
+    catalogue: Catalogue, store_only: Catalogue | None = None, *, server: ModelServer | None = None
+) -> Embedder | None:
+    return open_embedder(
+        catalogue.router.embedder,
+        cache_folder=Path(settings.CONSOLE_HOME, "cache"),
+        server=_embedder_server(catalogue, server),
+        store_only=store_only,
+    )
+
+
+def _chat_server(catalogue: Catalogue, given: ModelServer | None = None) -> ModelServer | None:
+    router = catalogue.router
+    return (given or _named(router.endpoint)) if router.model else None
+
+
+def _embedder_server(catalogue: Catalogue, given: ModelServer | None = None) -> ModelServer | None:
+    router = catalogue.router
+    return (given or _named(router.embedder_endpoint)) if router.embeds_on_a_server else None
+
+
+def _named(name: str) -> ModelServer:
+    if endpoint := Endpoint.objects.filter(name=name).first():
+        return server_of(endpoint)
+    raise ProviderError(Finding.of("endpoint_missing", name=name))
