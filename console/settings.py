@@ -210,9 +210,9 @@ REST_FRAMEWORK = {
         "skills_app.api.keys.HasScope",
         "skills_app.api.unknown.OnlyKnownNames",
     ],
-    "DEFAULT_PARSER_CLASSES": ["skills_app.api.wire.BoundedJSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["skills_app.api.inputs.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "skills_app.api.wire.AnyAccept",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "skills_app.api.inputs.AnyAccept",
     "DEFAULT_SCHEMA_CLASS": "skills_app.api.schema.RouteSchema",
     "EXCEPTION_HANDLER": "skills_app.api.errors.describe_error",
 }

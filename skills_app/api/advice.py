@@ -19,9 +19,9 @@ from skills_app.actions.studies.estimate import estimate_moves
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response
 from skills_app.api.drafts import SkillFields, edited
+from skills_app.api.inputs import Body, Text, body_of, fields_of, query_of
 from skills_app.api.paging import PageQuery, listed
 from skills_app.api.shapes import Remark, Shape, list_of, remark, reply
-from skills_app.api.wire import Body, Text, body_of, fields_of, query_of
 from skills_app.core import skill as core
 from skills_app.core.lint.errors import skill_errors
 from skills_app.models import Change, Skill

@@ -14,9 +14,9 @@ from rest_framework.response import Response
 
 from skills_app.actions.guards import check_audit_download
 from skills_app.api.access import ForAdmins
+from skills_app.api.inputs import Id, query_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import A_TABLE, Shape, list_of, reply, written
-from skills_app.api.wire import Id, query_of
 from skills_app.formats.tables import cell_text
 from skills_app.i18n.audit import say_event
 from skills_app.models import AuditEvent

@@ -14,10 +14,10 @@ from rest_framework.views import APIView
 from skills_app.actions.changes import cases
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response
+from skills_app.api.inputs import fields_of, query_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import A_TABLE, Shape, list_of, reply, written
 from skills_app.api.unknown import OpenBody, refuse_names
-from skills_app.api.wire import fields_of, query_of
 from skills_app.core.case import Case, Kind
 from skills_app.core.conversation import Message
 from skills_app.formats.cases.read import HEADERS, RowReader

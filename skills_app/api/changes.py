@@ -15,9 +15,9 @@ from skills_app.actions.changes.drafts import set_router
 from skills_app.actions.releases.publish import publish
 from skills_app.analysis.evaluation.gate import find_blockers
 from skills_app.api.access import actor_of
+from skills_app.api.inputs import Body, Id, Text, body_of, query_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Remark, Shape, Username, list_of, reply
-from skills_app.api.wire import Body, Id, Text, body_of, query_of
 from skills_app.core.catalogue import RouterSettings
 from skills_app.i18n import say_check
 from skills_app.models import Change, ChangeState, Endpoint, Review, Verdict

@@ -12,10 +12,10 @@ from rest_framework.views import APIView
 from skills_app.actions.releases import canary
 from skills_app.actions.releases.publish import roll_back
 from skills_app.api.access import actor_of
+from skills_app.api.inputs import Body, Text, body_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.releases import find_release
 from skills_app.api.shapes import Shape, Username, list_of, reply
-from skills_app.api.wire import Body, Text, body_of
 from skills_app.core.catalogue import RouterSettings
 from skills_app.models import Deployment
 from skills_app.queries.catalogue import catalogue_of, releases

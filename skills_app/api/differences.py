@@ -10,10 +10,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from skills_app.analysis.differences import SkillDifference, differences, router_differences
+from skills_app.api.inputs import Id, query_of
 from skills_app.api.paging import PageQuery, listed
 from skills_app.api.releases import find_release
 from skills_app.api.shapes import FieldEdit, Shape, field_edits, list_of
-from skills_app.api.wire import Id, query_of
 from skills_app.core.catalogue import Catalogue
 from skills_app.models import Change
 from skills_app.queries.catalogue import catalogue_of, releases

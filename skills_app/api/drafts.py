@@ -16,11 +16,11 @@ from skills_app.actions.guards import require_change_editor
 from skills_app.analysis.merge import clashes
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response
+from skills_app.api.inputs import Body, Named, body_of, fields_of
 from skills_app.api.paging import PageQuery, listed
 from skills_app.api.shapes import FieldEdit, Shape, field_edits, list_of, reply
 from skills_app.api.skills import ReleasedSkill
 from skills_app.api.unknown import OpenBody, refuse_names
-from skills_app.api.wire import Body, Named, body_of, fields_of
 from skills_app.core import skill as core
 from skills_app.core.finding import bad_input
 from skills_app.formats.skills.entry import read_entry

@@ -18,9 +18,9 @@ from skills_app.actions.guards import require_reporter
 from skills_app.actions.traffic.alerts import dismiss_alert
 from skills_app.analysis.evaluation.result import Rate
 from skills_app.api.access import ForAdmins, actor_of
+from skills_app.api.inputs import query_of
 from skills_app.api.paging import PageQuery, paged, part_of
 from skills_app.api.shapes import Name, Shape, list_of, reply, written
-from skills_app.api.wire import query_of
 from skills_app.core.skill import NO_SKILL
 from skills_app.models import Agent, Alert, Release, Skill
 from skills_app.queries.catalogue import catalogue_of, live_catalogue

@@ -22,8 +22,8 @@ from skills_app.actions.releases.uploads import (
 )
 from skills_app.api.access import actor_of
 from skills_app.api.cases import CaseEditData, case_data
+from skills_app.api.inputs import Body, Named, body_of
 from skills_app.api.shapes import FieldEdit, Remark, Shape, field_edits, reply
-from skills_app.api.wire import Body, Named, body_of
 from skills_app.core.finding import BadInput, Problem
 from skills_app.formats.cases.read import HEADERS, NEEDED, ColumnsUnknown
 from skills_app.formats.limits import MOST_BYTES, MOST_COLUMNS

@@ -10,9 +10,9 @@ from rest_framework.views import APIView
 from skills_app.actions.changes.levels import delete_level, save_level
 from skills_app.actions.guards import require_admin
 from skills_app.api.access import ForAdmins, actor_of
+from skills_app.api.inputs import ModelBody, filled
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Shape, list_of, reply
-from skills_app.api.wire import ModelBody, filled
 from skills_app.models import PermissionLevel
 
 

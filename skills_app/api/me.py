@@ -14,11 +14,11 @@ from skills_app.actions.notifications.notifications import mark_read
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeHeading, heading
 from skills_app.api.health import AlertData, alert_data
+from skills_app.api.inputs import Body, Id, ModelBody, body_of, filled, query_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.people import PersonData, person_data
 from skills_app.api.reports import ReportData, reports_data
 from skills_app.api.shapes import Shape, Tallied, list_of, reply
-from skills_app.api.wire import Body, Id, ModelBody, body_of, filled, query_of
 from skills_app.i18n import say
 from skills_app.models import User
 from skills_app.models.notifications import Notification

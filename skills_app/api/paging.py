@@ -11,8 +11,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from skills_app.api.inputs import query_of
 from skills_app.api.shapes import written
-from skills_app.api.wire import query_of
 
 
 class PageQuery(serializers.Serializer[Any]):

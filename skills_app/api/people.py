@@ -13,9 +13,9 @@ from skills_app.actions.admin.accounts import make_password_link, reset_second_f
 from skills_app.actions.admin.people import save_owner, save_person
 from skills_app.actions.guards import require_admin
 from skills_app.api.access import ForAdmins, actor_of, require_every_scope
+from skills_app.api.inputs import ModelBody, Named, body_of, filled
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Shape, list_of, reply
-from skills_app.api.wire import ModelBody, Named, body_of, filled
 from skills_app.models import Owner, Role, User
 from skills_app.queries.people import people
 

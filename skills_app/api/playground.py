@@ -12,9 +12,9 @@ from rest_framework.views import APIView
 from skills_app.actions.guards import require_reporter
 from skills_app.actions.traffic.playground import Turn, take_turn, turns_of
 from skills_app.api.access import actor_of
+from skills_app.api.inputs import Body, Row, body_of, query_of
 from skills_app.api.paging import PageQuery, listed
 from skills_app.api.shapes import Shape, list_of, reply
-from skills_app.api.wire import Body, Row, body_of, query_of
 from skills_app.core.decision import Decision
 from skills_app.formats.limits import LONGEST_MESSAGE
 from skills_app.models import Change

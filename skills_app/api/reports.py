@@ -22,9 +22,9 @@ from skills_app.analysis.masking import mask
 from skills_app.api.access import actor_of
 from skills_app.api.cases import CaseData, CaseStanding, case_data, case_response
 from skills_app.api.deployments import Reason
+from skills_app.api.inputs import Body, Row, Text, body_of, query_of
 from skills_app.api.paging import PageQuery, page_of
 from skills_app.api.shapes import Shape, Username, list_of, reply, written
-from skills_app.api.wire import Body, Row, Text, body_of, query_of
 from skills_app.core.conversation import Conversation, Message, Role
 from skills_app.core.decision import Outcome
 from skills_app.models import Change, EvalCase, Release, Report, Trace

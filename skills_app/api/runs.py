@@ -14,9 +14,9 @@ from skills_app.actions.runs.runs import cancel_run, require_comparer, start_run
 from skills_app.analysis.evaluation.result import Arm, Movement, Summary, Verdict
 from skills_app.api.access import actor_of
 from skills_app.api.cases import CaseData, case_data
+from skills_app.api.inputs import query_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import A_TABLE, Remark, Sentence, Shape, list_of, remark, reply
-from skills_app.api.wire import query_of
 from skills_app.models import Change, EvalCase, EvalResult, EvalRun, Study
 from skills_app.queries.access import one_readable, readable, readable_failure
 from skills_app.queries.downloads import results_file

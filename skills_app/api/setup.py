@@ -14,10 +14,10 @@ from skills_app.actions.admin import setup
 from skills_app.actions.admin.connection import try_connection
 from skills_app.api.access import ForAdmins, actor_of, key_of
 from skills_app.api.changes import ChangeData, change_response
+from skills_app.api.inputs import Body, ModelBody, Named, body_of, filled
 from skills_app.api.keys import require_scope
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Shape, Tallied, Username, list_of, reply
-from skills_app.api.wire import Body, ModelBody, Named, body_of, filled
 from skills_app.core.decision import Decision
 from skills_app.i18n import say
 from skills_app.models import ApiKey, Console, Endpoint, ModelReply, Scope, User

@@ -13,6 +13,7 @@ from rest_framework.views import APIView
 
 from skills_app.actions.changes.skills import describe_skill
 from skills_app.api.access import actor_of
+from skills_app.api.inputs import Body, Named, body_of, query_of
 from skills_app.api.paging import PageQuery, listed, paged
 from skills_app.api.shapes import (
     FieldEdit,
@@ -24,7 +25,6 @@ from skills_app.api.shapes import (
     list_of,
     reply,
 )
-from skills_app.api.wire import Body, Named, body_of, query_of
 from skills_app.core.catalogue import RouterSettings
 from skills_app.core.skill import Definition
 from skills_app.formats.skills.release import skill_data

@@ -20,10 +20,10 @@ from skills_app.actions.studies.studies import cancel_study
 from skills_app.analysis.deciding_sentence import Omissions
 from skills_app.analysis.replay import Replay
 from skills_app.api.access import actor_of
+from skills_app.api.inputs import Body, Id, Row, body_of
 from skills_app.api.reports import trace_for
 from skills_app.api.runs import JobData, job_data
 from skills_app.api.shapes import Shape, reply
-from skills_app.api.wire import Body, Id, Row, body_of
 from skills_app.models import Change, EvalCase, EvalRun, Study
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.replay import MOST, last_replay, still_held

@@ -17,9 +17,9 @@ from skills_app.actions.studies.suggestions import accept_wording, suggest_wordi
 from skills_app.analysis.suggestions.suggest import Outcome
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response
+from skills_app.api.inputs import Body, Text, body_of
 from skills_app.api.shapes import Shape, Tallied, reply
 from skills_app.api.studies import Studied, StudyData, StudySeen, started, study_data
-from skills_app.api.wire import Body, Text, body_of
 from skills_app.core.skill import Wording
 from skills_app.models import Change, Skill
 from skills_app.queries.proposal import Proposal

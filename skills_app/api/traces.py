@@ -18,11 +18,11 @@ from skills_app.actions.traffic.intake import note_agents, record_sequels, recor
 from skills_app.actions.traffic.privacy import note_reveal_to_key
 from skills_app.actions.traffic.traces import route_for_runtime
 from skills_app.api.access import key_of
+from skills_app.api.inputs import BatchParser, ConversationParser, Unchecked, query_of
 from skills_app.api.keys import require_scope
 from skills_app.api.paging import PageQuery, page_of
 from skills_app.api.shapes import A_TABLE, Shape, list_of, reply
 from skills_app.api.unknown import refuse_names
-from skills_app.api.wire import BatchParser, ConversationParser, Unchecked, query_of
 from skills_app.core.decision import Origin, Outcome, Question
 from skills_app.core.finding import BadInput
 from skills_app.core.text import storable

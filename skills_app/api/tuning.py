@@ -17,10 +17,10 @@ from skills_app.analysis.tuning.contest import Contest, Side
 from skills_app.analysis.tuning.settings import Suggestion
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response
+from skills_app.api.inputs import Body, Text, body_of
 from skills_app.api.runs import job_data
 from skills_app.api.shapes import reply
 from skills_app.api.studies import Studied, StudyData, StudySeen, started
-from skills_app.api.wire import Body, Text, body_of
 from skills_app.models import Change
 from skills_app.queries.access import readable_failure
 from skills_app.queries.proposal import Proposal

@@ -21,7 +21,7 @@ from skills_app.queries.studies import result_of
 from skills_app.queries.tuning import choosers_for, is_stale, last_tuning
 from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.contest import describe_contest
-from skills_app.web.display.suggestion import describe_suggestion
+from skills_app.web.display.tuning import describe_suggestion
 from skills_app.web.forms.tuning import ContestForm
 from skills_app.web.http import Request, number, posted, refusals_shown_on
 
