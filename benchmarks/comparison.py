@@ -31,7 +31,7 @@ import yaml
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from tests.model_server import ModelServer, Request, Response, choose, delayed  # noqa: E402
+from tests.support.model_server import ModelServer, Request, Response, choose, delayed  # noqa: E402
 
 SKILLS, CASES, DELAY, AT_A_TIME = 50, 1000, 0.2, 16
 MOST_TIMES_FLOOR, MOST_CACHED_SECONDS, MOST_MIB, MOST_ASKED = 1.25, 4, 250, 0.05

@@ -13,7 +13,7 @@ from statistics import median, quantiles
 import yaml
 from playwright.sync_api import Page, sync_playwright
 
-from tests.served import command, served
+from tests.support.served import command, served
 
 SKILLS = 5
 TYPED = "Use it to find out about prices, plans and the latest news for a trip"

@@ -5,7 +5,7 @@ import pytest
 from django.apps import apps
 
 from skills_app.jobs.side_connection import side_connection
-from tests.services import database_url, postgres_url, redis_server  # noqa: F401
+from tests.support.services import database_url, postgres_url, redis_server  # noqa: F401
 
 
 def add_standard_rows(apps, schema_editor):
@@ -21,7 +21,7 @@ _ON_ONE_DATABASE = (
     "tests/access/test_access.py",
     "tests/access/test_query_counts.py",
     "tests/access/test_secrets.py",
-    "tests/commands/test_lint.py",
+    "tests/management/test_lint.py",
     "tests/governance/test_any_order.py",
     "tests/language/",
     "tests/providers/",

@@ -8,7 +8,7 @@ import sys
 import httpx2
 import pytest
 
-from tests.served import MANAGE, served
+from tests.support.served import MANAGE, served
 
 PUBLIC = "https://skills.example.com"
 

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from tests.served import MANAGE, environment
-from tests.services import free_port, running_redis
+from tests.support.served import MANAGE, environment
+from tests.support.services import free_port, running_redis
 
 
 def evaluated(home, script, **variables):

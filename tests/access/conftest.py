@@ -1,7 +1,7 @@
 import pytest
 
 from tests.access.filled import Filled
-from tests.model_server import ModelServer, choose
+from tests.support.model_server import ModelServer, choose
 from tests.web.conftest import admin, neighbour, owner, reviewer, shop, support  # noqa: F401
 
 

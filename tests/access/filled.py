@@ -32,8 +32,8 @@ from skills_app.models import (
     Webhook,
 )
 from skills_app.web import urls
-from tests.web.steps import propose, publish
-from tests.web.traffic import report, sent
+from tests.support.page_steps import propose, publish
+from tests.support.traffic import report, sent
 
 
 def _patterns(entries, prefix=""):

@@ -7,8 +7,8 @@ from skills_app.actions.admin.setup import create_key
 from skills_app.models import Scope
 from tests.access.filled import ALL_PAGES, ALL_ROUTES, undone
 from tests.access.table import ADMIN, ALLOWED, ANYONE, BUTTONS, PAGES, WHOLE_KEY
+from tests.support.visitor import Visitor
 from tests.web.conftest import person
-from tests.web.visitor import Visitor
 
 
 @pytest.fixture

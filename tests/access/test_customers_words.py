@@ -6,9 +6,9 @@ from skills_app.actions.traffic.reports import report_trace
 from skills_app.core.finding import Finding
 from skills_app.models import Change, EvalRun, Study, Trace, User
 from tests.access.filled import ALL_PAGES, ALL_ROUTES
-from tests.api.caller import Caller
-from tests.web.traffic import sent
-from tests.web.visitor import Visitor, do_queued_runs
+from tests.support.caller import Caller
+from tests.support.traffic import sent
+from tests.support.visitor import Visitor, do_queued_runs
 
 WORD = "quokka"
 

@@ -13,9 +13,9 @@ from skills_app.models import Alert, Endpoint, Owner, Scope, Skill, Webhook
 from tests.access.filled import ALL_ROUTES
 from tests.access.table import PAGES
 from tests.access.test_access import holding
+from tests.support.page_steps import finish, propose
+from tests.support.traffic import report, sent
 from tests.web.conftest import person
-from tests.web.steps import finish, propose
-from tests.web.traffic import report, sent
 
 
 @pytest.fixture

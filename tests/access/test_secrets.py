@@ -8,8 +8,8 @@ from django.core.management import call_command
 from skills_app.actions.admin.setup import create_key
 from skills_app.models import Scope
 from tests.access.filled import ALL_PAGES, ALL_ROUTES, Filled
-from tests.model_server import ModelServer, Response
-from tests.web.receivers import TOKEN, hook_receiver
+from tests.support.model_server import ModelServer, Response
+from tests.support.receivers import TOKEN, hook_receiver
 
 MODEL_KEY, PASSWORD = "model-key-that-is-private", "a pass phrase that is private"
 SECOND_STEP = "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP"

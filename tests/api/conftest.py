@@ -3,8 +3,8 @@
 import pytest
 
 from skills_app.models import Membership, Owner, User
-from tests.api.caller import Caller
-from tests.core.desk import ORDER, WHERE, Desk
+from tests.support.caller import Caller
+from tests.support.desk import ORDER, WHERE, Desk
 
 CASES = [
     WHERE,

@@ -3,10 +3,10 @@
 import pytest
 
 from skills_app.models import Scope, User
-from tests.api.caller import Caller, error_of
-from tests.model_server import ModelServer, choose
-from tests.web.receivers import hook_receiver
-from tests.web.visitor import Visitor, do_queued_runs
+from tests.support.caller import Caller, error_of
+from tests.support.model_server import ModelServer, choose
+from tests.support.receivers import hook_receiver
+from tests.support.visitor import Visitor, do_queued_runs
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.api.caller import error_of
-from tests.core.desk import ORDER
+from tests.support.caller import error_of
+from tests.support.desk import ORDER
 
 CHRISTMAS = {"use_when": ["Are you closed at Christmas or Easter?"]}
 GREEDY = {"use_when": ["when is my delivery", "when is my delivery due", "when my delivery is"]}

@@ -4,7 +4,7 @@ from drf_spectacular.validation import validate_schema
 
 from skills_app.api import limits
 from skills_app.models import ApiKey, Console, Scope, User
-from tests.api.caller import Caller, error_of
+from tests.support.caller import Caller, error_of
 
 
 def test_health_needs_no_key_and_follows_the_database(db, client, monkeypatch):

@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from tests.api.caller import Caller, error_of, said
+from tests.support.caller import Caller, error_of, said
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
 from skills_app.models import Endpoint, ModelReply
-from tests.api.caller import Caller, error_of, said
-from tests.model_server import ModelServer, http_error, in_turn, tool_call
+from tests.support.caller import Caller, error_of, said
+from tests.support.model_server import ModelServer, http_error, in_turn, tool_call
 
 WHICH, WHY, SURE = "Which order?", "What is the reason?", "Shall I go ahead?"
 TO_CONFIRM = ("I want a refund", WHICH, "A-1042", WHY, "It is too small", SURE)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from skills_app.models import AuditEvent
-from tests.api.caller import Caller, error_of, said
+from tests.support.caller import Caller, error_of, said
 
 
 def trace(key, message="Where is A-1042?", skill="track_parcel", arguments=None, **fields):

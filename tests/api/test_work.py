@@ -5,8 +5,8 @@ from io import BytesIO
 import pytest
 
 from skills_app.models import User
-from tests.api.caller import Caller, error_of, said
-from tests.web.visitor import do_queued_runs
+from tests.support.caller import Caller, error_of, said
+from tests.support.visitor import do_queued_runs
 
 SCANNED = "Has the courier scanned it?"
 

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
-from tests.served import served
+from tests.support.served import served
 
 _POLICY = "Content Security Policy"
 

@@ -2,7 +2,7 @@ import yaml
 from playwright.sync_api import expect
 
 from tests.browser.steps import REWORDED, approve_and_publish, compare_and_ask, open_editor, press
-from tests.served import command
+from tests.support.served import command
 
 
 def test_from_a_reworded_description_to_the_fetched_yaml(demo, sign_in):

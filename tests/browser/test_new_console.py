@@ -3,8 +3,8 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.steps import press
-from tests.identity_provider import IdentityProvider
-from tests.served import served
+from tests.support.identity_provider import IdentityProvider
+from tests.support.served import served
 
 
 def fill_passwords(page):

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.steps import press
-from tests.waiting import wait_until
-from tests.web.receivers import hook_receiver
+from tests.support.receivers import hook_receiver
+from tests.support.waiting import wait_until
 
 
 def test_a_verdict_reaches_the_chat_through_the_worker(sign_in):

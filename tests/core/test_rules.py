@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.core.desk import ORDER, open_desk
-from tests.model_server import in_turn, json_answer, tool_call, tool_calls
+from tests.support.desk import ORDER, open_desk
+from tests.support.model_server import in_turn, json_answer, tool_call, tool_calls
 
 desk = pytest.fixture(open_desk)
 BOTH = ("Track A-1042 and refund it", "track_parcel|refund_order", {"kind": "multi-intent"})

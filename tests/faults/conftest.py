@@ -7,11 +7,11 @@ from time import sleep
 import pytest
 
 from skills_app.models import Endpoint, EvalRun, Membership, Owner, User
-from tests.api.caller import Caller
-from tests.core.desk import WHERE, Desk
-from tests.faults.processes import Processes
-from tests.model_server import ModelServer, by_shared_words
-from tests.waiting import wait_until
+from tests.support.caller import Caller
+from tests.support.desk import WHERE, Desk
+from tests.support.model_server import ModelServer, by_shared_words
+from tests.support.processes import Processes
+from tests.support.waiting import wait_until
 
 LIMIT = 4
 STOLEN = [(f"Any store hours news on delivery {n}?", "opening_hours") for n in range(5)]

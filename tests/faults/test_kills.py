@@ -7,11 +7,11 @@ import pytest
 from django.apps import apps
 
 from skills_app.models import AuditEvent, EvalRun, ModelReply, Release, Trace
-from tests.api.caller import create_key, said
 from tests.faults.conftest import CASES, GREEDY, LIMIT, REQUESTS, assert_whole_run
-from tests.faults.processes import call, kill, leases, let_run_out
 from tests.faults.stalls import stalled_at
-from tests.waiting import wait_until
+from tests.support.caller import create_key, said
+from tests.support.processes import call, kill, leases, let_run_out
+from tests.support.waiting import wait_until
 
 
 def row_counts():

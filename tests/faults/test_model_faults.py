@@ -5,7 +5,7 @@ import pytest
 from skills_app.actions.runs.execute import execute_run
 from skills_app.models import Endpoint, EvalRun, ModelReply
 from tests.faults.conftest import CASES, REQUESTS, assert_whole_run
-from tests.model_server import delayed, http_error, plain_text
+from tests.support.model_server import delayed, http_error, plain_text
 
 ANSWERED = 40
 

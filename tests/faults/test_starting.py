@@ -7,7 +7,7 @@ import sys
 import psycopg
 import pytest
 
-from tests.served import MANAGE, environment
+from tests.support.served import MANAGE, environment
 
 
 @pytest.fixture

@@ -12,10 +12,10 @@ from skills_app.actions.runs.execute import execute_run
 from skills_app.models import Console, EvalRun, ModelReply, Trace
 from skills_app.models.runs import PendingCase
 from skills_app.tasks import sweep
-from tests.api.caller import Caller, create_key, said
 from tests.faults.conftest import CASES, GREEDY, LIMIT, REQUESTS, STOLEN, assert_whole_run
-from tests.faults.processes import call, kill, leases, let_run_out
-from tests.waiting import wait_until
+from tests.support.caller import Caller, create_key, said
+from tests.support.processes import call, kill, leases, let_run_out
+from tests.support.waiting import wait_until
 
 
 def start_run(server, change):

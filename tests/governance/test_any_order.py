@@ -43,7 +43,7 @@ from skills_app.queries.catalogue import live_version
 from skills_app.queries.deployments import served_releases
 from skills_app.queries.proposal import Proposal
 from tests.governance.oracle import Broken, Page, Proposed, Run, Served, Verdict, World
-from tests.model_server import ModelServer
+from tests.support.model_server import ModelServer
 from tests.web.conftest import shop  # noqa: F401
 
 TEAM_OF = {

@@ -33,10 +33,10 @@ from skills_app.queries.evidence import counted_approvals, evidence_for, last_fi
 from skills_app.queries.inbox import waiting_for_review
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.reviewers import may_self_approve
-from tests.api.caller import Caller
-from tests.model_server import ModelServer, http_error
+from tests.support.caller import Caller
+from tests.support.model_server import ModelServer, http_error
+from tests.support.page_steps import FIXING, GREEDY, newest_skills
 from tests.web.conftest import admin, neighbour, owner, person, reviewer, shop  # noqa: F401
-from tests.web.steps import FIXING, GREEDY, newest_skills
 
 
 def parcel():

@@ -8,7 +8,7 @@ from django.test import Client
 from skills_app.models import ApiKey
 from skills_app.monitoring.logs import JsonFormatter
 from skills_app.web.views import traces
-from tests.api.caller import Caller
+from tests.support.caller import Caller
 from tests.web.conftest import shop, support  # noqa: F401
 
 PRIVATE = "only-for-me"

@@ -9,12 +9,12 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from skills_app.models import EvalRun, RequestCount
 from skills_app.monitoring import requests
-from tests.api.caller import Caller
-from tests.served import command, served
-from tests.waiting import wait_until
+from tests.support.caller import Caller
+from tests.support.page_steps import GREEDY, approve, edit, propose
+from tests.support.served import command, served
+from tests.support.traffic import sent
+from tests.support.waiting import wait_until
 from tests.web.conftest import SHOP, admin, owner, reviewer, shop  # noqa: F401
-from tests.web.steps import GREEDY, approve, edit, propose
-from tests.web.traffic import sent
 
 LIVE = ("/api/v1/releases/<number>.yaml", "GET")
 

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.api.caller import create_key
-from tests.core.desk import Desk
 from tests.otlp.spans import Sender
+from tests.support.caller import create_key
+from tests.support.desk import Desk
 
 
 @pytest.fixture

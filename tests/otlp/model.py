@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from tests.model_server import ModelServer, Response
+from tests.support.model_server import ModelServer, Response
 
 MODEL = "mock-2"
 

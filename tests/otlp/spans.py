@@ -6,7 +6,7 @@ import time
 from django.test import Client
 
 from skills_app.models import Agent, Trace
-from tests.core.desk import SKILLS
+from tests.support.desk import SKILLS
 
 TRACE = "5b8efff798038103d269b633813fc60c"
 OTHER_TRACE = "0af7651916cd43dd8448eb211c80319c"

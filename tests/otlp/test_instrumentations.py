@@ -21,9 +21,9 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from opentelemetry.util.genai.handler import TelemetryHandler
 
 from skills_app.i18n import say
-from tests.model_server import http_error, in_turn, plain_text, tool_call, tool_calls
 from tests.otlp.model import MODEL, Model
 from tests.otlp.spans import TOOLS, WHERE, gaps, stored
+from tests.support.model_server import http_error, in_turn, plain_text, tool_call, tool_calls
 
 CAPTURE = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
 INSTRUMENTORS = {"openinference": openinference, "genai": genai}

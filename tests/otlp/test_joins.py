@@ -9,8 +9,8 @@ from django.utils import timezone
 from skills_app.actions.traffic.privacy import drop_expired
 from skills_app.formats.otlp.pieces import LONGEST_RESULT
 from skills_app.models import RecentSpan
-from tests.api.caller import create_key
 from tests.otlp.spans import OTHER_TRACE, Sender, call, chat, failed, run, span, stored
+from tests.support.caller import create_key
 
 UNIQUE = "call_Qm3xT8vLp2Zr7KdW9sYb4NcE"
 

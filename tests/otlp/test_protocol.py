@@ -13,8 +13,8 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
 from skills_app.actions.traffic import intake
 from skills_app.formats.limits import MOST_BYTES
 from skills_app.formats.otlp.request import JSON, MOST_SPANS, PROTOBUF
-from tests.api.caller import create_key
 from tests.otlp.spans import TRACE, Sender, call, chat, export, gaps, span, stored
+from tests.support.caller import create_key
 
 BODY = json.dumps(export(chat(1))).encode()
 

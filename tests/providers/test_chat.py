@@ -6,8 +6,8 @@ import socket
 import pytest
 from django.core.management import CommandError
 
-from tests.core.desk import WHERE, open_desk
-from tests.model_server import (
+from tests.support.desk import WHERE, open_desk
+from tests.support.model_server import (
     Response,
     by_shared_words,
     choose,

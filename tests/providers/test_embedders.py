@@ -4,8 +4,8 @@ from django.core.management import CommandError
 from skills_app.core.catalogue import DEFAULT_EMBEDDER
 from skills_app.core.finding import ProviderError
 from skills_app.providers.embedders import check_embedder
-from tests.core.desk import WHERE, open_desk
-from tests.model_server import Response, html_page, http_error, in_turn, word_vectors
+from tests.support.desk import WHERE, open_desk
+from tests.support.model_server import Response, html_page, http_error, in_turn, word_vectors
 
 desk = pytest.fixture(open_desk)
 ENDPOINT = ("--embedder", "openai:words")

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.core.desk import WHERE, Desk
+from tests.support.desk import WHERE, Desk
 
 MODEL = os.environ.get("SKILL_CONSOLE_TEST_MODEL", "")
 pytestmark = [pytest.mark.real_model, pytest.mark.skipif(not MODEL, reason="No real model is set.")]

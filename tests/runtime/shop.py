@@ -16,7 +16,7 @@ from skills_app.core.skill import Wording
 from skills_app.models import Release, Skill, Trace, User
 from skills_app.queries.catalogue import live_catalogue, live_release
 from skills_app.queries.proposal import Proposal
-from tests.api.caller import create_key
+from tests.support.caller import create_key
 
 ROOT = Path(__file__).parents[2]
 SHOP = Path(__file__).with_name("shop.yaml")

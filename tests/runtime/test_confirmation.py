@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from skills_app.runtime import Runtime
-from tests.api.caller import said
 from tests.runtime.shop import CANCEL, PARCEL, SHOP, call, handle, python
+from tests.support.caller import said
 
 WANTED = [("cancel_order", {"order": "A-1042"})]
 WHO = {"conversation_id": "c", "user_id": "ann"}

@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.api.caller import said
 from tests.runtime.shop import CANCEL, call, handle
+from tests.support.caller import said
 
 CANCELLED = [("cancel_order", {"order": "A-1042", "notify": True})]
 REFUND = "Pay 40 back to my card"

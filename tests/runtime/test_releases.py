@@ -9,7 +9,6 @@ from skills_app.queries.catalogue import catalogue_of
 from skills_app.routers.routers import route_once
 from skills_app.runtime import ReleaseError, Runtime
 from skills_app.runtime.releases import read_release
-from tests.api.caller import Caller, said
 from tests.runtime.link import DOWN
 from tests.runtime.shop import (
     CANCEL,
@@ -22,6 +21,7 @@ from tests.runtime.shop import (
     names,
     trace_of,
 )
+from tests.support.caller import Caller, said
 
 DEMO = ROOT / "skills_app/demo/data"
 REWORDED = "Says where a parcel is, and who carries it."

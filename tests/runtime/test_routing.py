@@ -1,9 +1,9 @@
 import openai
 import pytest
 
-from tests.api.caller import said
-from tests.model_server import ModelServer, choose, http_error, plain_text, tool_call
 from tests.runtime.shop import WHERE, call, handle
+from tests.support.caller import said
+from tests.support.model_server import ModelServer, choose, http_error, plain_text, tool_call
 
 
 @pytest.fixture

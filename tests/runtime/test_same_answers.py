@@ -10,8 +10,8 @@ from skills_app.actions.traffic import traces
 from skills_app.actions.traffic.playground import take_turn
 from skills_app.formats.traces import Spoken
 from skills_app.models import Trace, User
-from tests.api.caller import said
 from tests.runtime.shop import CANCEL, SHOP
+from tests.support.caller import said
 
 FIRST, SECOND = {"order": "A-1042"}, {"order": "B-2077"}
 # The replies after the first question, and what the last of them leads to.

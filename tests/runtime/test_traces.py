@@ -5,9 +5,9 @@ import pytest
 
 from skills_app.models import Agent, Trace
 from skills_app.runtime import Failure
-from tests.api.caller import said
 from tests.runtime.link import DOWN
 from tests.runtime.shop import CANCEL, WHERE, eventually, handle, python, trace_of
+from tests.support.caller import said
 
 
 def test_a_trace_holds_the_decision_and_what_came_of_it(connect):

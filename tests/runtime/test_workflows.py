@@ -3,8 +3,8 @@ import threading
 import pytest
 
 from skills_app.runtime import Failure
-from tests.api.caller import Caller, said
 from tests.runtime.shop import PARCEL, call, eventually, handle
+from tests.support.caller import Caller, said
 
 LOST = "Give up on lost shipment A-1042"
 

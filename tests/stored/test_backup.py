@@ -13,13 +13,13 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from skills_app.backups import save
 from skills_app.models import AuditEvent, Owner, Release, Skill, Trace, User
-from tests.served import command
 from tests.stored.conftest import run, start_afresh
 from tests.stored.history import PASSWORD
+from tests.support.page_steps import publish
+from tests.support.served import command
+from tests.support.traffic import PHONE, sent
+from tests.support.visitor import Visitor
 from tests.web.conftest import person
-from tests.web.steps import publish
-from tests.web.traffic import PHONE, sent
-from tests.web.visitor import Visitor
 
 
 @pytest.fixture

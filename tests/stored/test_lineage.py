@@ -9,7 +9,7 @@ from skills_app.core.conversation import Conversation
 from skills_app.models import EvalCase, Trace
 from skills_app.queries.people import command_line
 from tests.stored.conftest import run
-from tests.web.traffic import sent
+from tests.support.traffic import sent
 
 
 def trace(text, **fields):

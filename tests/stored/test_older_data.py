@@ -20,13 +20,13 @@ from skills_app.models import Change, EvalCase, EvalRun, Release, Skill, Trace, 
 from skills_app.queries.catalogue import levels
 from skills_app.queries.people import command_line
 from skills_app.queries.proposal import Proposal
-from tests.served import command
 from tests.stored.conftest import run
 from tests.stored.history import AWKWARD, PASSWORD
 from tests.stored.test_backup import lines_of, write_lines
-from tests.web.steps import approve, newest_skills
-from tests.web.traffic import PHONE
-from tests.web.visitor import Visitor, do_queued_runs
+from tests.support.page_steps import approve, newest_skills
+from tests.support.served import command
+from tests.support.traffic import PHONE
+from tests.support.visitor import Visitor, do_queued_runs
 
 FILES = Path(__file__).parent / "files"
 KEY = "the key of the stored fixtures"

@@ -41,9 +41,9 @@ from skills_app.runtime.releases import read_release
 from skills_app.tasks import sweep
 from tests.core.test_credentials import KEY, drawn
 from tests.stored.conftest import run, start_afresh
+from tests.support.traffic import routed, sent
+from tests.support.visitor import Visitor, do_queued_runs
 from tests.web.conftest import person
-from tests.web.traffic import routed, sent
-from tests.web.visitor import Visitor, do_queued_runs
 
 IN_FILE = f"SHOP={drawn(30, 5)}\n".encode()
 ENV = Attachment(path=".env", base64=b64encode(IN_FILE).decode())

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from skills_app.models import Membership, Owner, User
-from tests.web.visitor import Visitor
+from tests.support.visitor import Visitor
 
 SHOP = Path(__file__).parent / "shop"
 

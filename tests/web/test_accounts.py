@@ -15,9 +15,9 @@ from skills_app.actions.admin.people import save_person
 from skills_app.models import ApiKey, AuditEvent, Trace, User
 from skills_app.tasks import sweep
 from skills_app.web.views.accounts import first_admin_token
-from tests.api.caller import Caller
-from tests.web.traffic import sent
-from tests.web.visitor import Visitor
+from tests.support.caller import Caller
+from tests.support.traffic import sent
+from tests.support.visitor import Visitor
 
 PASSWORD, NEW_PASSWORD = "a long enough phrase", "another long phrase"
 

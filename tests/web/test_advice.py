@@ -1,10 +1,10 @@
 import pytest
 
 from skills_app.models import Draft, Trace
-from tests.web.steps import FIXING, GREEDY, LIVE, compare, edit, publish
+from tests.support.page_steps import FIXING, GREEDY, LIVE, compare, edit, publish
+from tests.support.traffic import report, routed, sent
+from tests.support.visitor import do_queued_runs
 from tests.web.test_editor import SAVE, autosave
-from tests.web.traffic import report, routed, sent
-from tests.web.visitor import do_queued_runs
 
 TWIN = "Says when a refund will reach the bank account."
 

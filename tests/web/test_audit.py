@@ -17,8 +17,8 @@ from skills_app.actions.guards import audit
 from skills_app.actions.traffic.privacy import note_reveal
 from skills_app.i18n.audit import VERBS
 from skills_app.models import AuditEvent, Endpoint, EvalCase, Owner, Skill, Trace, Verdict
-from tests.web.steps import propose, publish
-from tests.web.traffic import PHONE, report, sent
+from tests.support.page_steps import propose, publish
+from tests.support.traffic import PHONE, report, sent
 
 
 def sentences(admin, **filters):

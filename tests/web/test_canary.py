@@ -3,8 +3,8 @@ import pytest
 from skills_app.actions.admin.setup import create_key
 from skills_app.actions.changes.cases import propose_case_edit
 from skills_app.models import Change, Deployment, EvalCase
-from tests.web.steps import FIXING, approve, ask_for_review, compare, propose
-from tests.web.visitor import do_queued_runs
+from tests.support.page_steps import FIXING, approve, ask_for_review, compare, propose
+from tests.support.visitor import do_queued_runs
 
 CONVERSATIONS = [f"c{number}" for number in range(40)]
 

@@ -3,7 +3,7 @@ import io
 import openpyxl
 
 from skills_app.models import EvalCase
-from tests.web.steps import GREEDY, compare, finish
+from tests.support.page_steps import GREEDY, compare, finish
 
 
 def open_case(visitor, message):

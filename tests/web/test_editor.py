@@ -3,7 +3,7 @@ import json
 import pytest
 
 from skills_app.models import Change, Draft
-from tests.web.steps import FIXING, LIVE, edit, finish, newest_skills, publish
+from tests.support.page_steps import FIXING, LIVE, edit, finish, newest_skills, publish
 
 SAVE = "Edit another skill too"
 

@@ -32,12 +32,12 @@ from skills_app.models import (
     Trace,
 )
 from skills_app.tasks import sweep
-from tests.api.caller import Caller, error_of, said
-from tests.model_server import ModelServer, tool_call
-from tests.web.steps import GREEDY, approve, compare, propose
+from tests.support.caller import Caller, error_of, said
+from tests.support.model_server import ModelServer, tool_call
+from tests.support.page_steps import GREEDY, approve, compare, propose
+from tests.support.traffic import sent
+from tests.support.visitor import do_queued_runs
 from tests.web.test_settings import add_server
-from tests.web.traffic import sent
-from tests.web.visitor import do_queued_runs
 
 # No detection would take these for personal data, so only erasing can remove them.
 WORD, CUSTOMER, TALK = "quokka", "customer-wombat", "talk-numbat"

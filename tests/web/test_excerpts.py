@@ -4,9 +4,9 @@ from skills_app.actions.changes.cases import add_case
 from skills_app.analysis.masking import stand_ins
 from skills_app.models import EvalCase, Report, Skill, Trace
 from skills_app.queries.suggestions import on_offer, setting_of
-from tests.api.caller import Caller, said
-from tests.web.traffic import PHONE, make_test, report, sent
-from tests.web.visitor import do_queued_runs
+from tests.support.caller import Caller, said
+from tests.support.traffic import PHONE, make_test, report, sent
+from tests.support.visitor import do_queued_runs
 
 MESSAGES = [
     {"role": "system", "content": f"Serve the quokka on {PHONE}."},

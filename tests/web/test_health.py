@@ -10,8 +10,8 @@ from skills_app.analysis.evaluation.result import Rate
 from skills_app.analysis.health import group_messages, interval
 from skills_app.formats.traces import SentTrace
 from skills_app.tasks import watch_health
-from tests.web.steps import FIXING, LIVE, publish
-from tests.web.traffic import report, sent
+from tests.support.page_steps import FIXING, LIVE, publish
+from tests.support.traffic import report, sent
 
 
 def traffic(release, **counts):

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from skills_app.models import EvalCase, Study
-from tests.model_server import ModelServer
+from tests.support.model_server import ModelServer
+from tests.support.visitor import Visitor, do_queued_runs, words
+from tests.support.writing import KEPT_ASIDE, SKILLS, is_writing, open_shop, writes
 from tests.web.conftest import person
-from tests.web.visitor import Visitor, do_queued_runs, words
-from tests.web.writing import KEPT_ASIDE, SKILLS, is_writing, open_shop, writes
 
 URL = "/skills/track_parcel/ideas"
 MISSING, MALFORMED = "A required detail is missing", "A detail is written wrongly"

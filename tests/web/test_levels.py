@@ -1,6 +1,6 @@
 from skills_app.models import PermissionLevel
+from tests.support.page_steps import FIXING, approve, edit, finish_review, newest_skills, publish
 from tests.web.conftest import person
-from tests.web.steps import FIXING, approve, edit, finish_review, newest_skills, publish
 
 
 def add_level(admin, **typed):

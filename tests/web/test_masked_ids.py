@@ -6,8 +6,8 @@ import pytest
 from django.apps import apps
 
 from skills_app.models import Report, Trace
-from tests.api.caller import Caller
-from tests.web.traffic import report, sent
+from tests.support.caller import Caller
+from tests.support.traffic import report, sent
 
 NUMBER, LOOKALIKE = "447700900123", "447700911123"
 

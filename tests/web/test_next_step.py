@@ -3,10 +3,18 @@
 import ast
 
 from skills_app.models import Draft
+from tests.support.page_steps import (
+    FIXING,
+    approve,
+    ask_for_review,
+    compare,
+    edit,
+    propose,
+    publish,
+)
+from tests.support.traffic import report, sent
+from tests.support.visitor import do_queued_runs
 from tests.web.conftest import person
-from tests.web.steps import FIXING, approve, ask_for_review, compare, edit, propose, publish
-from tests.web.traffic import report, sent
-from tests.web.visitor import do_queued_runs
 
 
 def test_a_change_that_was_sent_back_says_so_until_it_is_asked_for_again(owner, reviewer):

@@ -7,11 +7,11 @@ from skills_app.actions.notifications.deliveries import MOST_TRIES, deliver
 from skills_app.models import User
 from skills_app.models.notifications import Announcement, Delivery
 from skills_app.tasks import sweep, watch_health
+from tests.support.page_steps import GREEDY, approve, ask_for_review, compare, propose, publish
+from tests.support.receivers import mail_server
+from tests.support.traffic import PHONE, report, sent
 from tests.web.conftest import person
-from tests.web.receivers import mail_server
-from tests.web.steps import GREEDY, approve, ask_for_review, compare, propose, publish
 from tests.web.test_health import traffic
-from tests.web.traffic import PHONE, report, sent
 
 WANTED = "owner asks for a review of “Track a parcel”."
 

@@ -4,8 +4,7 @@ import pytest
 from django.db import connection
 
 from skills_app.models import AuditEvent, Change, Release, Review
-from tests.web.conftest import person
-from tests.web.steps import (
+from tests.support.page_steps import (
     FIXING,
     GREEDY,
     LIVE,
@@ -16,7 +15,8 @@ from tests.web.steps import (
     propose,
     publish,
 )
-from tests.web.visitor import do_queued_runs
+from tests.support.visitor import do_queued_runs
+from tests.web.conftest import person
 
 
 def forge_approval(visitor, url, template):

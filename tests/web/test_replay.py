@@ -10,12 +10,12 @@ from skills_app.actions.changes.drafts import save_draft, working_definition
 from skills_app.actions.traffic.erasure import erase_user
 from skills_app.models import AuditEvent, Change, Console, EvalCase, ModelReply, Skill, Study, Trace
 from skills_app.tasks import sweep
-from tests.model_server import ModelServer, http_error, tool_calls
+from tests.support.model_server import ModelServer, http_error, tool_calls
+from tests.support.page_steps import FIXING, GREEDY, edit, publish
+from tests.support.traffic import PHONE, sent
+from tests.support.visitor import do_queued_runs
 from tests.web.conftest import person
-from tests.web.steps import FIXING, GREEDY, edit, publish
 from tests.web.test_settings import add_server, by_keyword
-from tests.web.traffic import PHONE, sent
-from tests.web.visitor import do_queued_runs
 
 LATE = "The refund is late and missing"
 

@@ -1,9 +1,9 @@
 import pytest
 
 from skills_app.models import EvalCase, Report
-from tests.web.steps import GREEDY, approve, compare, propose, publish
-from tests.web.traffic import make_test, report, routed, sent
-from tests.web.visitor import do_queued_runs
+from tests.support.page_steps import GREEDY, approve, compare, propose, publish
+from tests.support.traffic import make_test, report, routed, sent
+from tests.support.visitor import do_queued_runs
 
 
 @pytest.mark.parametrize(

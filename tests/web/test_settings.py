@@ -1,7 +1,7 @@
 from skills_app.models import ApiKey, Endpoint, User
-from tests.model_server import ModelServer, Response, choose
-from tests.web.steps import FIXING, approve, ask_for_review, edit
-from tests.web.visitor import do_queued_runs
+from tests.support.model_server import ModelServer, Response, choose
+from tests.support.page_steps import FIXING, approve, ask_for_review, edit
+from tests.support.visitor import do_queued_runs
 
 WORDS = {
     "parcel": "track_parcel",

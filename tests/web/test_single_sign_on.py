@@ -5,8 +5,8 @@ import pytest
 
 import console.settings
 from skills_app.models import AuditEvent, User
-from tests.identity_provider import IdentityProvider
-from tests.web.visitor import Visitor
+from tests.support.identity_provider import IdentityProvider
+from tests.support.visitor import Visitor
 
 STAFF = {"sub": "u-1", "email": "Staff@Example.com", "email_verified": True, "name": "小李"}
 

@@ -2,9 +2,9 @@ import pytest
 import yaml
 
 from skills_app.models import Owner
+from tests.support.page_steps import FIXING, LIVE, finish, newest_skills, publish
+from tests.support.visitor import do_queued_runs
 from tests.web.conftest import person
-from tests.web.steps import FIXING, LIVE, finish, newest_skills, publish
-from tests.web.visitor import do_queued_runs
 
 
 @pytest.mark.parametrize(

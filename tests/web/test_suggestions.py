@@ -4,11 +4,10 @@ import pytest
 
 from skills_app.analysis.suggestions.split import is_kept_aside
 from skills_app.models import Change, Draft, EvalCase, Release, Study
-from tests.model_server import ModelServer, http_error
-from tests.web.conftest import person
-from tests.web.steps import edit
-from tests.web.visitor import Visitor, do_queued_runs
-from tests.web.writing import (
+from tests.support.model_server import ModelServer, http_error
+from tests.support.page_steps import edit
+from tests.support.visitor import Visitor, do_queued_runs
+from tests.support.writing import (
     CASES,
     KEPT_ASIDE,
     RETURNS,
@@ -18,6 +17,7 @@ from tests.web.writing import (
     open_shop,
     writes,
 )
+from tests.web.conftest import person
 
 ACCEPT = "Put it in my draft"
 GOOD = "The customer asks for news about a return shipment"

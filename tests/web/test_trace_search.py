@@ -12,7 +12,7 @@ from skills_app.formats.traces import SentTrace
 from skills_app.models import Trace
 from skills_app.queries import search
 from skills_app.queries.traces import find_traces
-from tests.web.traffic import PHONE
+from tests.support.traffic import PHONE
 
 
 @pytest.fixture

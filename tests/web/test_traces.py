@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from skills_app.models import AuditEvent, EvalCase, Trace
 from skills_app.tasks import sweep
+from tests.support.page_steps import FIXING, LIVE, compare, edit, publish
+from tests.support.traffic import PHONE, make_test, routed, sent
 from tests.web.conftest import person
-from tests.web.steps import FIXING, LIVE, compare, edit, publish
-from tests.web.traffic import PHONE, make_test, routed, sent
 
 
 def test_a_value_from_the_skills_example_is_shown_as_guessed(support):

@@ -8,11 +8,11 @@ from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation
 from skills_app.models import Change, Endpoint, Study
 from skills_app.queries.catalogue import live_catalogue
-from tests.model_server import ModelServer, choose, http_error, json_answer
+from tests.support.model_server import ModelServer, choose, http_error, json_answer
+from tests.support.page_steps import FIXING, approve, ask_for_review, compare, edit, finish
+from tests.support.visitor import do_queued_runs
 from tests.web.conftest import person
-from tests.web.steps import FIXING, approve, ask_for_review, compare, edit, finish
 from tests.web.test_settings import add_server, by_keyword
-from tests.web.visitor import do_queued_runs
 
 PLAIN = "Finds parcels."
 

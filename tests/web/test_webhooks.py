@@ -19,9 +19,9 @@ from skills_app.actions.notifications.deliveries import MOST_TRIES, deliver, que
 from skills_app.jobs import broker
 from skills_app.models import AuditEvent, Owner, Skill
 from skills_app.models.notifications import Announcement, Delivery, Webhook
-from tests.web.receivers import TOKEN, hook_receiver
-from tests.web.steps import propose, publish
-from tests.web.traffic import report, sent
+from tests.support.page_steps import propose, publish
+from tests.support.receivers import TOKEN, hook_receiver
+from tests.support.traffic import report, sent
 
 SECRET = "SECsigning0secret"
 ACCEPTED = {"feishu": '{"code":0,"msg":"success"}', "dingtalk": '{"errcode":0,"errmsg":"ok"}'}

@@ -3,7 +3,7 @@
 import yaml
 
 from skills_app.models import Release
-from tests.web.visitor import do_queued_runs
+from tests.support.visitor import do_queued_runs
 
 LIVE = "Shows where a parcel or a delivery is."
 FIXING = "Shows where a parcel or a delivery is, and if the courier has scanned it."

@@ -19,10 +19,10 @@ from skills_app.models import (
     Trace,
     Version,
 )
-from tests.api.caller import Caller
-from tests.language.reader import CHINESE, ENGLISH, Reader
-from tests.model_server import ModelServer, choose
-from tests.web.visitor import do_queued_runs
+from tests.i18n.reader import CHINESE, ENGLISH, Reader
+from tests.support.caller import Caller
+from tests.support.model_server import ModelServer, choose
+from tests.support.visitor import do_queued_runs
 
 NARROWER = "查询快递到哪了。"
 # With no team, and with values that a page would word or format by language.

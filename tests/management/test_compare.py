@@ -1,7 +1,7 @@
 import pytest
 
-from tests.core.desk import WHERE, open_desk
-from tests.model_server import by_shared_words, choose, delayed, plain_text
+from tests.support.desk import WHERE, open_desk
+from tests.support.model_server import by_shared_words, choose, delayed, plain_text
 
 desk = pytest.fixture(open_desk)
 both_styles = pytest.mark.parametrize("style", ["tools", "json"])

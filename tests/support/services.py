@@ -17,7 +17,7 @@ import psycopg
 import pytest
 import redis
 
-from tests.waiting import wait_until
+from tests.support.waiting import wait_until
 
 
 def free_port():

@@ -7,7 +7,7 @@ from django.urls import resolve
 from django.utils import translation
 
 from skills_app.models import User
-from tests.web.visitor import Visitor
+from tests.support.visitor import Visitor
 
 ENGLISH, CHINESE = "en", "zh-hans"
 

@@ -2,7 +2,7 @@ import pytest
 from django.core.management import CommandError
 
 from skills_app.models import ApiKey, AuditEvent, User
-from tests.api.caller import create_key
+from tests.support.caller import create_key
 
 
 def test_a_key_works_for_a_runtime_by_default_and_is_not_stored(db, client):

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from skills_app.models import EvalRun
 from skills_app.models.runs import PendingCase
-from tests.served import MANAGE, environment
+from tests.support.served import MANAGE, environment
 
 
 class Processes:

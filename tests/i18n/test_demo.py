@@ -8,9 +8,9 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 import pytest
 
 from skills_app.models import Change, Report, Trace
-from tests.language.reader import CHINESE, Reader
-from tests.served import served
-from tests.web.visitor import do_queued_runs
+from tests.i18n.reader import CHINESE, Reader
+from tests.support.served import served
+from tests.support.visitor import do_queued_runs
 
 
 class Browser:

@@ -3,7 +3,7 @@ import json
 import pytest
 from django.core.management import CommandError
 
-from tests.core.desk import WHERE, open_desk
+from tests.support.desk import WHERE, open_desk
 
 desk = pytest.fixture(open_desk)
 CASES = [WHERE, ("讲个笑话", "none"), ("What are your opening hours?", "refund_order")]

@@ -8,7 +8,7 @@ from itertools import count
 
 from django.core.management import call_command
 
-from tests.model_server import ModelServer
+from tests.support.model_server import ModelServer
 
 ORDER = {"type": "string", "pattern": "^[A-Z]-[0-9]{4}$"}
 SKILLS = {

@@ -7,7 +7,7 @@ from django.core.management import call_command
 
 from skills_app.analysis.suggestions.split import is_kept_aside
 from skills_app.models import Endpoint
-from tests.model_server import by_shared_words, plain_text
+from tests.support.model_server import by_shared_words, plain_text
 
 WIDE = "Shows where a parcel is, including a return shipment."
 TRACKING = [
