@@ -23,7 +23,7 @@ _ON_ONE_DATABASE = (
     "tests/access/test_secrets.py",
     "tests/management/test_lint.py",
     "tests/governance/test_any_order.py",
-    "tests/language/",
+    "tests/i18n/",
     "tests/providers/",
     "tests/runtime/",
     "tests/test_safe_defaults.py",

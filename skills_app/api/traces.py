@@ -17,6 +17,7 @@ from rest_framework.views import APIView
 from skills_app.actions.traffic.intake import note_agents, record_sequels, record_traces
 from skills_app.actions.traffic.privacy import note_reveal_to_key
 from skills_app.actions.traffic.traces import route_for_runtime
+from skills_app.analysis.masking.exchanges import masked
 from skills_app.api.access import key_of
 from skills_app.api.inputs import BatchParser, ConversationParser, Unchecked, query_of
 from skills_app.api.keys import require_scope
@@ -26,7 +27,7 @@ from skills_app.api.unknown import refuse_names
 from skills_app.core.decision import Origin, Outcome, Question
 from skills_app.core.finding import BadInput
 from skills_app.core.text import storable
-from skills_app.core.trace import Exchange, masked
+from skills_app.core.trace import Exchange
 from skills_app.formats.traces import (
     MOST_TRACES,
     SentTrace,

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from skills_app.analysis.masking import mask, mask_value
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
-from skills_app.core.decision import Decision, Source
+from skills_app.core.decision import Decision
 from skills_app.core.origins.sources import find_sources
 from skills_app.core.record import Record
 from skills_app.core.schema import find_misfits
@@ -82,45 +81,3 @@ def differing(tools: Sequence[Tool], catalogue: Catalogue) -> set[str]:
 def with_drift(exchange: Exchange, serving: Sequence[Catalogue]) -> Exchange:
     fewest = min((differing(exchange.tools, each) for each in serving), key=len, default=set())
     return exchange.replace(drifted=tuple(sorted(fewest))) if fewest else exchange
-
-
-def masked(exchange: Exchange) -> Exchange:
-    """Without personal data. Messages keep their lengths, so every span still fits."""
-    conversation, decision = exchange.conversation, exchange.decision
-    # All at once, so that a password that was stated is hidden wherever it is repeated.
-    said, arguments, result, error, [reason], [reply], [failure] = mask_value(
-        [
-            [each.content for each in conversation.messages],
-            [call.arguments for call in decision.calls],
-            exchange.result,
-            decision.error and decision.error.args,
-            *([each] for each in (decision.reason, decision.reply, exchange.failure)),
-        ]
-    )
-    messages = (m.replace(content=c) for m, c in zip(conversation.messages, said, strict=True))
-    calls = (
-        call.replace(arguments=hidden, sources=_masked_names(call.sources))
-        for call, hidden in zip(decision.calls, arguments, strict=True)
-    )
-    error = decision.error and decision.error.replace(args=error)
-    return exchange.replace(
-        conversation=conversation.replace(messages=tuple(messages)),
-        decision=decision.replace(calls=tuple(calls), reason=reason, reply=reply, error=error),
-        result=result,
-        failure=failure,
-        misfits=tuple(map(mask, exchange.misfits)),
-    )
-
-
-def masked_latest(conversation: Conversation) -> str:
-    """For a list, which has no time for more than the message and the question that it answers."""
-    end = (conversation.latest_index or 0) + 1
-    said = [each.content for each in conversation.messages[max(0, end - 2) : end]]
-    return str(mask_value(said)[-1]) if conversation.latest else ""
-
-
-def _masked_names(sources: dict[str, Source]) -> dict[str, Source]:
-    return {
-        mask(name): source.replace(parts=_masked_names(source.parts)) if source.parts else source
-        for name, source in sources.items()
-    }

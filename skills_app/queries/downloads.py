@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.utils import timezone, translation
 from django.utils.http import content_disposition_header
 
-from skills_app.core.trace import masked
+from skills_app.analysis.masking.exchanges import masked
 from skills_app.formats.cases.write import case_rows, result_rows
 from skills_app.formats.tables_out import CONTENT_TYPES, cut_to_fit, write_table
 from skills_app.formats.traces import trace_rows

@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from skills_app.analysis.evaluation.result import Rate
 from skills_app.analysis.health import group_messages
+from skills_app.analysis.masking.exchanges import masked_latest
 from skills_app.core.conversation import Conversation
-from skills_app.core.trace import masked_latest
 from skills_app.models import Report, Trace, TraceSource
 from skills_app.models.traces import Tally
 from skills_app.queries.tallies import SUMS, day_at, day_of, start_of

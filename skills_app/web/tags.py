@@ -17,7 +17,7 @@ from django.utils.translation import ngettext
 from skills_app.analysis.diff import Segment
 from skills_app.analysis.evaluation.result import Rate
 from skills_app.analysis.masking import mask
-from skills_app.core.trace import masked_latest
+from skills_app.analysis.masking.exchanges import masked_latest
 from skills_app.i18n import say, say_check, say_problem
 from skills_app.models import Scope
 from skills_app.web.context import Labels

@@ -10,7 +10,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-MANAGE = Path(__file__).parents[1] / "manage.py"
+MANAGE = Path(__file__).parents[2] / "manage.py"
 
 
 def environment(home, **variables):

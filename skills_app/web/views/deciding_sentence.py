@@ -46,4 +46,4 @@ def sentences_page(request: Request, pk: int) -> HttpResponse:
         "router": snapshot(study.options["snapshot"]).router.model,
         "most": MOST_SENTENCES,
     }
-    return render(request, "advice/sentences.html", context)
+    return render(request, "advice/deciding_sentence.html", context)

@@ -32,7 +32,7 @@ def likely_moves(request: Request, pk: int, name: str) -> HttpResponse:
         context = _estimate(proposal, edited)
     except ProviderError as error:
         context = {"failure": error.finding}
-    return render(request, "editor/likely.html", context | {"skill": skill})
+    return render(request, "editor/estimate.html", context | {"skill": skill})
 
 
 def _estimate(proposal: Proposal, edited: core.Skill) -> dict[str, Any]:

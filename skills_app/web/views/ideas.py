@@ -32,7 +32,7 @@ def ideas_page(request: Request, name: str) -> HttpResponse:
         ask_for_ideas(skill, actor=request.user)
         return redirect("ideas", name)
     if setting is None:
-        return render(request, "wording/ideas.html", {"skill": skill})
+        return render(request, "ideas/ideas.html", {"skill": skill})
     # No redirect follows, which would undo the other rows' choices. Sent twice, it adds nothing.
     if sent:
         _accept(request, IdeasForm(sent, on_offer(skill, setting).all, _titles(setting)))
@@ -52,7 +52,7 @@ def ideas_page(request: Request, name: str) -> HttpResponse:
         if setting.change
         else can_propose(request.user),
     }
-    return render(request, "wording/ideas.html", context)
+    return render(request, "ideas/ideas.html", context)
 
 
 def _titles(setting: Setting) -> dict[str, str]:

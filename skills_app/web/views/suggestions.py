@@ -47,7 +47,7 @@ def suggest(request: Request, pk: int, name: str) -> HttpResponse:
     }
     if suggestion and context["is_present"]:
         context |= _describe(suggestion, proposal.candidate, name)
-    return render(request, "wording/suggest.html", context)
+    return render(request, "suggestions/suggest.html", context)
 
 
 def _describe(suggestion: Suggestion, catalogue: Catalogue, name: str) -> dict[str, Any]:

@@ -18,9 +18,9 @@ from skills_app.actions.traffic.labels import make_test, require_decided
 from skills_app.actions.traffic.privacy import note_reveal
 from skills_app.actions.traffic.traces import try_conversation
 from skills_app.analysis.excerpt import Excerpt
+from skills_app.analysis.masking.exchanges import masked
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.skill import Definition
-from skills_app.core.trace import masked
 from skills_app.models import Agent, Change, Report, Trace
 from skills_app.queries.access import can_dismiss, can_reveal
 from skills_app.queries.catalogue import live_catalogue, live_release, snapshot

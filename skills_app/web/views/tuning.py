@@ -46,7 +46,7 @@ def tuning_page(request: Request, pk: int) -> HttpResponse:
             "is_stale": is_stale(found, proposal),
             "is_taken": catalogue.router == found.settings,
         }
-    return render(request, "tuning/suggestion.html", context)
+    return render(request, "tuning/settings.html", context)
 
 
 @require_POST
