@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -24,7 +23,8 @@ from skills_app.api.paging import PageQuery, listed
 from skills_app.api.shapes import Remark, Shape, list_of, remark, reply
 from skills_app.core import skill as core
 from skills_app.core.lint.errors import skill_errors
-from skills_app.models import Change, Skill
+from skills_app.models import Skill
+from skills_app.queries import lookup
 from skills_app.queries.advice import advice_for
 from skills_app.queries.boundaries import offer_boundary
 from skills_app.queries.catalogue import live_catalogue
@@ -145,7 +145,7 @@ class OverlapDismissal(APIView):
 
 
 def _unsaved(request: Request, pk: int, name: str) -> tuple[Proposal, core.Skill]:
-    change, skill = get_object_or_404(Change, pk=pk), get_object_or_404(Skill, name=name)
+    change, skill = lookup.change(pk), lookup.skill(name)
     require_change_editor(change, actor_of(request))
     definition = edited(working_definition(change, skill), name, fields_of(request))
     return Proposal(change), core.Skill(name=name, definition=definition)
@@ -158,7 +158,7 @@ def _live_pair(name: str, other: str) -> tuple[Skill, Skill]:
 
 
 def _dismiss(request: Request, name: str, other: str, *, is_dismissed: bool) -> Response:
-    first, second = (get_object_or_404(Skill, name=each) for each in (name, other))
+    first, second = (lookup.skill(each) for each in (name, other))
     overlaps.set_dismissed(first, second, is_dismissed=is_dismissed, actor=actor_of(request))
     return Response(status=204)
 

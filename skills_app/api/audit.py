@@ -6,7 +6,6 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -20,6 +19,7 @@ from skills_app.api.shapes import A_TABLE, Shape, list_of, reply, written
 from skills_app.formats.tables import cell_text
 from skills_app.i18n.audit import say_event
 from skills_app.models import AuditEvent
+from skills_app.queries import lookup
 from skills_app.queries.audit import find_events
 from skills_app.queries.downloads import audit_file
 
@@ -58,7 +58,7 @@ class Events(ForAdmins):
 class OneEvent(ForAdmins):
     @extend_schema(responses=EventData)
     def get(self, request: Request, pk: int) -> Response:
-        return reply(_event(get_object_or_404(AuditEvent, pk=pk)))
+        return reply(_event(lookup.event(pk)))
 
 
 class EventsFile(ForAdmins):

@@ -22,7 +22,8 @@ from skills_app.core.case import Case, Kind
 from skills_app.core.conversation import Message
 from skills_app.formats.cases.read import HEADERS, RowReader
 from skills_app.formats.tables import cell_text
-from skills_app.models import CaseEdit, Change, EvalCase
+from skills_app.models import CaseEdit, EvalCase
+from skills_app.queries import lookup
 from skills_app.queries.access import one_readable, readable
 from skills_app.queries.downloads import cases_file, template_file
 from skills_app.queries.imports import labelling_skills
@@ -120,7 +121,7 @@ class ChangeCases(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(CaseEditData))
     def get(self, request: Request, pk: int) -> Response:
         """The cases that the change relabels or retires."""
-        edits = readable(actor_of(request), get_object_or_404(Change, pk=pk).case_edits.all())
+        edits = readable(actor_of(request), lookup.change(pk).case_edits.all())
         return paged(request, edits, ("id",), _edit)
 
 
@@ -128,7 +129,7 @@ class ChangeCase(APIView):
     @extend_schema(request=CaseRow, responses=ChangeData)
     def patch(self, request: Request, pk: int, case: int) -> Response:
         """Relabels the case once the change is published."""
-        change = get_object_or_404(Change, pk=pk)
+        change = lookup.change(pk)
         row = one_readable(actor_of(request), EvalCase.objects.filter(pk=case))
         edit = change.case_edits.filter(target=row).first()
         edited = _read(request, edit.after if edit and edit.after else row.case)
@@ -138,7 +139,7 @@ class ChangeCase(APIView):
     @extend_schema(responses=ChangeData)
     def delete(self, request: Request, pk: int, case: int) -> Response:
         """Takes the edit out of the change. The case stays as it is."""
-        change, row = get_object_or_404(Change, pk=pk), get_object_or_404(EvalCase, pk=case)
+        change, row = lookup.change(pk), lookup.case(case)
         get_object_or_404(CaseEdit, change=change, target=row)
         cases.drop_case_edit(change, row, actor=actor_of(request))
         return change_response(change)
@@ -148,7 +149,7 @@ class ChangeCaseRetire(APIView):
     @extend_schema(request=None, responses=ChangeData)
     def post(self, request: Request, pk: int, case: int) -> Response:
         """Retires the case once the change is published."""
-        change, row = get_object_or_404(Change, pk=pk), get_object_or_404(EvalCase, pk=case)
+        change, row = lookup.change(pk), lookup.case(case)
         cases.propose_case_edit(change, row, None, actor=actor_of(request))
         return change_response(change)
 

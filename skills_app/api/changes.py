@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -22,6 +21,7 @@ from skills_app.core.catalogue import RouterSettings
 from skills_app.i18n import say_check
 from skills_app.models import Change, ChangeState, Endpoint, Review, Verdict
 from skills_app.models.setup import check_request_fields
+from skills_app.queries import lookup
 from skills_app.queries.deployments import Fate, fate_of
 from skills_app.queries.evidence import counted_approvals, evidence_for
 from skills_app.queries.proposal import Proposal
@@ -126,19 +126,19 @@ class Changes(APIView):
 class OneChange(APIView):
     @extend_schema(responses=ChangeData)
     def get(self, request: Request, pk: int) -> Response:
-        return change_response(get_object_or_404(Change, pk=pk))
+        return change_response(lookup.change(pk))
 
 
 class ChangeRouter(APIView):
     @extend_schema(responses=RouterSettings)
     def get(self, request: Request, pk: int) -> Response:
         """The router settings as they would be after the change."""
-        return reply(Proposal(get_object_or_404(Change, pk=pk)).candidate.router)
+        return reply(Proposal(lookup.change(pk)).candidate.router)
 
     @extend_schema(request=RouterFields, responses=ChangeData)
     def patch(self, request: Request, pk: int) -> Response:
         """Only an admin can set a model, a server, request fields or the embedder."""
-        change = get_object_or_404(Change, pk=pk)
+        change = lookup.change(pk)
         set_router(change, body_of(RouterFields, request), actor=actor_of(request))
         return change_response(change)
 
@@ -146,7 +146,7 @@ class ChangeRouter(APIView):
 class ChangeDiscard(APIView):
     @extend_schema(request=None, responses=ChangeData)
     def post(self, request: Request, pk: int) -> Response:
-        change = get_object_or_404(Change, pk=pk)
+        change = lookup.change(pk)
         changes.discard(change, actor=actor_of(request))
         return change_response(change)
 
@@ -154,7 +154,7 @@ class ChangeDiscard(APIView):
 class ChangeReviewRequest(APIView):
     @extend_schema(request=ReviewRequest, responses=ChangeData)
     def post(self, request: Request, pk: int) -> Response:
-        change, given = get_object_or_404(Change, pk=pk), body_of(ReviewRequest, request)
+        change, given = lookup.change(pk), body_of(ReviewRequest, request)
         changes.ask_for_review(change, actor=actor_of(request), **given)
         return change_response(change)
 
@@ -162,7 +162,7 @@ class ChangeReviewRequest(APIView):
 class ChangeReviews(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(ReviewData))
     def get(self, request: Request, pk: int) -> Response:
-        change = get_object_or_404(Change, pk=pk)
+        change = lookup.change(pk)
         rows, counted = change.reviews.select_related("author"), counted_approvals(Proposal(change))
         return paged(request, rows, ("id",), lambda row: _review(row, row.pk in counted))
 
@@ -172,7 +172,7 @@ class ChangeReviews(APIView):
 
         Accepting one takes a `comment` that says why.
         """
-        change, given = get_object_or_404(Change, pk=pk), body_of(NewReview, request)
+        change, given = lookup.change(pk), body_of(NewReview, request)
         review.give_verdict(change, run_id=given.pop("run"), actor=actor_of(request), **given)
         return change_response(change, 201)
 
@@ -181,7 +181,7 @@ class ChangePublish(APIView):
     @extend_schema(request=Publication, responses=ChangeData)
     def post(self, request: Request, pk: int) -> Response:
         """Publishing twice gives the same release."""
-        change = get_object_or_404(Change, pk=pk)
+        change = lookup.change(pk)
         publish(change, actor=actor_of(request), **body_of(Publication, request))
         return change_response(change)
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -15,8 +14,8 @@ from skills_app.api.paging import PageQuery, listed
 from skills_app.api.releases import find_release
 from skills_app.api.shapes import FieldEdit, Shape, field_edits, list_of
 from skills_app.core.catalogue import Catalogue
-from skills_app.models import Change
-from skills_app.queries.catalogue import catalogue_of, releases
+from skills_app.queries import lookup
+from skills_app.queries.catalogue import catalogue_of
 from skills_app.queries.change_sides import sides_of
 from skills_app.queries.deployments import first_served
 from skills_app.queries.proposal import Proposal
@@ -40,7 +39,7 @@ class ReleaseDifferences(APIView):
     def get(self, request: Request, number: str) -> Response:
         """Against the live release, this is what a rollback would do."""
         release, asked = find_release(number), query_of(AgainstQuery, request)["against"]
-        against = get_object_or_404(releases(), pk=asked) if asked else first_served(release)[1]
+        against = lookup.release(asked) if asked else first_served(release)[1]
         return listed(request, _between(catalogue_of(against), catalogue_of(release)))
 
 
@@ -48,7 +47,7 @@ class ChangeDifferences(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(Difference))
     def get(self, request: Request, pk: int) -> Response:
         """Every difference between live and what publishing the change would serve."""
-        return listed(request, _between(*sides_of(Proposal(get_object_or_404(Change, pk=pk)))))
+        return listed(request, _between(*sides_of(Proposal(lookup.change(pk)))))
 
 
 def _between(old: Catalogue, new: Catalogue) -> list[Difference]:

@@ -25,7 +25,8 @@ from skills_app.core import skill as core
 from skills_app.core.finding import bad_input
 from skills_app.formats.skills.entry import read_entry
 from skills_app.formats.skills.release import skill_data
-from skills_app.models import Change, Draft, Owner, Skill, Version
+from skills_app.models import Draft, Owner
+from skills_app.queries import lookup
 from skills_app.queries.catalogue import levels, live_version
 from skills_app.queries.imports import laid_over
 from skills_app.queries.proposal import Proposal, Standing
@@ -92,7 +93,7 @@ class ChangeSkills(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(DraftData))
     def get(self, request: Request, pk: int) -> Response:
         """What the change does to each skill."""
-        proposal = Proposal(get_object_or_404(Change, pk=pk))
+        proposal = Proposal(lookup.change(pk))
         moved = set(proposal.moved) if proposal.change.is_open else set()
         return listed(request, proposal.drafts, lambda draft: _draft(draft, draft in moved))
 
@@ -100,7 +101,7 @@ class ChangeSkills(APIView):
     @transaction.atomic
     def post(self, request: Request, pk: int) -> Response:
         """Adds a skill, given as in a release."""
-        change, given = get_object_or_404(Change, pk=pk), body_of(SkillNames, request)
+        change, given = lookup.change(pk), body_of(SkillNames, request)
         name, title, owner, actor = given["name"], given["title"], given["owner"], actor_of(request)
         definition = edited(core.Definition(), name, fields_of(request))
         create_skill(
@@ -113,7 +114,7 @@ class ChangeSkill(APIView):
     @extend_schema(responses=ReleasedSkill)
     def get(self, request: Request, pk: int, name: str) -> Response:
         """The change's draft of the skill, or else the live version."""
-        change, row = get_object_or_404(Change, pk=pk), get_object_or_404(Skill, name=name)
+        change, row = lookup.change(pk), lookup.skill(name)
         definition = drafts.working_definition(change, row)
         skill = Standing().skill(name, definition)
         return Response(skill_data(skill) | {"digest": definition.digest})
@@ -122,7 +123,7 @@ class ChangeSkill(APIView):
     @transaction.atomic
     def patch(self, request: Request, pk: int, name: str) -> Response:
         """Fields left out keep their values. With the `digest` from GET, no save is overwritten."""
-        change, skill = get_object_or_404(Change, pk=pk), get_object_or_404(Skill, name=name)
+        change, skill = lookup.change(pk), lookup.skill(name)
         working, fields = drafts.working_definition(change, skill), fields_of(request)
         definition, loaded = edited(working, name, fields), fields.get("digest") or working.digest
         drafts.save_draft(change, skill, definition, loaded=loaded, actor=actor_of(request))
@@ -131,7 +132,7 @@ class ChangeSkill(APIView):
     @extend_schema(responses=ChangeData)
     def delete(self, request: Request, pk: int, name: str) -> Response:
         """Takes the draft out of the change. The skill stays as it is."""
-        change, skill = get_object_or_404(Change, pk=pk), get_object_or_404(Skill, name=name)
+        change, skill = lookup.change(pk), lookup.skill(name)
         drafts.drop_draft(change, skill, actor=actor_of(request))
         return change_response(change)
 
@@ -140,8 +141,8 @@ class ChangeSkillRestore(APIView):
     @extend_schema(request=Restoration, responses=ChangeData)
     def post(self, request: Request, pk: int, name: str) -> Response:
         """Makes an earlier version the draft. It is published under a new number."""
-        change, number = get_object_or_404(Change, pk=pk), body_of(Restoration, request)["version"]
-        version = get_object_or_404(Version, skill__name=name, number=number)
+        change, number = lookup.change(pk), body_of(Restoration, request)["version"]
+        version = lookup.version_numbered(name, number)
         drafts.restore(change, version, actor=actor_of(request))
         return change_response(change)
 
@@ -173,7 +174,7 @@ class ChangeSkillMerge(APIView):
 class ChangeSkillRetire(APIView):
     @extend_schema(request=None, responses=ChangeData)
     def post(self, request: Request, pk: int, name: str) -> Response:
-        change, skill = get_object_or_404(Change, pk=pk), get_object_or_404(Skill, name=name)
+        change, skill = lookup.change(pk), lookup.skill(name)
         drafts.retire(change, skill, actor=actor_of(request))
         return change_response(change)
 
@@ -199,7 +200,7 @@ def edited(working: core.Definition, name: str, given: dict[str, Any]) -> core.D
 
 
 def _own_draft(request: Request, pk: int, name: str) -> Draft:
-    change = get_object_or_404(Change, pk=pk)
+    change = lookup.change(pk)
     require_change_editor(change, actor_of(request))
     return get_object_or_404(change.drafts, skill__name=name)
 

@@ -5,7 +5,6 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
@@ -22,7 +21,8 @@ from skills_app.api.inputs import query_of
 from skills_app.api.paging import PageQuery, paged, part_of
 from skills_app.api.shapes import Name, Shape, list_of, reply, written
 from skills_app.core.skill import NO_SKILL
-from skills_app.models import Agent, Alert, Release, Skill
+from skills_app.models import Agent, Alert, Release
+from skills_app.queries import lookup
 from skills_app.queries.catalogue import catalogue_of, live_catalogue
 from skills_app.queries.deployments import first_served, running_canary
 from skills_app.queries.health import Figures, Traffic, drifts, unserved_groups
@@ -139,7 +139,7 @@ class HealthBySkill(APIView):
 class SkillHealth(APIView):
     @extend_schema(parameters=[PeriodQuery], responses=PeriodData)
     def get(self, request: Request, name: str) -> Response:
-        period, skill = _period(request), get_object_or_404(Skill, name=name)
+        period, skill = _period(request), lookup.skill(name)
         return reply(_over_time(replace(period, skills=[skill.name])))
 
 
@@ -172,7 +172,7 @@ class Alerts(APIView):
 class AlertDismiss(APIView):
     @extend_schema(request=None, responses=AlertData)
     def post(self, request: Request, pk: int) -> Response:
-        dismiss_alert(alert := get_object_or_404(Alert, pk=pk), actor=actor_of(request))
+        dismiss_alert(alert := lookup.alert(pk), actor=actor_of(request))
         return reply(alert_data(alert))
 
 

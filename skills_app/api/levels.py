@@ -1,6 +1,5 @@
 """Permission levels: what a skill may do."""
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -14,6 +13,7 @@ from skills_app.api.inputs import ModelBody, filled
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Shape, list_of, reply
 from skills_app.models import PermissionLevel
+from skills_app.queries import lookup
 
 
 class LevelFields(ModelBody):
@@ -54,7 +54,7 @@ class OneLevel(ForAdmins):
     @extend_schema(request=LevelFields, responses={200: LevelData, 202: LevelData})
     def patch(self, request: Request, key: str) -> Response:
         """New rules for a level that a live skill has wait in `change`, and answer 202."""
-        level = filled(get_object_or_404(PermissionLevel, key=key), LevelFields, request)
+        level = filled(lookup.level_named(key), LevelFields, request)
         if change := save_level(level, actor=actor_of(request)):
             return reply(LevelData.of(level, change=change.pk), 202)
         return reply(LevelData.of(level))
@@ -62,5 +62,5 @@ class OneLevel(ForAdmins):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, key: str) -> Response:
         """Only one that no version or draft has."""
-        delete_level(get_object_or_404(PermissionLevel, key=key), actor=actor_of(request))
+        delete_level(lookup.level_named(key), actor=actor_of(request))
         return Response(status=204)

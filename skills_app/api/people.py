@@ -17,6 +17,7 @@ from skills_app.api.inputs import ModelBody, Named, body_of, filled
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Shape, list_of, reply
 from skills_app.models import Owner, Role, User
+from skills_app.queries import lookup
 from skills_app.queries.people import people
 
 
@@ -80,7 +81,7 @@ class OnePerson(ForAdmins):
 
     @extend_schema(request=PersonFields, responses=PersonData)
     def patch(self, request: Request, pk: int) -> Response:
-        return reply(_saved(get_object_or_404(people(), pk=pk), request))
+        return reply(_saved(lookup.person(pk), request))
 
 
 class PersonPasswordLink(ForAdmins):
@@ -88,7 +89,7 @@ class PersonPasswordLink(ForAdmins):
     def post(self, request: Request, pk: int) -> Response:
         """An invitation, or a way back in. The key needs every scope."""
         require_every_scope(request)
-        path = make_password_link(get_object_or_404(people(), pk=pk), actor=actor_of(request))
+        path = make_password_link(lookup.person(pk), actor=actor_of(request))
         link = request.build_absolute_uri(settings.CONSOLE_URL + path)
         return reply(PasswordLink(link=link), 201)
 
@@ -98,7 +99,7 @@ class PersonSecondStep(ForAdmins):
     def delete(self, request: Request, pk: int) -> Response:
         """For someone who has lost their phone and their codes. The key needs every scope."""
         require_every_scope(request)
-        reset_second_factor(get_object_or_404(people(), pk=pk), actor=actor_of(request))
+        reset_second_factor(lookup.person(pk), actor=actor_of(request))
         return Response(status=204)
 
 
@@ -117,7 +118,7 @@ class Teams(APIView):
 class OneTeam(ForAdmins):
     @extend_schema(request=TeamFields, responses=TeamData)
     def patch(self, request: Request, pk: int) -> Response:
-        team = filled(get_object_or_404(Owner, pk=pk), TeamFields, request)
+        team = filled(lookup.owner(pk), TeamFields, request)
         return reply(TeamData.of(save_owner(team, actor=actor_of(request))))
 
 

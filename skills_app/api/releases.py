@@ -3,7 +3,6 @@
 import json
 
 from django.http import Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.utils.cache import get_conditional_response
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
@@ -13,7 +12,8 @@ from rest_framework.views import APIView
 
 from skills_app.formats.skills.export import FORMATS
 from skills_app.i18n import say
-from skills_app.models import Release, Scope, Version
+from skills_app.models import Release, Scope
+from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_release, releases
 from skills_app.queries.deployments import running_canary
 from skills_app.queries.exports import export_release, version_yaml
@@ -64,7 +64,7 @@ class ReleaseExport(ForRuntimes):
 class VersionYaml(ForRuntimes):
     @extend_schema(operation_id="version_yaml", responses={(200, "application/yaml"): dict})
     def get(self, request: Request, name: str, number: str) -> HttpResponse:
-        version = get_object_or_404(Version, skill__name=name, number=number)
+        version = lookup.version_numbered(name, number)
         return HttpResponse(version_yaml(version), _YAML)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Any, get_args
 
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -27,7 +26,8 @@ from skills_app.api.paging import PageQuery, page_of
 from skills_app.api.shapes import Shape, Username, list_of, reply, written
 from skills_app.core.conversation import Conversation, Message, Role
 from skills_app.core.decision import Outcome
-from skills_app.models import Change, EvalCase, Release, Report, Trace
+from skills_app.models import Change, Release, Report, Trace
+from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_release
 from skills_app.queries.traces import open_reports, with_fixes
 
@@ -192,7 +192,7 @@ class CaseErase(APIView):
     @extend_schema(request=None, responses=ErasureData)
     def post(self, request: Request, pk: int) -> Response:
         """Erases a case that came from a conversation, with its reports and results, for good."""
-        row = get_object_or_404(EvalCase, pk=pk)
+        row = lookup.case(pk)
         return _erased(erasure.erase_case(row, actor=actor_of(request)))
 
 
@@ -222,14 +222,14 @@ class ReportDismiss(APIView):
     @extend_schema(request=Reason, responses=ReportData)
     def post(self, request: Request, pk: int) -> Response:
         """Closes it without a fix. Its case stays."""
-        report = get_object_or_404(Report, pk=pk)
+        report = lookup.report(pk)
         reports.dismiss_report(report, actor=actor_of(request), **body_of(Reason, request))
         return reply(reports_data([report], live_release())[0])
 
 
 def trace_for(request: Request, number: int) -> Trace:
     require_reporter(actor_of(request))
-    return get_object_or_404(Trace, pk=number)
+    return lookup.trace(number)
 
 
 def _excerpt(trace: Trace, edits: dict[str, Any]) -> Excerpt:

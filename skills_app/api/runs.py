@@ -3,7 +3,6 @@
 from typing import Any, TypeVar, get_args
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -17,7 +16,8 @@ from skills_app.api.cases import CaseData, case_data
 from skills_app.api.inputs import query_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import A_TABLE, Remark, Sentence, Shape, list_of, remark, reply
-from skills_app.models import Change, EvalCase, EvalResult, EvalRun, Study
+from skills_app.models import EvalCase, EvalResult, EvalRun, Study
+from skills_app.queries import lookup
 from skills_app.queries.access import one_readable, readable, readable_failure
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
@@ -81,7 +81,7 @@ class ChangeRuns(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(RunHeading))
     def get(self, request: Request, pk: int) -> Response:
         """Newest first."""
-        rows = get_object_or_404(Change, pk=pk).runs.defer("summary")
+        rows = lookup.change(pk).runs.defer("summary")
         return paged(
             request, rows, ("-id",), lambda run: job_data(RunHeading, request, run, change=pk)
         )
@@ -91,7 +91,7 @@ class ChangeRuns(APIView):
         """Queues a comparison with live."""
         return _run(
             request,
-            start_run(get_object_or_404(Change, pk=pk), actor=actor_of(request)),
+            start_run(lookup.change(pk), actor=actor_of(request)),
             202,
         )
 
@@ -100,7 +100,7 @@ class ChangeEstimate(APIView):
     @extend_schema(responses=CallEstimate)
     def get(self, request: Request, pk: int) -> Response:
         """What a comparison would ask of a chat model."""
-        proposal = Proposal(get_object_or_404(Change, pk=pk))
+        proposal = Proposal(lookup.change(pk))
         require_comparer(proposal.change, actor_of(request))
         cases = list(proposal.cases().values())
         return reply(CallEstimate.of(estimate(proposal.live, proposal.candidate, cases)))
@@ -109,13 +109,13 @@ class ChangeEstimate(APIView):
 class OneRun(APIView):
     @extend_schema(responses=RunData)
     def get(self, request: Request, pk: int) -> Response:
-        return _run(request, get_object_or_404(EvalRun, pk=pk))
+        return _run(request, lookup.run(pk))
 
 
 class RunCancel(APIView):
     @extend_schema(request=None, responses=RunData)
     def post(self, request: Request, pk: int) -> Response:
-        cancel_run(get_object_or_404(EvalRun, pk=pk), actor=actor_of(request))
+        cancel_run(lookup.run(pk), actor=actor_of(request))
         return _run(request, EvalRun.objects.get(pk=pk))
 
 
@@ -124,14 +124,14 @@ class RunResults(APIView):
     def get(self, request: Request, pk: int) -> Response:
         """Each case's decision on live (`a`) and with the change (`b`)."""
         wanted = {name: value for name, value in query_of(ResultQuery, request).items() if value}
-        rows = get_object_or_404(EvalRun, pk=pk).results.filter(**wanted)
+        rows = lookup.run(pk).results.filter(**wanted)
         return paged(request, readable(actor_of(request), rows), ("case_id",), _result)
 
 
 class RunResult(APIView):
     @extend_schema(responses=ResultData)
     def get(self, request: Request, pk: int, case: int) -> Response:
-        results = get_object_or_404(EvalRun, pk=pk).results
+        results = lookup.run(pk).results
         rows = results.filter(case__in=EvalCase.objects.filter(pk=case))
         return reply(_result(one_readable(actor_of(request), rows)))
 
@@ -139,7 +139,7 @@ class RunResult(APIView):
 class RunResultsFile(APIView):
     @extend_schema(operation_id="results_file", responses=A_TABLE)
     def get(self, request: Request, pk: int, kind: str) -> HttpResponse:
-        return results_file(get_object_or_404(EvalRun, pk=pk), kind, actor_of(request))
+        return results_file(lookup.run(pk), kind, actor_of(request))
 
 
 def job_data(kind: type[J], request: Request, job: EvalRun | Study, **given: Any) -> J:

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -22,6 +21,7 @@ from skills_app.core.decision import Decision
 from skills_app.i18n import say
 from skills_app.models import ApiKey, Console, Endpoint, ModelReply, Scope, User
 from skills_app.models.setup import DEFAULT_SCOPES
+from skills_app.queries import lookup
 from skills_app.queries.people import people
 from skills_app.queries.reviewers import rules_in_force
 
@@ -113,12 +113,12 @@ class Endpoints(ForAdmins):
 class OneEndpoint(ForAdmins):
     @extend_schema(responses=EndpointData)
     def get(self, request: Request, name: str) -> Response:
-        return reply(EndpointData.of(get_object_or_404(Endpoint, name=name)))
+        return reply(EndpointData.of(lookup.endpoint_named(name)))
 
     @extend_schema(request=EndpointFields, responses=EndpointData)
     def patch(self, request: Request, name: str) -> Response:
         """The address of a server that a release uses cannot change."""
-        endpoint = filled(get_object_or_404(Endpoint, name=name), EndpointFields, request)
+        endpoint = filled(lookup.endpoint_named(name), EndpointFields, request)
         if endpoint.name != name:
             raise serializers.ValidationError({"name": _("Releases refer to it, so it is fixed.")})
         return reply(EndpointData.of(setup.save_endpoint(endpoint, actor=actor_of(request))))
@@ -139,7 +139,7 @@ class EndpointUse(ForAdmins):
     @extend_schema(request=None, responses={201: ChangeData})
     def post(self, request: Request, name: str) -> Response:
         """Opens a change that routes with this server's model."""
-        endpoint = get_object_or_404(Endpoint, name=name)
+        endpoint = lookup.endpoint_named(name)
         return change_response(setup.use_endpoint(endpoint, actor=actor_of(request)), 201)
 
 
@@ -173,7 +173,7 @@ class Keys(ForAdmins):
 class KeyRevoke(ForAdmins):
     @extend_schema(request=None, responses=KeyData)
     def post(self, request: Request, pk: int) -> Response:
-        setup.revoke_key(key := get_object_or_404(ApiKey, pk=pk), actor=actor_of(request))
+        setup.revoke_key(key := lookup.key(pk), actor=actor_of(request))
         return reply(KeyData.of(key))
 
 

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from pydantic import RootModel
 from rest_framework import serializers
@@ -28,7 +27,8 @@ from skills_app.api.shapes import (
 from skills_app.core.catalogue import RouterSettings
 from skills_app.core.skill import Definition
 from skills_app.formats.skills.release import skill_data
-from skills_app.models import Owner, PermissionLevel, Scope, Skill, Version
+from skills_app.models import Owner, PermissionLevel, Scope, Skill
+from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_catalogue, live_version
 from skills_app.queries.deployments import canary_version
 from skills_app.queries.skills import Listing, changes_to, find_skills
@@ -128,12 +128,12 @@ class LiveRouter(APIView):
 class OneSkill(APIView):
     @extend_schema(responses=SkillStanding)
     def get(self, request: Request, name: str) -> Response:
-        return reply(_standing(get_object_or_404(Skill, name=name)))
+        return reply(_standing(lookup.skill(name)))
 
     @extend_schema(request=SkillLabels, responses={200: SkillStanding, 202: SkillStanding})
     def patch(self, request: Request, name: str) -> Response:
         """A new team, or a live skill's new title, waits in `change` for review, with 202."""
-        skill = get_object_or_404(Skill, name=name)
+        skill = lookup.skill(name)
         labels: dict[str, Any] = {"title": skill.title, "owner": skill.owner}
         labels |= body_of(SkillLabels, request)
         if change := describe_skill(skill, actor=actor_of(request), **labels):
@@ -145,7 +145,7 @@ class SkillVersions(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(VersionData))
     def get(self, request: Request, name: str) -> Response:
         """Newest first."""
-        rows = get_object_or_404(Skill, name=name).versions.select_related("author")
+        rows = lookup.skill(name).versions.select_related("author")
         return paged(request, rows, ("-id",), lambda row: VersionData.of(row, change=row.change_id))
 
 
@@ -155,8 +155,7 @@ class SkillDiff(APIView):
         """The fields in which two versions differ."""
         query = query_of(DiffQuery, request)
         old, new = (
-            get_object_or_404(Version, skill__name=name, number=query[side]).definition
-            for side in ("old", "new")
+            lookup.version_numbered(name, query[side]).definition for side in ("old", "new")
         )
         return listed(request, field_edits(old, new))
 

@@ -24,7 +24,8 @@ from skills_app.api.inputs import Body, Id, Row, body_of
 from skills_app.api.reports import trace_for
 from skills_app.api.runs import JobData, job_data
 from skills_app.api.shapes import Shape, reply
-from skills_app.models import Change, EvalCase, EvalRun, Study
+from skills_app.models import EvalRun, Study
+from skills_app.queries import lookup
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.replay import MOST, last_replay, still_held
 from skills_app.queries.studies import result_of
@@ -70,21 +71,21 @@ class OneStudy(APIView):
     @extend_schema(responses=StudyData)
     def get(self, request: Request, pk: int) -> Response:
         """Its progress. The result is read where the study was started."""
-        return reply(job_data(StudyData, request, get_object_or_404(Study, pk=pk)))
+        return reply(job_data(StudyData, request, lookup.study(pk)))
 
 
 class StudyCancel(APIView):
     @extend_schema(request=None, responses=StudyData)
     def post(self, request: Request, pk: int) -> Response:
-        cancel_study(get_object_or_404(Study, pk=pk), actor=actor_of(request))
-        return reply(StudyData.of(get_object_or_404(Study, pk=pk)))
+        cancel_study(lookup.study(pk), actor=actor_of(request))
+        return reply(StudyData.of(lookup.study(pk)))
 
 
 class ChangeReplay(APIView):
     @extend_schema(responses=ReplayData)
     def get(self, request: Request, pk: int) -> Response:
         require_reporter(actor_of(request))
-        proposal = Proposal(change := get_object_or_404(Change, pk=pk))
+        proposal = Proposal(change := lookup.change(pk))
         study, found = last_replay(change)
         if found:
             found = found.replace(moves=tuple(still_held(found.moves)))
@@ -95,7 +96,7 @@ class ChangeReplay(APIView):
     @extend_schema(request=NewReplay, responses={202: StudyData})
     def post(self, request: Request, pk: int) -> Response:
         """Routes recent traffic with live and with the change, to find what would move."""
-        change, given = get_object_or_404(Change, pk=pk), body_of(NewReplay, request)
+        change, given = lookup.change(pk), body_of(NewReplay, request)
         return started(start_replay(change, actor=actor_of(request), **given))
 
 
@@ -111,7 +112,7 @@ class CaseSentences(APIView):
     @extend_schema(request=CaseQuestion, responses={202: StudyData})
     def post(self, request: Request, pk: int) -> Response:
         """Asks which sentence decides it. The result comes at `/sentences/{id}`."""
-        row, given = get_object_or_404(EvalCase, pk=pk), body_of(CaseQuestion, request)
+        row, given = lookup.case(pk), body_of(CaseQuestion, request)
         in_arm_a = given["arm"] == "a"
         return started(ask_of_case(row, given["run"], in_arm_a=in_arm_a, actor=actor_of(request)))
 

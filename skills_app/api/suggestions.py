@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -21,7 +20,7 @@ from skills_app.api.inputs import Body, Text, body_of
 from skills_app.api.shapes import Shape, Tallied, reply
 from skills_app.api.studies import Studied, StudyData, StudySeen, started, study_data
 from skills_app.core.skill import Wording
-from skills_app.models import Change, Skill
+from skills_app.queries import lookup
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.suggestions import Offer, on_offer, setting_of, wording_study
 
@@ -82,7 +81,7 @@ class IdeasData(Shape):
 class SkillSuggestion(APIView):
     @extend_schema(responses=WordingData)
     def get(self, request: Request, pk: int, name: str) -> Response:
-        change, skill = get_object_or_404(Change, pk=pk), get_object_or_404(Skill, name=name)
+        change, skill = lookup.change(pk), lookup.skill(name)
         require_change_editor(change, actor_of(request))
         study, found = wording_study(change, skill)
         result = found and SuggestedWording.of(
@@ -94,7 +93,7 @@ class SkillSuggestion(APIView):
     @extend_schema(request=None, responses={202: StudyData})
     def post(self, request: Request, pk: int, name: str) -> Response:
         """Looks for wording that puts the skill's mistakes right."""
-        change, skill = get_object_or_404(Change, pk=pk), get_object_or_404(Skill, name=name)
+        change, skill = lookup.change(pk), lookup.skill(name)
         return started(suggest_wording(change, skill, actor=actor_of(request)))
 
 
@@ -102,7 +101,7 @@ class SkillSuggestionTake(APIView):
     @extend_schema(request=StudySeen, responses=ChangeData)
     def post(self, request: Request, pk: int, name: str) -> Response:
         """Puts the suggested wording into the draft."""
-        change, skill = get_object_or_404(Change, pk=pk), get_object_or_404(Skill, name=name)
+        change, skill = lookup.change(pk), lookup.skill(name)
         seen = body_of(StudySeen, request)["study"]
         accept_wording(change, skill, seen=seen, actor=actor_of(request))
         return change_response(change)
@@ -123,7 +122,7 @@ class SkillIdeas(APIView):
     @extend_schema(request=None, responses={202: StudyData})
     def post(self, request: Request, name: str) -> Response:
         """Gathers paraphrases and near misses."""
-        return started(ask_for_ideas(get_object_or_404(Skill, name=name), actor=actor_of(request)))
+        return started(ask_for_ideas(lookup.skill(name), actor=actor_of(request)))
 
 
 class SkillIdeasTake(APIView):
@@ -138,7 +137,7 @@ class SkillIdeasTake(APIView):
 
 def _offer(request: Request, name: str) -> Offer:
     require_case_author(actor_of(request))
-    skill = get_object_or_404(Skill, name=name)
+    skill = lookup.skill(name)
     if (setting := setting_of(skill)) is None:
         raise Refused("absent", _("This skill is neither live nor in an open change."))
     return on_offer(skill, setting)

@@ -5,7 +5,6 @@ from typing import Any, get_args
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -41,6 +40,7 @@ from skills_app.formats.traces import (
 )
 from skills_app.i18n import say, say_problem
 from skills_app.models import Report, Scope, Trace
+from skills_app.queries import lookup
 from skills_app.queries.downloads import traces_file
 from skills_app.queries.ids import shown_id, with_ids_shown
 from skills_app.queries.traces import find_traces
@@ -184,7 +184,7 @@ class OneTrace(APIView):
 
     @extend_schema(parameters=[RevealQuery], responses=WholeTrace)
     def get(self, request: Request, number: int) -> Response:
-        reveal, trace = _reveals(request), get_object_or_404(Trace, pk=number)
+        reveal, trace = _reveals(request), lookup.trace(number)
         if reveal:
             note_reveal_to_key(key_of(request), [trace])
         whole = WholeTrace.of(

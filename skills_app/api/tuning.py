@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -21,7 +20,7 @@ from skills_app.api.inputs import Body, Text, body_of
 from skills_app.api.runs import job_data
 from skills_app.api.shapes import reply
 from skills_app.api.studies import Studied, StudyData, StudySeen, started
-from skills_app.models import Change
+from skills_app.queries import lookup
 from skills_app.queries.access import readable_failure
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.studies import result_of
@@ -57,7 +56,7 @@ class ContestData(Studied):
 class ChangeTuning(APIView):
     @extend_schema(responses=TuningData)
     def get(self, request: Request, pk: int) -> Response:
-        change = get_object_or_404(Change, pk=pk)
+        change = lookup.change(pk)
         found = result_of(study := last_tuning(change, "suggest"), Suggestion)
         stale = is_stale(found, Proposal(change))
         progress = study and job_data(StudyData, request, study)
@@ -66,7 +65,7 @@ class ChangeTuning(APIView):
     @extend_schema(request=None, responses={202: StudyData})
     def post(self, request: Request, pk: int) -> Response:
         """Looks for better thresholds and a better length of shortlist."""
-        change = get_object_or_404(Change, pk=pk)
+        change = lookup.change(pk)
         return started(tuning.start_tuning(change, actor=actor_of(request)))
 
 
@@ -74,7 +73,7 @@ class ChangeTuningTake(APIView):
     @extend_schema(request=StudySeen, responses=ChangeData)
     def post(self, request: Request, pk: int) -> Response:
         """Puts the suggested settings into the change."""
-        change, seen = get_object_or_404(Change, pk=pk), body_of(StudySeen, request)["study"]
+        change, seen = lookup.change(pk), body_of(StudySeen, request)["study"]
         tuning.take_suggestion(change, seen=seen, actor=actor_of(request))
         return change_response(change)
 
@@ -82,7 +81,7 @@ class ChangeTuningTake(APIView):
 class ChangeContest(APIView):
     @extend_schema(responses=ContestData)
     def get(self, request: Request, pk: int) -> Response:
-        proposal = Proposal(change := get_object_or_404(Change, pk=pk))
+        proposal = Proposal(change := lookup.change(pk))
         found = result_of(study := last_tuning(change, "contest"), Contest)
         if found:
             seen = partial(readable_failure, actor_of(request))
@@ -99,7 +98,7 @@ class ChangeContest(APIView):
     @extend_schema(request=NewContest, responses={202: StudyData})
     def post(self, request: Request, pk: int) -> Response:
         """Runs every case under two models, or two wordings."""
-        change, actor = get_object_or_404(Change, pk=pk), actor_of(request)
+        change, actor = lookup.change(pk), actor_of(request)
         require_comparer(change, actor)
         given, choosers = body_of(NewContest, request), choosers_for(Proposal(change), actor)
         a, b = (_side(key, given[key], choosers) for key in ("a", "b"))
@@ -110,7 +109,7 @@ class ChangeContestTake(APIView):
     @extend_schema(request=SideTaken, responses=ChangeData)
     def post(self, request: Request, pk: int) -> Response:
         """Puts one side's settings into the change."""
-        change, given = get_object_or_404(Change, pk=pk), body_of(SideTaken, request)
+        change, given = lookup.change(pk), body_of(SideTaken, request)
         is_second = given["side"] == "b"
         tuning.take_side(change, seen=given["study"], second=is_second, actor=actor_of(request))
         return change_response(change)

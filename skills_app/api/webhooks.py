@@ -4,7 +4,6 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -17,6 +16,7 @@ from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Name, Sentence, Shape, Username, list_of, reply
 from skills_app.models import Owner
 from skills_app.models.notifications import Delivery, Topic, Webhook, WebhookKind
+from skills_app.queries import lookup
 from skills_app.queries.notifications import deliveries
 
 
@@ -76,15 +76,15 @@ class Webhooks(ForAdmins):
 class OneWebhook(ForAdmins):
     @extend_schema(responses=WebhookData)
     def get(self, request: Request, pk: int) -> Response:
-        return reply(WebhookData.of(get_object_or_404(Webhook, pk=pk)))
+        return reply(WebhookData.of(lookup.webhook(pk)))
 
     @extend_schema(request=WebhookFields, responses=WebhookData)
     def patch(self, request: Request, pk: int) -> Response:
-        return reply(_saved(get_object_or_404(Webhook, pk=pk), request))
+        return reply(_saved(lookup.webhook(pk), request))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
-        webhooks.delete_webhook(get_object_or_404(Webhook, pk=pk), actor=actor_of(request))
+        webhooks.delete_webhook(lookup.webhook(pk), actor=actor_of(request))
         return Response(status=204)
 
 
@@ -92,7 +92,7 @@ class WebhookTest(ForAdmins):
     @extend_schema(request=None, responses=DeliveryData)
     def post(self, request: Request, pk: int) -> Response:
         """Sends one message at once, and says how that went."""
-        webhook = get_object_or_404(Webhook, pk=pk)
+        webhook = lookup.webhook(pk)
         return reply(_delivery(webhooks.send_test(webhook, actor=actor_of(request))))
 
 

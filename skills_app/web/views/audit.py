@@ -2,10 +2,11 @@
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from skills_app.actions.guards import check_audit_download, require_admin
 from skills_app.models import AuditEvent
+from skills_app.queries import lookup
 from skills_app.queries.audit import find_events
 from skills_app.queries.downloads import MOST_DOWNLOADED, audit_file
 from skills_app.web.display.audit import describe_events, event_rows
@@ -30,7 +31,7 @@ def event_list(request: Request) -> HttpResponse:
 
 def event_page(request: Request, pk: int) -> HttpResponse:
     require_admin(request.user)
-    [entry] = describe_events([get_object_or_404(AuditEvent, pk=pk)], whole=True)
+    [entry] = describe_events([lookup.event(pk)], whole=True)
     before, after = entry.event.before, entry.event.after
     raw = {"verb": entry.event.verb, "before": before, "after": after}
     return render(request, "audit/event.html", {"entry": entry, "raw": raw})

@@ -2,13 +2,13 @@
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.releases import canary
 from skills_app.analysis.differences import differences
-from skills_app.models import Release
+from skills_app.queries import lookup
 from skills_app.queries.catalogue import catalogue_of
 from skills_app.queries.deployments import first_served, running_canary
 from skills_app.queries.health import Traffic
@@ -62,13 +62,13 @@ def canary_page(request: Request) -> HttpResponse:
 @require_POST
 def set_share(request: Request, pk: int) -> HttpResponse:
     share = number(request.POST.get("share"))
-    canary.set_share(get_object_or_404(Release, pk=pk), share, actor=request.user)
+    canary.set_share(lookup.release(pk), share, actor=request.user)
     return redirect("canary")
 
 
 @require_POST
 def promote(request: Request, pk: int) -> HttpResponse:
-    canary.promote(get_object_or_404(Release, pk=pk), actor=request.user)
+    canary.promote(lookup.release(pk), actor=request.user)
     messages.success(request, _("Release %d is live for everyone.") % pk)
     return redirect("release", pk)
 
@@ -76,6 +76,6 @@ def promote(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def end_canary(request: Request, pk: int) -> HttpResponse:
     reason = request.POST.get("reason", "")
-    canary.end_canary(get_object_or_404(Release, pk=pk), reason=reason, actor=request.user)
+    canary.end_canary(lookup.release(pk), reason=reason, actor=request.user)
     messages.success(request, _("Rolled back. Nobody gets release %d any more.") % pk)
     return redirect("releases")

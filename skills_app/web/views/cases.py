@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
@@ -14,6 +14,7 @@ from skills_app.actions.changes.changes import open_change
 from skills_app.actions.traffic.erasure import erase_case
 from skills_app.core.case import Case
 from skills_app.models import OPEN, Change, EvalCase
+from skills_app.queries import lookup
 from skills_app.queries.access import one_readable, readable, withheld
 from skills_app.queries.downloads import cases_file, template_file
 from skills_app.queries.inbox import changes_of
@@ -93,12 +94,12 @@ def case_page(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def retire_case(request: Request, pk: int) -> HttpResponse:
-    return _propose(request, get_object_or_404(EvalCase, pk=pk), None)
+    return _propose(request, lookup.case(pk), None)
 
 
 @require_POST
 def erase(request: Request, pk: int) -> HttpResponse:
-    receipt = erase_case(get_object_or_404(EvalCase, pk=pk), actor=request.user)
+    receipt = erase_case(lookup.case(pk), actor=request.user)
     messages.success(request, describe_erasure(receipt))
     return redirect("cases")
 

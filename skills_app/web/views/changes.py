@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 from skills_app.actions.changes import cases, changes, drafts
 from skills_app.actions.guards import require_change_editor
 from skills_app.analysis.merge import clashes
-from skills_app.models import OPEN, CaseEdit, Change, Draft, Skill
+from skills_app.models import OPEN, CaseEdit, Draft
+from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_version
 from skills_app.queries.deployments import undone_releases
 from skills_app.queries.inbox import begun_changes, sent_back
@@ -38,7 +39,7 @@ def change_list(request: Request) -> HttpResponse:
 
 
 def change_page(request: Request, pk: int) -> HttpResponse:
-    proposal = Proposal(get_object_or_404(Change, pk=pk))
+    proposal = Proposal(lookup.change(pk))
     if (name := request.GET.get("add")) in proposal.standing.labels:
         return redirect("editor", pk, name)
     drafted = {draft.skill.name for draft in proposal.drafts}
@@ -53,7 +54,7 @@ def change_page(request: Request, pk: int) -> HttpResponse:
 
 
 def edit_router(request: Request, pk: int) -> HttpResponse:
-    proposal = Proposal(get_object_or_404(Change, pk=pk))
+    proposal = Proposal(lookup.change(pk))
     require_change_editor(proposal.change, request.user)
     form = RouterForm(
         posted(request), proposal.candidate.router, is_admin=request.user.is_superuser
@@ -96,8 +97,8 @@ def merge_draft(request: Request, pk: int, name: str) -> HttpResponse:
 
 @require_POST
 def drop_draft(request: Request, pk: int, name: str) -> HttpResponse:
-    change = get_object_or_404(Change, pk=pk)
-    drafts.drop_draft(change, get_object_or_404(Skill, name=name), actor=request.user)
+    change = lookup.change(pk)
+    drafts.drop_draft(change, lookup.skill(name), actor=request.user)
     return redirect(change)
 
 
@@ -110,6 +111,6 @@ def drop_case_edit(request: Request, pk: int, case: int) -> HttpResponse:
 
 @require_POST
 def discard(request: Request, pk: int) -> HttpResponse:
-    changes.discard(get_object_or_404(Change, pk=pk), actor=request.user)
+    changes.discard(lookup.change(pk), actor=request.user)
     messages.info(request, _("Discarded. You can still read it among the closed changes."))
     return redirect("changes")

@@ -7,7 +7,8 @@ from django.views.decorators.http import require_POST
 from skills_app.actions.guards import require_reporter
 from skills_app.actions.studies import deciding_sentence
 from skills_app.analysis.deciding_sentence import MOST_SENTENCES, Omissions
-from skills_app.models import EvalCase, EvalRun, Study, Trace
+from skills_app.models import EvalRun, Study
+from skills_app.queries import lookup
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.studies import result_of
 from skills_app.web.http import Request, number
@@ -15,7 +16,7 @@ from skills_app.web.http import Request, number
 
 @require_POST
 def ask_of_trace(request: Request, pk: int) -> HttpResponse:
-    trace = get_object_or_404(Trace, pk=pk)
+    trace = lookup.trace(pk)
     study = deciding_sentence.ask_which_sentence(trace, trace.snapshot_id, actor=request.user)
     return redirect("sentences", study.pk)
 
@@ -23,7 +24,7 @@ def ask_of_trace(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def ask_of_case(request: Request, pk: int) -> HttpResponse:
     """On live, or on one arm of the run that is posted."""
-    row, in_arm_a = get_object_or_404(EvalCase, pk=pk), request.POST.get("arm") == "live"
+    row, in_arm_a = lookup.case(pk), request.POST.get("arm") == "live"
     run = EvalRun.objects.filter(pk=number(request.POST.get("run"))).first()
     study = deciding_sentence.ask_of_case(row, run, in_arm_a=in_arm_a, actor=request.user)
     return redirect("sentences", study.pk)

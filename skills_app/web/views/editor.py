@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.http import require_POST
@@ -17,6 +17,7 @@ from skills_app.core.lint.errors import skill_errors
 from skills_app.core.skill import Definition, Wording
 from skills_app.core.skill import Skill as CoreSkill
 from skills_app.models import Change, Skill
+from skills_app.queries import lookup
 from skills_app.queries.advice import advice_for
 from skills_app.queries.catalogue import live_release, live_version
 from skills_app.queries.proposal import Proposal
@@ -85,7 +86,7 @@ def edit_schema(request: Request, pk: int, name: str) -> HttpResponse:
 
 @require_POST
 def try_message(request: Request, pk: int) -> HttpResponse:
-    change, form = get_object_or_404(Change, pk=pk), MessageForm(request.POST)
+    change, form = lookup.change(pk), MessageForm(request.POST)
     tries = []
     if form.is_valid():
         conversation = Conversation.of(form.cleaned_data["message"], day_at(timezone.now()))
@@ -95,9 +96,9 @@ def try_message(request: Request, pk: int) -> HttpResponse:
 
 
 def _editable(request: Request, pk: int, name: str) -> tuple[Change, Skill]:
-    change = get_object_or_404(Change, pk=pk)
+    change = lookup.change(pk)
     require_change_editor(change, request.user)
-    return change, get_object_or_404(Skill, name=name)
+    return change, lookup.skill(name)
 
 
 def _preview(

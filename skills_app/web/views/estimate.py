@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.changes.drafts import working_definition
@@ -12,7 +12,7 @@ from skills_app.actions.guards import require_change_editor
 from skills_app.actions.studies.estimate import estimate_moves
 from skills_app.core import skill as core
 from skills_app.core.finding import ProviderError
-from skills_app.models import Change, Skill
+from skills_app.queries import lookup
 from skills_app.queries.proposal import Proposal
 from skills_app.web.context import Labels
 from skills_app.web.forms.definition import DefinitionForm
@@ -23,7 +23,7 @@ _MOVES_SHOWN, _ALIKE_SHOWN = 6, 3
 
 @require_POST
 def likely_moves(request: Request, pk: int, name: str) -> HttpResponse:
-    change, skill = get_object_or_404(Change, pk=pk), get_object_or_404(Skill, name=name)
+    change, skill = lookup.change(pk), lookup.skill(name)
     require_change_editor(change, request.user)
     saved, proposal = working_definition(change, skill), Proposal(change)
     form = DefinitionForm(request.POST, saved, Labels().titles)

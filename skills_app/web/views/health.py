@@ -5,15 +5,15 @@ from datetime import timedelta
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.guards import require_reporter
 from skills_app.actions.traffic import alerts
 from skills_app.core.skill import NO_SKILL
-from skills_app.models import Alert, Deployment, Skill
-from skills_app.queries import health
+from skills_app.models import Deployment
+from skills_app.queries import health, lookup
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.inbox import open_alerts
 from skills_app.queries.tallies import day_at, start_of
@@ -45,7 +45,7 @@ def overview(request: Request) -> HttpResponse:
 
 def skill_health(request: Request, name: str) -> HttpResponse:
     traffic, context = _period(request)
-    skill, own = get_object_or_404(Skill, name=name), replace(traffic, skills=[name])
+    skill, own = lookup.skill(name), replace(traffic, skills=[name])
     whole = own.figures()
     context |= {
         "skill": skill,
@@ -58,7 +58,7 @@ def skill_health(request: Request, name: str) -> HttpResponse:
 
 @require_POST
 def dismiss_alert(request: Request, pk: int) -> HttpResponse:
-    alerts.dismiss_alert(get_object_or_404(Alert, pk=pk), actor=request.user)
+    alerts.dismiss_alert(lookup.alert(pk), actor=request.user)
     return redirect("home")
 
 

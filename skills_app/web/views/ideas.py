@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -15,6 +15,7 @@ from skills_app.actions.guards import require_change_editor
 from skills_app.actions.studies.ideas import accept_ideas, ask_for_ideas
 from skills_app.analysis.ideas.checklist import REFUSED, TIMED_OUT, Line
 from skills_app.models import Change, Skill
+from skills_app.queries import lookup
 from skills_app.queries.access import can_edit_change, can_propose
 from skills_app.queries.suggestions import Setting, on_offer, open_drafts, setting_of
 from skills_app.web.context import Labels
@@ -24,7 +25,7 @@ from skills_app.web.http import Request, posted
 
 def ideas_page(request: Request, name: str) -> HttpResponse:
     require_case_author(request.user)
-    skill = get_object_or_404(Skill, name=name)
+    skill = lookup.skill(name)
     setting, sent = setting_of(skill), posted(request)
     if setting and sent and sent.get("reply") in (REFUSED, TIMED_OUT):
         return _to_reply(request, skill, setting.change, str(sent["reply"]))

@@ -4,7 +4,7 @@ from collections import Counter
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -13,6 +13,7 @@ from skills_app.actions.changes.levels import delete_level, save_level
 from skills_app.actions.guards import require_admin
 from skills_app.models import PermissionLevel
 from skills_app.models.skills import STANDARD_NAMES
+from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.inbox import open_changes
 from skills_app.web.forms.settings import LevelForm
@@ -34,7 +35,7 @@ def level_list(request: Request) -> HttpResponse:
 
 def level_page(request: Request, pk: int | None = None) -> HttpResponse:
     require_admin(request.user)
-    level = get_object_or_404(PermissionLevel, pk=pk) if pk else None
+    level = lookup.level(pk) if pk else None
     title = str(level) if level else _("Add a level")
     form = LevelForm(posted(request), instance=level, initial=None if level else _NEW)
     if form.is_valid():
@@ -50,5 +51,5 @@ def level_page(request: Request, pk: int | None = None) -> HttpResponse:
 
 @require_POST
 def delete(request: Request, pk: int) -> HttpResponse:
-    delete_level(get_object_or_404(PermissionLevel, pk=pk), actor=request.user)
+    delete_level(lookup.level(pk), actor=request.user)
     return redirect("levels")

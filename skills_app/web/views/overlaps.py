@@ -1,12 +1,13 @@
 """Skills that compete, and what to do about a pair."""
 
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.changes.changes import require_editor
 from skills_app.actions.studies import overlaps
 from skills_app.models import Skill
+from skills_app.queries import lookup
 from skills_app.queries.boundaries import offer_boundary
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.web.context import Labels
@@ -52,7 +53,7 @@ def boundary(request: Request, name: str, other: str) -> HttpResponse:
 
 @require_POST
 def dismiss(request: Request, name: str, other: str) -> HttpResponse:
-    first, second = (get_object_or_404(Skill, name=each) for each in (name, other))
+    first, second = (lookup.skill(each) for each in (name, other))
     overlaps.set_dismissed(
         first, second, is_dismissed="undo" not in request.POST, actor=request.user
     )

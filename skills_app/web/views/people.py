@@ -5,7 +5,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -15,6 +15,7 @@ from skills_app.actions.admin.accounts import make_password_link, reset_second_f
 from skills_app.actions.admin.people import save_owner, save_person
 from skills_app.actions.guards import require_admin
 from skills_app.models import Owner, User
+from skills_app.queries import lookup
 from skills_app.queries.people import people
 from skills_app.web.forms.settings import OwnerForm, PersonForm
 from skills_app.web.http import Request, own_address, posted, refusals_shown_on
@@ -37,7 +38,7 @@ def people_list(request: Request) -> HttpResponse:
 
 def person_page(request: Request, pk: int | None = None) -> HttpResponse:
     require_admin(request.user)
-    form = PersonForm(posted(request), instance=get_object_or_404(people(), pk=pk) if pk else None)
+    form = PersonForm(posted(request), instance=lookup.person(pk) if pk else None)
     if form.is_valid():
         with refusals_shown_on(form):
             person = save_person(form.instance, roles=form.roles, actor=request.user)
@@ -50,12 +51,12 @@ def person_page(request: Request, pk: int | None = None) -> HttpResponse:
 
 @require_POST
 def password_link(request: Request, pk: int) -> HttpResponse:
-    return _show_link(request, get_object_or_404(people(), pk=pk))
+    return _show_link(request, lookup.person(pk))
 
 
 @require_POST
 def second_step_off(request: Request, pk: int) -> HttpResponse:
-    person = get_object_or_404(people(), pk=pk)
+    person = lookup.person(pk)
     reset_second_factor(person, actor=request.user)
     messages.success(request, _("%s can now sign in without a code.") % person)
     return redirect("people")
@@ -63,7 +64,7 @@ def second_step_off(request: Request, pk: int) -> HttpResponse:
 
 def owner_page(request: Request, pk: int | None = None) -> HttpResponse:
     require_admin(request.user)
-    form = OwnerForm(posted(request), instance=get_object_or_404(Owner, pk=pk) if pk else None)
+    form = OwnerForm(posted(request), instance=lookup.owner(pk) if pk else None)
     if form.is_valid():
         save_owner(form.instance, actor=request.user)
         return redirect("new-skill" if request.GET.get("for") == "skill" else "people")

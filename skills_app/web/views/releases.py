@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -12,6 +12,7 @@ from skills_app.actions.releases.publish import require_roll_back, roll_back
 from skills_app.analysis.differences import differences
 from skills_app.formats.skills.export import export_notes
 from skills_app.models import Deployment, Release
+from skills_app.queries import lookup
 from skills_app.queries.catalogue import catalogue_of, live_release, releases
 from skills_app.queries.deployments import first_served, running_canary, undone_releases
 from skills_app.queries.downloads import download
@@ -45,7 +46,7 @@ def release_list(request: Request) -> HttpResponse:
 
 
 def release_page(request: Request, pk: int) -> HttpResponse:
-    release = get_object_or_404(releases(), number=pk)
+    release = lookup.release(pk)
     asked = releases().filter(number=number(request.GET.get("against"))).first()
     against = asked or first_served(release)[1]
     context = {
@@ -64,7 +65,7 @@ def release_page(request: Request, pk: int) -> HttpResponse:
 
 
 def export_page(request: Request, pk: int) -> HttpResponse:
-    release = get_object_or_404(releases(), number=pk)
+    release = lookup.release(pk)
     catalogue = catalogue_of(release)
     formats = [(key, label, export_notes(catalogue, key)) for key, label in _FORMATS.items()]
     return render(request, "releases/export.html", {"release": release, "formats": formats})
@@ -73,7 +74,7 @@ def export_page(request: Request, pk: int) -> HttpResponse:
 def download_release(request: Request, pk: int, form: str) -> HttpResponse:
     if form not in _FORMATS:
         raise Http404
-    release = get_object_or_404(releases(), number=pk)
+    release = lookup.release(pk)
     require_may_download(request.user, release)
     exported = export_release(release, form)
     name = f"release-{pk}" + ("" if form == "yaml" else f"-{form}")
@@ -82,7 +83,7 @@ def download_release(request: Request, pk: int, form: str) -> HttpResponse:
 
 def roll_back_page(request: Request, pk: int) -> HttpResponse:
     require_roll_back(request.user)
-    release, live = get_object_or_404(releases(), number=pk), live_release()
+    release, live = lookup.release(pk), live_release()
     if live is None or live == release:
         return redirect(release)
     form = RollBackForm(posted(request))

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -13,7 +13,8 @@ from skills_app.actions.guards import require_reporter
 from skills_app.actions.studies.replay import start_replay
 from skills_app.actions.traffic.labels import label_trace
 from skills_app.analysis.excerpt import Excerpt
-from skills_app.models import Change, Trace
+from skills_app.models import Trace
+from skills_app.queries import lookup
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.replay import DAYS, MOST, last_replay, recent_traffic
 from skills_app.web.context import Labels
@@ -25,7 +26,7 @@ from skills_app.web.http import Request, number, posted, refusals_shown_on
 
 def replay_page(request: Request, pk: int) -> HttpResponse:
     require_reporter(request.user)
-    change = get_object_or_404(Change, pk=pk)
+    change = lookup.change(pk)
     if request.method == "POST":
         start_replay(change, most=number(request.POST.get("most")), actor=request.user)
         return redirect("replay", pk)
@@ -48,7 +49,7 @@ def label(request: Request, pk: int) -> HttpResponse:
     """Shows what a test would keep of a message that moved, and then makes that test."""
     require_reporter(request.user)
     require_case_author(request.user)
-    get_object_or_404(Change, pk=pk)
+    lookup.change(pk)
     sent = request.POST or request.GET
     carried = {name: sent.get(name, "") for name in ("trace", "expected", "page")}
     replayed = reverse("replay", args=[pk], query={"page": number(carried["page"]) or 1})

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
@@ -12,7 +12,8 @@ from skills_app.actions.changes import review
 from skills_app.actions.changes.changes import ask_for_review
 from skills_app.actions.guards import require_change_editor
 from skills_app.actions.releases import publish
-from skills_app.models import Change, Verdict
+from skills_app.models import Verdict
+from skills_app.queries import lookup
 from skills_app.queries.deployments import fate_of, running_canary
 from skills_app.queries.evidence import counted_approvals, last_finished_run
 from skills_app.queries.inbox import has_approved, reviewers_of
@@ -32,7 +33,7 @@ _CONFIRMATIONS = {
 
 
 def request_review(request: Request, pk: int) -> HttpResponse:
-    change = get_object_or_404(Change, pk=pk)
+    change = lookup.change(pk)
     require_change_editor(change, request.user)
     form = RequestForm(posted(request), initial={"title": change.title, "note": change.note})
     if form.is_valid():
@@ -49,7 +50,7 @@ def request_review(request: Request, pk: int) -> HttpResponse:
 
 
 def review_page(request: Request, pk: int) -> HttpResponse:
-    change, form = get_object_or_404(Change, pk=pk), VerdictForm(posted(request))
+    change, form = lookup.change(pk), VerdictForm(posted(request))
     ticked = {number(each) for each in request.POST.getlist("accepted")}
     if form.is_valid():
         with refusals_shown_on(form):
@@ -94,7 +95,7 @@ def review_page(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def publish_change(request: Request, pk: int) -> HttpResponse:
     """The page may have been left open, so this says what is true now of an earlier publish."""
-    change = get_object_or_404(Change, pk=pk)
+    change = lookup.change(pk)
     share = number(request.POST["share"]) if "share" in request.POST else None
     release = publish.publish(change, share=share, actor=request.user)
     match fate_of(change):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -11,6 +11,7 @@ from skills_app.actions.runs.runs import cancel_run, require_comparer, start_run
 from skills_app.core.finding import ProviderError
 from skills_app.core.trace import Exchange
 from skills_app.models import Change, EvalResult, EvalRun
+from skills_app.queries import lookup
 from skills_app.queries.access import one_readable, readable_failure
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.downloads import results_file
@@ -33,19 +34,19 @@ def begin_comparison(request: Request, change: Change) -> HttpResponse:
 
 
 def compare(request: Request, pk: int) -> HttpResponse:
-    change = get_object_or_404(Change, pk=pk)
+    change = lookup.change(pk)
     if request.method == "POST":
         return begin_comparison(request, change)
     return _run_page(request, change, change.runs.first())
 
 
 def run_page(request: Request, pk: int) -> HttpResponse:
-    run = get_object_or_404(EvalRun, pk=pk)
+    run = lookup.run(pk)
     return _run_page(request, run.change, run)
 
 
 def estimate_page(request: Request, pk: int) -> HttpResponse:
-    change = get_object_or_404(Change, pk=pk)
+    change = lookup.change(pk)
     require_comparer(change, request.user)
     if request.method == "POST":
         start_run(change, actor=request.user)
@@ -63,7 +64,7 @@ def estimate_page(request: Request, pk: int) -> HttpResponse:
 
 
 def progress(request: Request, pk: int) -> HttpResponse:
-    run = get_object_or_404(EvalRun, pk=pk)
+    run = lookup.run(pk)
     if not run.is_under_way:
         return HttpResponseClientRefresh()
     return render(request, "runs/progress.html", {"run": run})
@@ -71,13 +72,13 @@ def progress(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def cancel(request: Request, pk: int) -> HttpResponse:
-    run = get_object_or_404(EvalRun, pk=pk)
+    run = lookup.run(pk)
     cancel_run(run, actor=request.user)
     return redirect("compare", run.change_id)
 
 
 def download_results(request: Request, pk: int, kind: str) -> HttpResponse:
-    return results_file(get_object_or_404(EvalRun, pk=pk), kind, request.user)
+    return results_file(lookup.run(pk), kind, request.user)
 
 
 def result_page(request: Request, pk: int, case: int) -> HttpResponse:

@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -13,6 +13,7 @@ from skills_app.actions.changes.changes import open_change
 from skills_app.actions.guards import require_admin
 from skills_app.actions.traffic import erasure
 from skills_app.models import ApiKey, Endpoint, ModelReply
+from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.reviewers import rules_in_force
 from skills_app.web.display.diffs import router_fields
@@ -46,9 +47,7 @@ def endpoint_list(request: Request) -> HttpResponse:
 
 def endpoint_page(request: Request, pk: int | None = None) -> HttpResponse:
     require_admin(request.user)
-    form = EndpointForm(
-        posted(request), instance=get_object_or_404(Endpoint, pk=pk) if pk else None
-    )
+    form = EndpointForm(posted(request), instance=lookup.endpoint(pk) if pk else None)
     tried = None
     if form.is_valid() and "test" in request.POST:
         tried = try_connection(form.instance, actor=request.user)
@@ -62,7 +61,7 @@ def endpoint_page(request: Request, pk: int | None = None) -> HttpResponse:
 @require_POST
 def use_endpoint(request: Request, pk: int) -> HttpResponse:
     require_admin(request.user)
-    change = setup.use_endpoint(get_object_or_404(Endpoint, pk=pk), actor=request.user)
+    change = setup.use_endpoint(lookup.endpoint(pk), actor=request.user)
     messages.info(request, _("A new model is compared and reviewed like any other change."))
     return redirect(change)
 
@@ -89,7 +88,7 @@ def key_list(request: Request) -> HttpResponse:
 
 @require_POST
 def revoke_key(request: Request, pk: int) -> HttpResponse:
-    setup.revoke_key(get_object_or_404(ApiKey, pk=pk), actor=request.user)
+    setup.revoke_key(lookup.key(pk), actor=request.user)
     return redirect("keys")
 
 

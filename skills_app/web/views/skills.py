@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -15,7 +15,8 @@ from skills_app.actions.changes.changes import change_for, open_change, require_
 from skills_app.actions.changes.skills import create_skill, describe_skill, require_editor_of
 from skills_app.core.skill import Definition, Wording
 from skills_app.core.text import has_chinese
-from skills_app.models import Change, Draft, PermissionLevel, Skill, Version
+from skills_app.models import Change, Draft, PermissionLevel, Version
+from skills_app.queries import lookup
 from skills_app.queries.access import edits_for, readable
 from skills_app.queries.catalogue import live_release, live_version
 from skills_app.queries.deployments import canary_version
@@ -43,7 +44,7 @@ def skill_list(request: Request) -> HttpResponse:
 
 
 def skill_page(request: Request, name: str) -> HttpResponse:
-    skill = get_object_or_404(Skill, name=name)
+    skill = lookup.skill(name)
     live, versions = live_version(skill), list(skill.versions.select_related("author", "change"))
     asked = next((each for each in versions if each.number == request.GET.get("version")), None)
     tried = canary_version(skill)
@@ -67,7 +68,7 @@ def skill_page(request: Request, name: str) -> HttpResponse:
 
 
 def skill_diff(request: Request, name: str) -> HttpResponse:
-    skill = get_object_or_404(Skill, name=name)
+    skill = lookup.skill(name)
     versions = {version.number: version for version in skill.versions.all()}
     old, new = (versions.get(request.GET.get(side, "")) for side in ("old", "new"))
     if old is None or new is None:
@@ -84,7 +85,7 @@ def skill_diff(request: Request, name: str) -> HttpResponse:
 
 
 def download_version(request: Request, pk: int) -> HttpResponse:
-    version = get_object_or_404(Version, pk=pk)
+    version = lookup.version(pk)
     require_may_download(request.user, version)
     return download(
         f"{version.skill.name}-{version.number}.yaml", "application/yaml", version_yaml(version)
@@ -137,7 +138,7 @@ def new_skill(request: Request) -> HttpResponse:
 
 
 def rename_skill(request: Request, name: str) -> HttpResponse:
-    skill = get_object_or_404(Skill, name=name)
+    skill = lookup.skill(name)
     require_editor_of(skill.owner, request.user)
     form = DescribeForm(posted(request), initial={"title": str(skill), "owner": skill.owner})
     if form.is_valid():
@@ -155,13 +156,13 @@ def rename_skill(request: Request, name: str) -> HttpResponse:
 
 @require_POST
 def edit_skill(request: Request, name: str) -> HttpResponse:
-    skill = get_object_or_404(Skill, name=name)
+    skill = lookup.skill(name)
     return redirect("editor", change_for(skill, actor=request.user).pk, skill.name)
 
 
 @require_POST
 def retire_skill(request: Request, name: str) -> HttpResponse:
-    skill = get_object_or_404(Skill, name=name)
+    skill = lookup.skill(name)
     change = open_change(_("Retire %s") % skill, actor=request.user)
     drafts.retire(change, skill, actor=request.user)
     messages.info(
@@ -172,7 +173,7 @@ def retire_skill(request: Request, name: str) -> HttpResponse:
 
 @require_POST
 def restore_version(request: Request, pk: int) -> HttpResponse:
-    version = get_object_or_404(Version, pk=pk)
+    version = lookup.version(pk)
     change = open_change(_("Restore %s") % version, actor=request.user)
     drafts.restore(change, version, actor=request.user)
     return redirect(change)

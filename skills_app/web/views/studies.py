@@ -1,12 +1,13 @@
 """Waiting for a study, whatever its kind."""
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from skills_app.actions.studies.studies import cancel_study
 from skills_app.models import Study
+from skills_app.queries import lookup
 from skills_app.web.http import Request, go_back
 
 
@@ -19,5 +20,5 @@ def progress(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def cancel(request: Request, pk: int) -> HttpResponse:
-    cancel_study(get_object_or_404(Study, pk=pk), actor=request.user)
+    cancel_study(lookup.study(pk), actor=request.user)
     return go_back(request)

@@ -4,14 +4,14 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from skills_app.actions.guards import require_change_editor
 from skills_app.actions.studies.suggestions import accept_wording, suggest_wording
 from skills_app.analysis.suggestions.suggest import Suggestion
 from skills_app.core.catalogue import Catalogue
-from skills_app.models import Change, Skill
+from skills_app.queries import lookup
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.suggestions import wording_study
 from skills_app.web.display.change_pages import change_context
@@ -22,9 +22,9 @@ _RIVALS_NAMED = 2
 
 
 def suggest(request: Request, pk: int, name: str) -> HttpResponse:
-    change = get_object_or_404(Change, pk=pk)
+    change = lookup.change(pk)
     require_change_editor(change, request.user)
-    skill = get_object_or_404(Skill, name=name)
+    skill = lookup.skill(name)
     if request.method == "POST":
         if "accept" not in request.POST:
             suggest_wording(change, skill, actor=request.user)

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -22,6 +22,7 @@ from skills_app.analysis.masking.exchanges import masked
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.skill import Definition
 from skills_app.models import Agent, Change, Report, Trace
+from skills_app.queries import lookup
 from skills_app.queries.access import can_dismiss, can_reveal
 from skills_app.queries.catalogue import live_catalogue, live_release, snapshot
 from skills_app.queries.downloads import MOST_DOWNLOADED, traces_file
@@ -184,14 +185,14 @@ def report_list(request: Request) -> HttpResponse:
 
 @require_POST
 def dismiss_report(request: Request, pk: int) -> HttpResponse:
-    report = get_object_or_404(Report, pk=pk)
+    report = lookup.report(pk)
     reports.dismiss_report(report, reason=request.POST.get("reason", ""), actor=request.user)
     return redirect(report.trace or "reports")
 
 
 def _trace(request: Request, pk: int) -> Trace:
     require_reporter(request.user)
-    return get_object_or_404(Trace, pk=pk)
+    return lookup.trace(pk)
 
 
 def _filtered(request: Request) -> tuple[TraceFilters, Any]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -15,6 +15,7 @@ from skills_app.analysis.tuning.contest import Contest, Side, usual_sides
 from skills_app.analysis.tuning.settings import Suggestion
 from skills_app.core.finding import Finding
 from skills_app.models import Change
+from skills_app.queries import lookup
 from skills_app.queries.access import is_admin
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.studies import result_of
@@ -27,7 +28,7 @@ from skills_app.web.http import Request, number, posted, refusals_shown_on
 
 
 def tuning_page(request: Request, pk: int) -> HttpResponse:
-    change = get_object_or_404(Change, pk=pk)
+    change = lookup.change(pk)
     if request.method == "POST":
         tuning.start_tuning(change, actor=request.user)
         return redirect("tuning", pk)
@@ -51,13 +52,13 @@ def tuning_page(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def take_suggestion(request: Request, pk: int) -> HttpResponse:
-    change = get_object_or_404(Change, pk=pk)
+    change = lookup.change(pk)
     tuning.take_suggestion(change, seen=number(request.POST.get("study")), actor=request.user)
     return _taken(request, change)
 
 
 def contest_page(request: Request, pk: int) -> HttpResponse:
-    change, user = get_object_or_404(Change, pk=pk), request.user
+    change, user = lookup.change(pk), request.user
     if request.method == "POST":
         require_comparer(change, user)
     proposal, study = Proposal(change), last_tuning(change, "contest")
@@ -88,7 +89,7 @@ def contest_page(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def take_side(request: Request, pk: int) -> HttpResponse:
-    change, seen = get_object_or_404(Change, pk=pk), number(request.POST.get("study"))
+    change, seen = lookup.change(pk), number(request.POST.get("study"))
     tuning.take_side(change, seen=seen, second=request.POST.get("side") == "b", actor=request.user)
     return _taken(request, change)
 

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.db.models import OuterRef, Subquery
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -15,6 +15,7 @@ from skills_app.actions.notifications import webhooks
 from skills_app.actions.notifications.deliveries import MOST_TRIES
 from skills_app.i18n import say
 from skills_app.models.notifications import Delivery, Webhook
+from skills_app.queries import lookup
 from skills_app.queries.notifications import deliveries
 from skills_app.web.forms.webhooks import WebhookForm
 from skills_app.web.http import Request, posted, refusals_shown_on
@@ -42,7 +43,7 @@ def webhook_list(request: Request) -> HttpResponse:
 @sensitive_post_parameters()
 def webhook_page(request: Request, pk: int | None = None) -> HttpResponse:
     require_admin(request.user)
-    form = WebhookForm(posted(request), instance=get_object_or_404(Webhook, pk=pk) if pk else None)
+    form = WebhookForm(posted(request), instance=lookup.webhook(pk) if pk else None)
     webhook = form.instance
     if shown := shown_once(request):
         return render(request, "webhooks/secret.html", {"webhook": webhook, **shown})
@@ -64,7 +65,7 @@ def webhook_page(request: Request, pk: int | None = None) -> HttpResponse:
 @require_POST
 def send_test(request: Request, pk: int) -> HttpResponse:
     require_admin(request.user)
-    webhook = get_object_or_404(Webhook, pk=pk)
+    webhook = lookup.webhook(pk)
     if failure := webhooks.send_test(webhook, actor=request.user).failure:
         messages.error(request, _("The test did not arrive. %s") % say(failure))
     else:
@@ -75,5 +76,5 @@ def send_test(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def delete_webhook(request: Request, pk: int) -> HttpResponse:
     require_admin(request.user)
-    webhooks.delete_webhook(get_object_or_404(Webhook, pk=pk), actor=request.user)
+    webhooks.delete_webhook(lookup.webhook(pk), actor=request.user)
     return redirect("webhooks")
