@@ -35,7 +35,6 @@ from skills_app.actions.studies import deciding_sentence, ideas, replay, suggest
 from skills_app.actions.traffic import reports
 from skills_app.actions.traffic.intake import record_traces
 from skills_app.actions.traffic.tallies import recount
-from skills_app.formats.traces import SentTrace
 from skills_app.models import (
     Change,
     Deployment,
@@ -48,6 +47,7 @@ from skills_app.models import (
     User,
 )
 from skills_app.queries.proposal import Proposal
+from skills_app.wire.traces import SentTrace
 
 SKILLS, CASES, TRACES, REPORTS = 2_000, 20_000, 1_000_000, 500
 COPIES, SPAN = 100, timedelta(days=90)

@@ -26,12 +26,12 @@ from skills_app.api.inputs import Body, Named, body_of
 from skills_app.api.shapes import FieldEdit, Remark, Shape, field_edits, reply
 from skills_app.core.finding import BadInput, Problem
 from skills_app.formats.cases.read import HEADERS, NEEDED, ColumnsUnknown
-from skills_app.formats.limits import MOST_BYTES, MOST_COLUMNS
 from skills_app.formats.tables import Layout
 from skills_app.formats.text import Reading
 from skills_app.i18n import say_problem
 from skills_app.models import Owner, Upload
 from skills_app.queries.imports import ImportPlan, SkillStep, waiting_change
+from skills_app.wire.limits import MOST_BYTES, MOST_COLUMNS
 
 _ENCODING = "For files that are not Unicode, such as `gbk`. Empty leaves it to a guess."
 

@@ -16,8 +16,8 @@ from skills_app.api.inputs import Body, Row, body_of, query_of
 from skills_app.api.paging import PageQuery, listed
 from skills_app.api.shapes import Shape, list_of, reply
 from skills_app.core.decision import Decision
-from skills_app.formats.limits import LONGEST_MESSAGE
 from skills_app.models import Change
+from skills_app.wire.limits import LONGEST_MESSAGE
 
 _TALK = r"^[0-9a-f]{32}$"
 

@@ -27,7 +27,13 @@ from skills_app.core.decision import Origin, Outcome, Question
 from skills_app.core.finding import BadInput
 from skills_app.core.text import storable
 from skills_app.core.trace import Exchange
-from skills_app.formats.traces import (
+from skills_app.i18n import say, say_problem
+from skills_app.models import Report, Scope, Trace
+from skills_app.queries import lookup
+from skills_app.queries.downloads import traces_file
+from skills_app.queries.ids import shown_id, with_ids_shown
+from skills_app.queries.traces import find_traces
+from skills_app.wire.traces import (
     MOST_TRACES,
     SentTrace,
     Sequel,
@@ -38,12 +44,6 @@ from skills_app.formats.traces import (
     read_wire,
     unknown_fields,
 )
-from skills_app.i18n import say, say_problem
-from skills_app.models import Report, Scope, Trace
-from skills_app.queries import lookup
-from skills_app.queries.downloads import traces_file
-from skills_app.queries.ids import shown_id, with_ids_shown
-from skills_app.queries.traces import find_traces
 
 _MOST_UNKNOWN = 100
 

@@ -12,9 +12,9 @@ from django.utils import timezone
 from skills_app.actions.traffic.intake import record_sequels, record_traces
 from skills_app.actions.traffic.traces import route_for_runtime
 from skills_app.core.routing.replies import reply_to
-from skills_app.formats.traces import SentTrace, Sequel, Spoken
 from skills_app.models import Trace, TraceSource
 from skills_app.queries.catalogue import live_catalogue
+from skills_app.wire.traces import SentTrace, Sequel, Spoken
 
 _SPAN = timedelta(weeks=3)
 _REPEATS = 3

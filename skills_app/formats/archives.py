@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skills_app.core.finding import bad_input
-from skills_app.formats.limits import MEGABYTE, MOST_FILES, MOST_UNPACKED
 from skills_app.formats.text import decode
+from skills_app.wire.limits import MEGABYTE, MOST_FILES, MOST_UNPACKED
 
 _ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
 _UTF8_NAMES = 0x800

@@ -11,8 +11,8 @@ from pathlib import Path
 from skills_app.core.finding import at, bad_input
 from skills_app.formats.archives import check_bulk, unzip
 from skills_app.formats.gitignore import Ignored
-from skills_app.formats.limits import DEEPEST, MEGABYTE, MOST_BYTES
 from skills_app.formats.text import GUESSING, Decoder, decode
+from skills_app.wire.limits import DEEPEST, MEGABYTE, MOST_BYTES
 
 _LITTER = re.compile(
     r"(^|/)(\.git|\.venv|__MACOSX|__pycache__|node_modules|\.DS_Store|\._[^/]*|~\$[^/]*"

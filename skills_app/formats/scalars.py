@@ -6,7 +6,7 @@ from typing import Any
 
 from skills_app.core.finding import bad_input
 from skills_app.core.text import fold
-from skills_app.formats.documents import Plain
+from skills_app.wire.documents import Plain
 
 _YES = {"true", "yes", "y", "on", "1", "x", "✓", "✔", "√", "是", "真", "对", "必须", "必填"}
 _YES |= {"required", "enabled", "启用", "✅"}

@@ -10,8 +10,8 @@ from typing import Any
 from skills_app.core.finding import BadInput, bad_input
 from skills_app.core.text import storable
 from skills_app.formats.archives import unzip, zipped
-from skills_app.formats.limits import MOST_CELLS
 from skills_app.formats.shown import shown, shown_text
+from skills_app.wire.limits import MOST_CELLS
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 

@@ -12,7 +12,6 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 
-from skills_app.formats.limits import MOST_BYTES
 from skills_app.management.background import (
     broker_fault,
     has_broker,
@@ -22,6 +21,7 @@ from skills_app.management.background import (
 )
 from skills_app.management.base import BAD_INPUT
 from skills_app.monitoring.requests import keep_saving_counts
+from skills_app.wire.limits import MOST_BYTES
 
 _WEB_THREADS = 8
 # The browser's address and scheme are then the proxy's word, so only the proxy may reach the port.

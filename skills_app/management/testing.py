@@ -19,12 +19,12 @@ from skills_app.core.finding import BadInput
 from skills_app.core.lint.errors import catalogue_errors
 from skills_app.core.routing.router import Router
 from skills_app.formats.cases.read import read_case_file
-from skills_app.formats.documents import read_json
 from skills_app.formats.skills.read import read_skills
 from skills_app.i18n import say
 from skills_app.management.base import ConsoleCommand, add_column_option, between
 from skills_app.providers.server import OPENAI_URL, ModelServer
 from skills_app.routers.routers import routers_for_cases
+from skills_app.wire.documents import read_json
 
 T = TypeVar("T")
 

@@ -12,15 +12,15 @@ from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Call
 from skills_app.core.finding import BadInput
 from skills_app.core.text import storable
-from skills_app.formats.documents import read_json
-from skills_app.formats.traces import (
+from skills_app.runtime.cleaning import as_json, clean_text, compact
+from skills_app.wire.documents import read_json
+from skills_app.wire.traces import (
     LONGEST_CONVERSATION,
     MOST_MESSAGES,
     Spoken,
     WireMessage,
     read_wire,
 )
-from skills_app.runtime.cleaning import as_json, clean_text, compact
 
 Messages = str | Iterable[Any]
 

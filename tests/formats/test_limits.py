@@ -7,8 +7,9 @@ import zipfile
 
 import pytest
 
-from skills_app.formats import documents, limits, workbooks
+from skills_app.formats import workbooks
 from skills_app.formats.skills.read import inspect_path
+from skills_app.wire import documents, limits
 from tests.formats.samples import (
     inspect,
     refusal,

@@ -11,8 +11,8 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
 )
 
 from skills_app.actions.traffic import intake
-from skills_app.formats.limits import MOST_BYTES
 from skills_app.formats.otlp.request import JSON, MOST_SPANS, PROTOBUF
+from skills_app.wire.limits import MOST_BYTES
 from tests.otlp.spans import TRACE, Sender, call, chat, export, gaps, span, stored
 from tests.support.caller import create_key
 

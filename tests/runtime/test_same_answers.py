@@ -8,8 +8,8 @@ from django.db.models import F
 
 from skills_app.actions.traffic import traces
 from skills_app.actions.traffic.playground import take_turn
-from skills_app.formats.traces import Spoken
 from skills_app.models import Trace, User
+from skills_app.wire.traces import Spoken
 from tests.runtime.shop import CANCEL, SHOP
 from tests.support.caller import said
 

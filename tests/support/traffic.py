@@ -2,8 +2,8 @@
 
 from skills_app.actions.traffic.intake import record_traces
 from skills_app.actions.traffic.traces import route_for_runtime
-from skills_app.formats.traces import SentTrace, Spoken
 from skills_app.models import Trace
+from skills_app.wire.traces import SentTrace, Spoken
 
 PHONE = "13800138000"
 

@@ -8,8 +8,8 @@ from skills_app.actions.admin.setup import create_key
 from skills_app.actions.traffic.intake import note_agents, record_traces
 from skills_app.analysis.evaluation.result import Rate
 from skills_app.analysis.health import group_messages, interval
-from skills_app.formats.traces import SentTrace
 from skills_app.tasks import watch_health
+from skills_app.wire.traces import SentTrace
 from tests.support.page_steps import FIXING, LIVE, publish
 from tests.support.traffic import report, sent
 

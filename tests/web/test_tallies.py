@@ -11,11 +11,11 @@ from django.utils import timezone
 from skills_app.actions.traffic.erasure import erase_user
 from skills_app.actions.traffic.intake import record_sequels, record_traces
 from skills_app.actions.traffic.privacy import drop_expired
-from skills_app.formats.traces import SentTrace, Sequel
 from skills_app.models import Console, Trace
 from skills_app.models.traces import Tally
 from skills_app.queries.health import Traffic
 from skills_app.queries.tallies import day_at
+from skills_app.wire.traces import SentTrace, Sequel
 
 NOW = timezone.now()
 

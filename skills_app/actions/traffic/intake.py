@@ -8,10 +8,10 @@ from django.utils import timezone
 from skills_app.actions.traffic.tallies import count_in, count_out, lock_traces
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.trace import with_drift, with_origins
-from skills_app.formats.traces import SentTrace, Sequel
 from skills_app.models import Agent, Trace, TraceSource
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.deployments import Timeline
+from skills_app.wire.traces import SentTrace, Sequel
 
 # What `Trace.hold_outcome` sets.
 _SEQUEL_COLUMNS = ["exchange", "succeeded", "run_ms", "has_invalid", "completed"]

@@ -15,9 +15,9 @@ from skills_app.formats.otlp.batch import Batch
 from skills_app.formats.otlp.decisions import Gap
 from skills_app.formats.otlp.joins import find_echoes, find_names, find_sequels
 from skills_app.formats.otlp.pieces import Piece
-from skills_app.formats.traces import SentTrace
 from skills_app.models import Agent, RecentSpan, Trace
 from skills_app.queries.turns import in_steps
+from skills_app.wire.traces import SentTrace
 
 logger = logging.getLogger(__name__)
 

@@ -13,12 +13,12 @@ from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Decision
 from skills_app.core.routing.confirmation import CONFIRMED, after
 from skills_app.core.trace import Exchange
-from skills_app.formats.traces import Spoken
 from skills_app.models import Change, Release, Trace, TraceSource, User
 from skills_app.queries.catalogue import live_release
 from skills_app.queries.deployments import release_for
 from skills_app.queries.proposal import Proposal
 from skills_app.routers.routers import route_once
+from skills_app.wire.traces import Spoken
 
 
 def route_for_runtime(

@@ -12,10 +12,10 @@ from skills_app.core.conversation import Message, Role
 from skills_app.core.finding import bad_input
 from skills_app.core.skill import NO_SKILL, Schema
 from skills_app.core.text import gist
-from skills_app.formats.documents import Plain, read_json
 from skills_app.formats.scalars import as_list, as_text, settle
 from skills_app.formats.shown import ShownDate
 from skills_app.formats.skills.names import machine_name
+from skills_app.wire.documents import Plain, read_json
 
 _NO_SKILL = {"none", "noskill", "null", "na", "-"}
 _NO_SKILL |= {"无", "没有", "不调用", "无技能", "不触发", "不用技能"}

@@ -7,7 +7,7 @@ from skills_app.core.finding import Finding
 from skills_app.core.trace import Exchange
 from skills_app.formats.otlp.span import Span, as_label, as_text, milliseconds, structured_or_text
 from skills_app.formats.otlp.steps import ModelCall, Said, ToolCall
-from skills_app.formats.traces import SentTrace, read_wire
+from skills_app.wire.traces import SentTrace, read_wire
 
 # The values of `Agent.Gap`.
 Gap = Literal["content", "attributes", "tools"]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from skills_app.formats.otlp.pieces import CallMark, Piece
 from skills_app.formats.otlp.span import milliseconds
-from skills_app.formats.traces import Sequel
+from skills_app.wire.traces import Sequel
 
 # How far back a span looks for its partner, which bounds the cost of one endless trace.
 _REACH = 100

@@ -11,9 +11,9 @@ from typing import IO, TYPE_CHECKING, Any
 
 from skills_app.core.finding import BadInput, Finding, bad_input
 from skills_app.core.text import storable
-from skills_app.formats.documents import mended
-from skills_app.formats.limits import MEGABYTE, MOST_BYTES
 from skills_app.formats.otlp.span import Span, as_label, as_text
+from skills_app.wire.documents import mended
+from skills_app.wire.limits import MEGABYTE, MOST_BYTES
 
 if TYPE_CHECKING:
     from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue

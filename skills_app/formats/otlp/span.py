@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from skills_app.core.finding import BadInput, bad_input
-from skills_app.formats.documents import read_json
+from skills_app.wire.documents import read_json
 
 _LONGEST_LABEL = 200
 _LONGEST_FAILURE = 2_000

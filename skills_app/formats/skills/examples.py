@@ -7,9 +7,9 @@ from typing import Any
 from skills_app.core.finding import BadInput, bad_input
 from skills_app.core.skill import NO_SKILL, Example, NegativeExample, Schema
 from skills_app.core.text import gist
-from skills_app.formats.documents import Plain, read_json, read_yaml
 from skills_app.formats.scalars import as_list, as_mapping, as_text, settle
 from skills_app.formats.skills.names import machine_name
+from skills_app.wire.documents import Plain, read_json, read_yaml
 
 _MESSAGE = ("user", "input", "message", "query", "utterance", "text", "prompt")
 _LONGEST_CALL = 10_000

@@ -7,8 +7,8 @@ from skills_app.core.finding import bad_input
 from skills_app.core.schema import subschemas
 from skills_app.core.skill import UNIT, USER_MUST_SAY, Schema
 from skills_app.core.text import fold
-from skills_app.formats.documents import Plain, read_json
 from skills_app.formats.scalars import as_flag, as_list, as_text, settle
+from skills_app.wire.documents import Plain, read_json
 
 _TYPES = {
     alias: name

@@ -13,9 +13,7 @@ from skills_app.core.finding import BadInput, Finding, Place, Problem, at, bad_i
 from skills_app.core.lint.credentials import has_secret_name
 from skills_app.core.lint.secrets import secret_errors
 from skills_app.core.skill import Attachment, Skill
-from skills_app.formats.documents import read_documents
 from skills_app.formats.files import Files, from_disk, is_inside, is_zip
-from skills_app.formats.limits import MOST_SKILLS, MOST_UNPACKED
 from skills_app.formats.scalars import as_list, as_text
 from skills_app.formats.skills import sheet
 from skills_app.formats.skills.entry import Entry, read_entry
@@ -35,6 +33,8 @@ from skills_app.formats.skills.listing import is_built_in_tool, read_listing
 from skills_app.formats.skills.release import SKILL_FILES
 from skills_app.formats.skills.skill_md import read_skill_md
 from skills_app.formats.text import GUESSING, Decoder, unfenced
+from skills_app.wire.documents import read_documents
+from skills_app.wire.limits import MOST_SKILLS, MOST_UNPACKED
 
 
 @dataclass

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from skills_app.core.finding import Place, at, bad_input
-from skills_app.formats.documents import read_json, read_yaml
 from skills_app.formats.skills.parameters import read_property
 from skills_app.formats.tables import Layout, Table, find_layout, read_tables
 from skills_app.formats.text import Decoder
+from skills_app.wire.documents import read_json, read_yaml
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 _HEADERS = {

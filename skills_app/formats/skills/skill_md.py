@@ -7,11 +7,11 @@ from typing import Any
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.finding import BadInput, Finding, bad_input
 from skills_app.core.skill import LONGEST_DESCRIPTION, Skill
-from skills_app.formats.documents import Plain, read_json, read_yaml
 from skills_app.formats.skills.entry import read_entry
 from skills_app.formats.skills.names import folder_name
 from skills_app.formats.skills.release import FORMAT, attachments_as_files, skill_data
 from skills_app.formats.yaml_out import write_yaml
+from skills_app.wire.documents import Plain, read_json, read_yaml
 
 # Under this key of `metadata` travels all that the format has no field for.
 _CARRIED = "skill-console"

@@ -6,9 +6,9 @@ from skills_app.analysis.evaluation.comparison import evaluate
 from skills_app.analysis.evaluation.result import Arm
 from skills_app.analysis.evaluation.summary import destination
 from skills_app.core.case import Case
-from skills_app.formats.traces import decision_data
 from skills_app.i18n import say
 from skills_app.management.testing import TestingCommand
+from skills_app.wire.traces import decision_data
 
 
 class Command(TestingCommand):

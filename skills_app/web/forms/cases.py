@@ -12,10 +12,10 @@ from skills_app.core.conversation import Conversation, Message
 from skills_app.core.skill import NO_SKILL
 from skills_app.formats.cases.cells import read_history, read_params
 from skills_app.formats.cases.write import write_history, write_params
-from skills_app.formats.limits import LONGEST_MESSAGE
 from skills_app.models import EvalCase
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.web.forms.base import SkillChoice, Text, as_validation_error, is_same
+from skills_app.wire.limits import LONGEST_MESSAGE
 
 _SPECIAL = {NO_SKILL: _("(No skill should answer)"), ASK_BACK: _("(The assistant should ask back)")}
 

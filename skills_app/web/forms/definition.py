@@ -12,12 +12,12 @@ from pydantic import ValidationError
 
 from skills_app.analysis.merge import fields_of, from_fields
 from skills_app.core.skill import Definition, Schema
-from skills_app.formats.documents import read_json
 from skills_app.models import PermissionLevel
 from skills_app.web.display.values import ERRORS
 from skills_app.web.forms import rows
 from skills_app.web.forms.base import Text, as_validation_error, is_same
 from skills_app.web.forms.parameter import ParameterRow
+from skills_app.wire.documents import read_json
 
 _ROWS: dict[str, type[rows.Row]] = {
     "use_when": rows.UseWhenRow,

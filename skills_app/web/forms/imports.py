@@ -9,12 +9,12 @@ from django.utils.translation import gettext_lazy as _
 
 from skills_app.formats.cases.read import NEEDED
 from skills_app.formats.files import is_inside
-from skills_app.formats.limits import MOST_BYTES
 from skills_app.formats.tables import Layout, Row
 from skills_app.formats.text import Reading
 from skills_app.models import Owner, User
 from skills_app.web.forms.base import Text
 from skills_app.web.forms.skills import owners_edited_by
+from skills_app.wire.limits import MOST_BYTES
 
 _COLUMNS = {
     "": _("Leave out"),

@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from skills_app.core.skill import Schema
 from skills_app.formats.cases.cells import read_params
 from skills_app.formats.cases.write import write_params
-from skills_app.formats.documents import read_json
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.web.forms.base import SkillChoice, Text, as_validation_error, is_same
+from skills_app.wire.documents import read_json
 
 NEW = "__row__"
 

@@ -11,10 +11,10 @@ from skills_app.analysis.evaluation.complaint import details_of, is_one_choice
 from skills_app.analysis.masking import mask, mask_value
 from skills_app.core.decision import Decision
 from skills_app.core.skill import NO_SKILL, Definition
-from skills_app.formats.limits import LONGEST_MESSAGE
 from skills_app.web.display.values import show_named, show_value
 from skills_app.web.forms.base import SkillChoice, Text
 from skills_app.web.forms.cases import DateInput
+from skills_app.wire.limits import LONGEST_MESSAGE
 
 OUTCOMES = {
     "call": _("Ran a skill"),

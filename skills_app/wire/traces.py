@@ -24,8 +24,8 @@ from skills_app.core.text import storable
 from skills_app.core.tools import Tool
 from skills_app.core.trace import Exchange
 from skills_app.formats.cases.write import write_params
-from skills_app.formats.documents import read_json
-from skills_app.formats.limits import LONGEST_MESSAGE
+from skills_app.wire.documents import read_json
+from skills_app.wire.limits import LONGEST_MESSAGE
 
 MOST_MESSAGES = 1_000
 LONGEST_CONVERSATION = 1_000_000

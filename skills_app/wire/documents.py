@@ -9,7 +9,7 @@ import yaml
 
 from skills_app.core.finding import BadInput, at, bad_input
 from skills_app.core.text import storable
-from skills_app.formats.limits import DEEPEST, LONGEST_LIST, MOST_ALIASED, MOST_VALUES
+from skills_app.wire.limits import DEEPEST, LONGEST_LIST, MOST_ALIASED, MOST_VALUES
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _CORE_TAG = "tag:yaml.org,2002:"

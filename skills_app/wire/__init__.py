@@ -1,0 +1,1 @@
+"""What passes between the console and a runtime: traces, tool lists and releases."""
