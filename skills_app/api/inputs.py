@@ -12,8 +12,8 @@ from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 
 from skills_app.core.finding import BadInput, bad_input
-from skills_app.formats.files import checked_size
 from skills_app.wire.documents import read_json
+from skills_app.wire.files import checked_size
 from skills_app.wire.limits import MOST_BYTES
 
 M = TypeVar("M", bound=Model)

@@ -12,7 +12,8 @@ from skills_app.core.finding import at, bad_input
 from skills_app.formats.archives import check_bulk, unzip
 from skills_app.formats.gitignore import Ignored
 from skills_app.formats.text import GUESSING, Decoder, decode
-from skills_app.wire.limits import DEEPEST, MEGABYTE, MOST_BYTES
+from skills_app.wire.files import checked_size, read_file
+from skills_app.wire.limits import DEEPEST
 
 _LITTER = re.compile(
     r"(^|/)(\.git|\.venv|__MACOSX|__pycache__|node_modules|\.DS_Store|\._[^/]*|~\$[^/]*"
@@ -43,21 +44,6 @@ def is_inside(path: str) -> bool:
 def is_litter(path: str) -> bool:
     """What editors, tools and operating systems leave in a folder."""
     return _LITTER.search(path) is not None
-
-
-def read_file(path: Path) -> bytes:
-    with at(str(path)):
-        try:
-            with path.open("rb") as file:
-                return checked_size(file.read(MOST_BYTES + 1))
-        except OSError as error:
-            raise bad_input("file_unreadable", detail=str(error.strerror)) from error
-
-
-def checked_size(data: bytes) -> bytes:
-    if len(data) > MOST_BYTES:
-        raise bad_input("file_too_big", most=MOST_BYTES // MEGABYTE)
-    return data
 
 
 def from_disk(path: Path) -> Files:

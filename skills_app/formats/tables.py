@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 from skills_app.core.finding import BadInput, at, bad_input
 from skills_app.core.text import gist
-from skills_app.formats.files import checked_size
 from skills_app.formats.tables_out import unguard
 from skills_app.formats.text import Decoder, unfenced
 from skills_app.formats.workbooks import read_workbook
 from skills_app.wire.documents import read_json, read_json_lines
+from skills_app.wire.files import checked_size
 from skills_app.wire.limits import MOST_BYTES, MOST_COLUMNS, MOST_ROWS
 
 # For each field, the headers that name it, likeliest first.

@@ -10,11 +10,11 @@ from django.utils.http import content_disposition_header
 from skills_app.analysis.masking.exchanges import masked
 from skills_app.formats.cases.write import case_rows, result_rows
 from skills_app.formats.tables_out import CONTENT_TYPES, cut_to_fit, write_table
+from skills_app.formats.traces import trace_rows
 from skills_app.models import AuditEvent, EvalCase, EvalRun, Trace, User
 from skills_app.queries.access import readable
 from skills_app.queries.ids import shown_id
 from skills_app.queries.starters import template_cases
-from skills_app.wire.traces import trace_rows
 
 MOST_DOWNLOADED = 10_000
 

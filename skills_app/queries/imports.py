@@ -15,7 +15,7 @@ from skills_app.core.record import digest
 from skills_app.core.tools import model_schema
 from skills_app.formats.cases.read import CaseFile
 from skills_app.formats.skills.entry import Entry
-from skills_app.formats.skills.hints import hints_of, level_from_hints
+from skills_app.formats.skills.hints import level_from_hints
 from skills_app.formats.skills.read import SkillFiles
 from skills_app.i18n import say
 from skills_app.models import OPEN, Change, EvalCase, Owner, Skill, User
@@ -23,6 +23,7 @@ from skills_app.models.cases import conversation_key
 from skills_app.queries.access import edits_for, is_admin
 from skills_app.queries.catalogue import levels, live_catalogue, live_release, skills_by_name
 from skills_app.queries.proposal import Proposal
+from skills_app.wire.tool_lists import hints_of
 
 UNASSIGNED = "Unassigned"
 

@@ -15,7 +15,6 @@ from typing import Any, Literal, Self, TypeVar
 from platformdirs import user_cache_path
 
 from skills_app.core.decision import Candidate, Decision
-from skills_app.formats.skills.export import TOOL_LISTS, export
 from skills_app.runtime.confirmations import Confirmations
 from skills_app.runtime.console import Console
 from skills_app.runtime.dialogue import Dialogues, reply_for
@@ -34,6 +33,7 @@ from skills_app.runtime.traces import trace_data
 from skills_app.runtime.turn import Turn
 from skills_app.runtime.walk import Means
 from skills_app.runtime.wording import Words
+from skills_app.wire.tool_lists import TOOL_LISTS, tool_list
 
 log = logging.getLogger(__package__)
 
@@ -116,8 +116,8 @@ class Runtime:
         """Every skill of this conversation's release, for an agent that asks its own model."""
         if format not in TOOL_LISTS:
             raise ValueError(f"format should be one of {', '.join(TOOL_LISTS)}, not {format!r}.")
-        listed = json.loads(_exported(self._follower.release_for(as_id(conversation_id)), format))
-        return list(listed["tools"] if format == "mcp" else listed)
+        release = self._follower.release_for(as_id(conversation_id))
+        return list(json.loads(_tools_as_json(release, format)))
 
     def route(
         self,
@@ -230,8 +230,9 @@ class Runtime:
 
 
 @lru_cache(maxsize=4)
-def _exported(release: Release, format: str) -> bytes:
-    return export(release.catalogue, format).as_one_file()
+def _tools_as_json(release: Release, format: str) -> str:
+    """Kept as text, so that each caller gets a copy that it may change."""
+    return json.dumps(tool_list(release.catalogue, format))
 
 
 def _check_seconds(name: str, seconds: float) -> None:

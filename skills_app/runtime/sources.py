@@ -9,9 +9,9 @@ from tempfile import NamedTemporaryFile
 from typing import Protocol
 
 from skills_app.core.finding import BadInput
-from skills_app.formats.files import read_file
 from skills_app.runtime.console import Console, ConsoleError
 from skills_app.runtime.releases import Release, ReleaseError, Serving, read_release
+from skills_app.wire.files import read_file
 
 log = logging.getLogger(__package__)
 

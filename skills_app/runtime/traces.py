@@ -1,4 +1,4 @@
-"""A turn and what came of it, as `formats.traces` reads them on the console."""
+"""A turn and what came of it, as `wire.traces` reads them on the console."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime

@@ -1,6 +1,6 @@
 """Conversations and traces as runtimes send them, and decisions as they get them back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from functools import cache
 from typing import Annotated, Any, ClassVar, TypeVar, get_args
@@ -23,9 +23,7 @@ from skills_app.core.skill import NO_SKILL
 from skills_app.core.text import storable
 from skills_app.core.tools import Tool
 from skills_app.core.trace import Exchange
-from skills_app.formats.cases.write import write_params
 from skills_app.wire.documents import read_json
-from skills_app.wire.limits import LONGEST_MESSAGE
 
 MOST_MESSAGES = 1_000
 LONGEST_CONVERSATION = 1_000_000
@@ -284,20 +282,3 @@ def decision_data(decision: Decision) -> dict[str, Any]:
         "confidence": decision.confidence,
         "reply": decision.reply,
     }
-
-
-def trace_rows(traces: Iterable[tuple[str, datetime, str, Exchange]]) -> Iterator[list[str]]:
-    """From each trace's id, time, user and exchange."""
-    yield ["message", "skill", "outcome", "arguments", "origins", "time", "user_id", "id"]
-    for key, time, user_id, exchange in traces:
-        decision = exchange.decision
-        yield [
-            exchange.conversation.latest[:LONGEST_MESSAGE],
-            decision.skill or NO_SKILL,
-            decision.outcome,
-            write_params(decision.arguments)[:LONGEST_MESSAGE],
-            write_params(dict(decision.origins)),
-            time.isoformat(timespec="seconds"),
-            user_id,
-            key,
-        ]

@@ -11,10 +11,11 @@ from ruamel.yaml import YAML
 from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation, Message
 from skills_app.formats.cases.write import case_rows
-from skills_app.formats.skills.export import TOOL_LISTS, export
+from skills_app.formats.skills.export import export
 from skills_app.formats.skills.release import skill_yaml
 from skills_app.formats.tables_out import write_table
 from skills_app.formats.yaml_out import write_yaml
+from skills_app.wire.tool_lists import TOOL_LISTS
 from tests.formats.samples import SHOP, cases_in, inspect, only_skill, said, skills_in
 
 seeded = settings(

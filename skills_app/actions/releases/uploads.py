@@ -12,7 +12,7 @@ from skills_app.core.lint.secrets import held_in_text, secret_errors
 from skills_app.core.skill import Skill
 from skills_app.formats.archives import zipped
 from skills_app.formats.cases.read import CaseFile, inspect_cases
-from skills_app.formats.files import Files, checked_size, from_uploads
+from skills_app.formats.files import Files, from_uploads
 from skills_app.formats.skills.left_out import fit_to_store, is_stand_in
 from skills_app.formats.skills.read import SkillFiles, inspect_import
 from skills_app.formats.tables import Layout
@@ -20,6 +20,7 @@ from skills_app.formats.text import Decoder, Tell, known_encoding
 from skills_app.models import Owner, Upload, User
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.imports import ImportPlan, labelling_skills, plan_import
+from skills_app.wire.files import checked_size
 
 
 def stage_upload(

@@ -9,10 +9,10 @@ from skills_app.core.conversation import Conversation, Message
 from skills_app.core.finding import BadInput, Finding, Place, Problem, at, bad_input
 from skills_app.core.skill import Skill
 from skills_app.formats.cases import cells
-from skills_app.formats.files import read_file
 from skills_app.formats.scalars import as_flag, as_list
 from skills_app.formats.tables import Layout, Row, Table, find_layout, read_tables
 from skills_app.formats.text import GUESSING, Decoder
+from skills_app.wire.files import read_file
 from skills_app.wire.limits import LONGEST_MESSAGE, MOST_REFUSED
 
 HEADERS = {

@@ -1,8 +1,8 @@
 """A catalogue in each format that a runtime reads, with what that format cannot carry."""
 
 import json
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from skills_app.core.catalogue import Catalogue, RouterSettings
 from skills_app.core.finding import Finding
@@ -14,34 +14,14 @@ from skills_app.core.skill import (
     Definition,
     Skill,
 )
-from skills_app.core.tools import tool_of
 from skills_app.formats.archives import zipped
-from skills_app.formats.skills.hints import hints_of
 from skills_app.formats.skills.release import release_yaml, yaml_folders
 from skills_app.formats.skills.skill_md import plan_folders, skill_md_folders
+from skills_app.wire.tool_lists import TOOL_LISTS, tool_list, vendor_keys
 
-TOOL_LISTS = ("openai", "anthropic", "mcp")
 FORMATS = ("yaml", "yaml-folders", "skill-md", *TOOL_LISTS)
 # Each is empty unless it is used.
 _NEVER_CARRIED = Definition.model_fields.keys() - {"wording", "parameters", "extra", "level"}
-# Imported keys that are the vendor's own, and so go back out, with the type that it wants.
-_VENDOR_KEYS: dict[str, dict[str, type]] = {
-    "openai": {"strict": bool},
-    "anthropic": {
-        "strict": bool,
-        "input_examples": list,
-        "cache_control": dict,
-        "defer_loading": bool,
-        "allowed_callers": list,
-    },
-    "mcp": {
-        "outputSchema": dict,
-        "annotations": dict,
-        "icons": list,
-        "execution": dict,
-        "_meta": dict,
-    },
-}
 
 
 class Export(NamedTuple):
@@ -68,7 +48,7 @@ def export(
     if format == "skill-md":
         files, notes = skill_md_folders(catalogue)
         return Export(files, "zip", notes)
-    tools = [_WRITERS[format](skill, catalogue) for skill in catalogue.skills]
+    tools = tool_list(catalogue, format)
     text = json.dumps({"tools": tools} if format == "mcp" else tools, ensure_ascii=False, indent=2)
     return Export(f"{text}\n".encode(), "json", _left_out(catalogue, format))
 
@@ -80,52 +60,13 @@ def export_notes(catalogue: Catalogue, format: str) -> list[Finding]:
     return _left_out(catalogue, format) if format in TOOL_LISTS else []
 
 
-def _own_keys(skill: Skill, format: str) -> dict[str, Any]:
-    extra = skill.definition.extra
-    return {
-        key: extra[key]
-        for key, kind in _VENDOR_KEYS[format].items()
-        if isinstance(extra.get(key), kind)
-    }
-
-
-def _openai(skill: Skill, catalogue: Catalogue) -> dict[str, Any]:
-    tool = tool_of(skill, catalogue.router).model_dump()
-    return {"type": "function", "function": tool | _own_keys(skill, "openai")}
-
-
-def _anthropic(skill: Skill, catalogue: Catalogue) -> dict[str, Any]:
-    tool = tool_of(skill, catalogue.router)
-    named = {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
-    return named | _own_keys(skill, "anthropic")
-
-
-def _mcp(skill: Skill, catalogue: Catalogue) -> dict[str, Any]:
-    tool = tool_of(skill, catalogue.router)
-    return {
-        "name": tool.name,
-        **({"title": skill.title} if skill.title else {}),
-        "description": tool.description,
-        "inputSchema": tool.parameters,
-        **_own_keys(skill, "mcp"),
-        "annotations": hints_of(skill.definition),
-    }
-
-
-_WRITERS: dict[str, Callable[[Skill, Catalogue], dict[str, Any]]] = {
-    "openai": _openai,
-    "anthropic": _anthropic,
-    "mcp": _mcp,
-}
-
-
 def _left_out(catalogue: Catalogue, format: str) -> list[Finding]:
     lost = set() if catalogue.router == RouterSettings() else {"router"}
     notes = []
     for skill in catalogue.skills:
         definition = skill.definition
         lost |= {key for key in _NEVER_CARRIED if getattr(definition, key)}
-        lost |= definition.extra.keys() - _own_keys(skill, format).keys()
+        lost |= definition.extra.keys() - vendor_keys(skill, format).keys()
         lost |= {key for key in ("version", "owner") if getattr(skill, key)}
         lost |= {"title"} if skill.title and format != "mcp" else set()
         if definition.level not in (STANDARD_LEVELS if format == "mcp" else ("read",)):

@@ -4,8 +4,6 @@ from typing import Any
 
 from pydantic.alias_generators import to_camel
 
-from skills_app.core.skill import Definition
-
 _DUMPED = {"input_schema": "inputSchema", "output_schema": "outputSchema", "meta": "_meta"}
 
 
@@ -15,15 +13,6 @@ def level_from_hints(hints: Any) -> str | None:
     # MCP takes a tool to be destructive unless it is told otherwise.
     changes = "write" if hints.get("destructiveHint") is False else "sensitive"
     return "read" if hints.get("readOnlyHint") is True else changes
-
-
-def hints_of(definition: Definition) -> dict[str, Any]:
-    """The imported annotations, with the hints that the level now gives."""
-    imported = definition.extra.get("annotations")
-    hints = {"readOnlyHint": definition.level == "read"}
-    if definition.level != "read":
-        hints["destructiveHint"] = definition.level != "write"
-    return (imported if isinstance(imported, dict) else {}) | hints
 
 
 def as_on_the_wire(tool: dict[str, Any]) -> dict[str, Any]:

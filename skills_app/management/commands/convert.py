@@ -4,10 +4,11 @@ from typing import Any
 
 from skills_app.core.finding import BadInput, Finding
 from skills_app.core.lint.errors import skill_errors
-from skills_app.formats.skills.export import TOOL_LISTS, export
+from skills_app.formats.skills.export import export
 from skills_app.formats.skills.read import read_skills
 from skills_app.i18n import say
 from skills_app.management.exporting import ExportCommand
+from skills_app.wire.tool_lists import TOOL_LISTS
 
 
 class Command(ExportCommand):

@@ -6,9 +6,9 @@ from typing import Any
 from skills_app.core.finding import at
 from skills_app.core.origins.sources import find_sources
 from skills_app.core.skill import Definition
-from skills_app.formats.files import read_file
 from skills_app.management.base import ConsoleCommand
 from skills_app.wire.documents import read_json_lines
+from skills_app.wire.files import read_file
 from skills_app.wire.traces import CallToExplain, read_wire
 
 

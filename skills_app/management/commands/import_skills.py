@@ -10,12 +10,12 @@ from skills_app.actions.releases.imports import Imported, import_files, settle_e
 from skills_app.core.catalogue import ON_A_SERVER, RouterSettings
 from skills_app.core.finding import BadInput
 from skills_app.formats.cases.read import inspect_cases
-from skills_app.formats.files import read_file
 from skills_app.formats.skills.read import inspect_path
 from skills_app.management.base import BAD_INPUT, PROBLEMS_SHOWN, ConsoleCommand, add_column_option
 from skills_app.providers.embedders import check_embedder
 from skills_app.queries.imports import ImportPlan, labelling_skills, plan_import
 from skills_app.queries.people import command_line
+from skills_app.wire.files import read_file
 
 _NAMES_SHOWN = 20
 
