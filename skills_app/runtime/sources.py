@@ -4,14 +4,16 @@ import hashlib
 import json
 import logging
 import os
+from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Protocol
 
 from skills_app.core.finding import BadInput
 from skills_app.runtime.console import Console, ConsoleError
-from skills_app.runtime.releases import Release, ReleaseError, Serving, read_release
+from skills_app.runtime.releases import Release, ReleaseError, Serving
 from skills_app.wire.files import read_file
+from skills_app.wire.release import ReleaseFile, read_release_yaml
 
 log = logging.getLogger(__package__)
 
@@ -34,17 +36,18 @@ class FileSource:
     def fetch(self, held: Serving | None) -> Serving:
         try:
             content = read_file(self._path)
+            if held and held.live.content == content:
+                return held
+            file = _read_any_file(content, self._path.name)
         except BadInput as error:
-            raise ReleaseError(f"The skills cannot be read. {error}") from error
-        if held and held.live.content == content:
-            return held
-        release = read_release(content, self._path.name)
-        if not release.is_as_published:
+            faults = "; ".join(map(str, error.problems[:3]))
+            raise ReleaseError(f"The skills cannot be read. {faults}") from error
+        if not file.matches_digest:
             raise ReleaseError(
                 f"{self._path} does not match its digest, so it is cut short or was edited. Export "
                 "it again, or delete its digest line if the edit is meant."
             )
-        return Serving(release)
+        return Serving(Release(file.number, file.catalogue, content, etag=""))
 
 
 class ConsoleSource:
@@ -115,11 +118,27 @@ class ConsoleSource:
             log.warning("No copy of the release could be kept in %s: %s", self._copy, error)
 
 
+def _read_any_file(content: bytes, name: str) -> ReleaseFile:
+    """A release as it was exported or, failing that, skills that someone wrote or edited."""
+    with suppress(BadInput):
+        if (file := read_release_yaml(content)).matches_digest:
+            return file
+    # Imported late, so that only a hand-written file loads the readers of every dialect.
+    from skills_app.formats.skills.one_file import read_one_file
+
+    return read_one_file(content, name)
+
+
 def _published(content: bytes, etag: str) -> Release:
-    release = read_release(content, "release.yaml", etag)
+    try:
+        release = read_release_yaml(content)
+    except BadInput as error:
+        raise ReleaseError(
+            f"What the console's address gave cannot be read as a release. {error}"
+        ) from error
     if release.number is None:
         raise ReleaseError("What the console's address gave is not a release.")
-    if not release.is_as_published:
+    if not release.matches_digest:
         if hashlib.sha256(content).hexdigest() not in etag:
             raise ReleaseError(f"Release {release.number} arrived damaged.")
         # The bytes are whole. Refusing them would keep a retired skill in use.
@@ -127,4 +146,4 @@ def _published(content: bytes, etag: str) -> Release:
             "This library reads release %d differently from the console. Upgrade it.",
             release.number,
         )
-    return release
+    return Release(release.number, release.catalogue, content, etag)

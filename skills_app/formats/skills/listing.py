@@ -9,7 +9,7 @@ from skills_app.core.catalogue import RouterSettings
 from skills_app.core.finding import Finding, bad_input
 from skills_app.formats.scalars import as_list, as_mapping, fix_canonical, settle
 from skills_app.formats.skills.entry import SCHEMA_KEYS, invalid_field
-from skills_app.formats.skills.release import FORMAT
+from skills_app.wire.release import FORMAT
 
 _LISTS = ("skills", "tools", "functions", "switched_off")
 _HEADING = {

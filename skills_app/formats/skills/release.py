@@ -9,8 +9,8 @@ from skills_app.core.catalogue import Catalogue
 from skills_app.core.skill import Example, NegativeExample, Skill
 from skills_app.formats.files import is_litter
 from skills_app.formats.yaml_out import write_yaml
+from skills_app.wire.release import FORMAT
 
-FORMAT = 1
 # Of several in one folder, the first is the skill.
 SKILL_FILES = ("skill.md", "skill.yaml", "skill.yml", "skill.json")
 

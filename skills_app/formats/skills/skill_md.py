@@ -9,9 +9,10 @@ from skills_app.core.finding import BadInput, Finding, bad_input
 from skills_app.core.skill import LONGEST_DESCRIPTION, Skill
 from skills_app.formats.skills.entry import read_entry
 from skills_app.formats.skills.names import folder_name
-from skills_app.formats.skills.release import FORMAT, attachments_as_files, skill_data
+from skills_app.formats.skills.release import attachments_as_files, skill_data
 from skills_app.formats.yaml_out import write_yaml
 from skills_app.wire.documents import Plain, read_json, read_yaml
+from skills_app.wire.release import FORMAT
 
 # Under this key of `metadata` travels all that the format has no field for.
 _CARRIED = "skill-console"
