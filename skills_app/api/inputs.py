@@ -12,6 +12,7 @@ from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 
 from skills_app.core.finding import BadInput, bad_input
+from skills_app.core.text import storable_data
 from skills_app.wire.documents import read_json
 from skills_app.wire.files import checked_size
 from skills_app.wire.limits import MOST_BYTES
@@ -20,8 +21,8 @@ M = TypeVar("M", bound=Model)
 _LONGEST_TEXT = 200_000
 
 
-class ConversationParser(BaseParser):
-    """What a customer said may hold any character."""
+class BoundedJSONParser(BaseParser):
+    """Reads a JSON body within the limits on files, and makes its text storable."""
 
     media_type = "application/json"
 
@@ -33,25 +34,15 @@ class ConversationParser(BaseParser):
         return self.read(text)
 
     def read(self, text: str) -> Any:
-        return read_json(text)
+        return storable_data(read_json(text))
 
 
-class BoundedJSONParser(ConversationParser):
-    def read(self, text: str) -> Any:
-        value = read_json(text)
-        # PostgreSQL can hold a NUL neither in text nor in the audit record's JSON.
-        for name, field in value.items() if isinstance(value, dict) and "\\u0000" in text else ():
-            if "\\u0000" in json.dumps([name, field]).replace("\\\\", ""):
-                raise bad_input("field_has_nul", field=name.replace("\0", "")[:100])
-        return value
-
-
-class BatchParser(ConversationParser):
+class BatchParser(BoundedJSONParser):
     """Gives a list's items unchecked if need be, so that NaN in one does not lose the others."""
 
     def read(self, text: str) -> Any:
         try:
-            return read_json(text)
+            return super().read(text)
         except BadInput:
             with suppress(ValueError, RecursionError):
                 if isinstance(items := json.loads(text), list):
@@ -64,7 +55,7 @@ class Unchecked:
         self.written, self._text = written, json.dumps(written)
 
     def checked(self) -> Any:
-        return read_json(self._text)
+        return storable_data(read_json(self._text))
 
 
 class AnyAccept(DefaultContentNegotiation):

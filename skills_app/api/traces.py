@@ -18,7 +18,7 @@ from skills_app.actions.traffic.privacy import note_reveal_to_key
 from skills_app.actions.traffic.traces import route_for_runtime
 from skills_app.analysis.masking.exchanges import masked
 from skills_app.api.access import key_of
-from skills_app.api.inputs import BatchParser, ConversationParser, Unchecked, query_of
+from skills_app.api.inputs import BatchParser, Unchecked, query_of
 from skills_app.api.keys import require_scope
 from skills_app.api.paging import PageQuery, page_of
 from skills_app.api.shapes import A_TABLE, Shape, list_of, reply
@@ -119,7 +119,6 @@ class WholeTrace(TraceData):
 
 class Route(APIView):
     scopes = {"POST": Scope.ROUTE}
-    parser_classes = [ConversationParser]
 
     @extend_schema(request=Spoken, responses=Routed)
     def post(self, request: Request) -> Response:

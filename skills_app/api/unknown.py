@@ -14,7 +14,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
-from skills_app.api.inputs import ConversationParser
+from skills_app.api.inputs import BoundedJSONParser
 from skills_app.core.finding import BadInput, Finding, Problem, bad_input
 
 _MOST_NAMED = 10
@@ -32,7 +32,7 @@ class _Taken(NamedTuple):
     fields: Names | None
 
 
-class _AnyTypeParser(ConversationParser):
+class _AnyTypeParser(BoundedJSONParser):
     media_type = "*/*"
 
 

@@ -1,6 +1,6 @@
 """A column's values as they are stored, in a form that JSON and both databases can hold."""
 
-import re
+import json
 from base64 import b64encode
 from typing import Any
 
@@ -8,7 +8,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.models import ExpressionWrapper, F, Field, Model
 from django.db.models.functions import Cast
 
-_ESCAPED_NUL = re.compile(r"(?<!\\)((?:\\\\)*)\\u0000")
+from skills_app.core.text import storable_data
 
 
 class Column:
@@ -37,16 +37,16 @@ class Column:
             return self._plain.get_db_prep_value(self._plain.to_python(value), self._connection)
         if not isinstance(value, str):
             raise TypeError(self.name)
-        return self._without_nul(value) if self._connection.vendor == "postgresql" else value
+        return self._storable(value) if self._connection.vendor == "postgresql" else value
 
-    def _without_nul(self, text: str) -> str:
-        """SQLite keeps this character and PostgreSQL refuses it, which must not stop a move."""
-        if self._is_json and r"\u0000" in text:
-            mended = _ESCAPED_NUL.sub("\\1\ufffd", text)
-        else:
-            mended = text.replace("\0", "\ufffd")
-        self.nuls_replaced += mended != text
-        return mended
+    def _storable(self, text: str) -> str:
+        """Counts the values that held a NUL, which SQLite keeps and PostgreSQL cannot."""
+        is_escaped = self._is_json and r"\u0000" in text
+        held = json.loads(text) if is_escaped else text
+        if (kept := storable_data(held)) == held:
+            return text
+        self.nuls_replaced += 1
+        return json.dumps(kept) if is_escaped else str(kept)
 
 
 def columns_of(model: type[Model]) -> list[Column]:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import lru_cache
+from typing import Any
 
 import regex
 
@@ -15,8 +16,22 @@ def has_chinese(text: str) -> bool:
 
 
 def storable(text: str) -> str:
-    """JSON can carry half an emoji, which tokenizers and databases refuse. It becomes �."""
-    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    """Text that every database and tokenizer takes: a NUL, or half an emoji, becomes �.
+
+    Applied where text comes in, and again on its way into PostgreSQL. Records, such as a skill's
+    definition, are stored escaped, so one that came from a file keeps its NUL and its digest.
+    """
+    whole = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return whole.replace("\0", "\N{REPLACEMENT CHARACTER}")
+
+
+def storable_data(value: Any) -> Any:
+    """JSON data with each of its keys and texts `storable`."""
+    if isinstance(value, dict):
+        return {storable_data(key): storable_data(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(storable_data, value))
+    return storable(value) if isinstance(value, str) else value
 
 
 def fold(text: str) -> str:

@@ -58,12 +58,13 @@ class Decoder:
         # It names none for text with control characters, such as a pasted terminal log.
         encoding = found if found in _UNICODE else self.encoding or found or "utf-8-sig"
         try:
-            text = storable(data.decode(encoding, "surrogatepass"))
+            text = data.decode(encoding, "surrogatepass")
         except UnicodeDecodeError as error:
             with at(line=data.count(b"\n", 0, error.start) + 1):
                 raise self._refusal(file) from error
         if "\0" in text:
             raise self._refusal(file)
+        text = storable(text)
         if not encoding.startswith("utf") and not text.isascii():
             self._tell(Reading(file, encoding, *_sample(text)))
         return text

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from skills_app.analysis.evaluation.complaint import WrongDetails
 from skills_app.analysis.masking import as_tokens
 from skills_app.core.skill import NO_SKILL
-from skills_app.core.text import fold
+from skills_app.core.text import fold, storable
 from skills_app.core.trace import Exchange
 from skills_app.models.base import RecordField, one_of
 from skills_app.models.cases import EvalCase
@@ -44,7 +44,7 @@ def searched_text(exchange: Exchange) -> str:
 
 
 def _folded(text: str) -> str:
-    return " ".join(fold(text).replace("\0", " ").split())
+    return " ".join(fold(storable(text)).split())
 
 
 def _token(personal: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from skills_app.core.finding import BadInput, at, bad_input
-from skills_app.core.text import storable
+from skills_app.core.text import storable, storable_data
 from skills_app.wire.limits import DEEPEST, LONGEST_LIST, MOST_ALIASED, MOST_VALUES
 
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -48,7 +48,7 @@ def read_json(text: str, *, mend: bool = True) -> Any:
         if _HALF_EMOJI.search(json.dumps(value, allow_nan=False, ensure_ascii=False)):
             if not mend:
                 raise bad_input("json_half_emoji")
-            value = mended(value)
+            value = storable_data(value)
     except json.JSONDecodeError as error:
         with at(line=error.lineno):
             raise bad_input("json_invalid", detail=error.msg) from error
@@ -66,11 +66,6 @@ def read_json(text: str, *, mend: bool = True) -> Any:
         if not (level := [each for group in groups for each in group]):
             return value
     raise bad_input("too_deep", most=DEEPEST)
-
-
-def mended(value: Any) -> Any:
-    """JSON data with a mark in place of each half of an emoji."""
-    return json.loads(storable(json.dumps(value, ensure_ascii=False)))
 
 
 def read_json_lines(text: str, *, mend: bool = True) -> list[tuple[int, Any]]:

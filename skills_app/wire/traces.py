@@ -47,13 +47,7 @@ def _arguments(written: Any) -> Any:
         raise ValueError("should be an object, or a string that holds one as JSON") from error
 
 
-def _storable(text: str) -> str:
-    if "\0" in text:
-        raise ValueError("should not hold a NUL character")
-    return text
-
-
-Id = Annotated[str, Field(max_length=200), AfterValidator(_storable)]
+Id = Annotated[str, Field(max_length=200), AfterValidator(storable)]
 Name = Annotated[Id, Field(min_length=1)]
 
 

@@ -8,6 +8,7 @@ from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation, Message
 from skills_app.core.finding import BadInput, Finding, Place, Problem, at, bad_input
 from skills_app.core.skill import Skill
+from skills_app.core.text import storable
 from skills_app.formats.cases import cells
 from skills_app.formats.scalars import as_flag, as_list
 from skills_app.formats.tables import Layout, Row, Table, find_layout, read_tables
@@ -145,13 +146,11 @@ class RowReader:
         self._names = cells.SkillNames({name: s.title for name, s in by_name.items()})
 
     def read(self, texts: dict[str, str]) -> Case:
-        message = texts["message"].strip()
+        message = storable(texts["message"]).strip()
         if not message:
             raise bad_input("message_empty")
         if len(message) > LONGEST_MESSAGE:
             raise bad_input("message_too_long", most=LONGEST_MESSAGE)
-        if "\0" in message:
-            raise bad_input("field_has_nul", field="message")
         skills, ask_back, wants_all = cells.read_label(texts["expected_skill"], self._names)
         usual = "multi-intent" if wants_all else "typical" if skills or ask_back else "negative"
         schemas = (self._properties[name] for name in skills)

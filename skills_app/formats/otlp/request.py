@@ -10,9 +10,8 @@ from itertools import islice
 from typing import IO, TYPE_CHECKING, Any
 
 from skills_app.core.finding import BadInput, Finding, bad_input
-from skills_app.core.text import storable
+from skills_app.core.text import storable, storable_data
 from skills_app.formats.otlp.span import Span, as_label, as_text
-from skills_app.wire.documents import mended
 from skills_app.wire.limits import MEGABYTE, MOST_BYTES
 
 if TYPE_CHECKING:
@@ -121,7 +120,7 @@ def _parsed(written: Any, message: Any) -> Any:
     from google.protobuf.json_format import ParseDict, ParseError  # type: ignore[import-untyped]
 
     try:
-        return ParseDict(mended(written), message, ignore_unknown_fields=True)
+        return ParseDict(storable_data(written), message, ignore_unknown_fields=True)
     # The parser lets some of Python's own errors through.
     except (ParseError, TypeError, ValueError, OverflowError, SystemError, RecursionError) as error:
         detail = storable(str(error)[:300]).rstrip(".")
@@ -148,18 +147,20 @@ def _span(span: "trace_pb2.Span", agent: str) -> Span | Finding:
         attributes=_values(span.attributes),
         dropped=span.dropped_attributes_count,
         is_error=span.status.code == span.status.STATUS_CODE_ERROR,
-        error_message=span.status.message or as_text(last.get("exception.message")),
+        error_message=storable(span.status.message) or as_text(last.get("exception.message")),
     )
 
 
 def _values(pairs: Iterable["KeyValue"]) -> dict[str, Any]:
-    return {pair.key: _value(pair.value) for pair in pairs}
+    return {storable(pair.key): _value(pair.value) for pair in pairs}
 
 
 def _value(value: "AnyValue") -> Any:
     """As JSON data, which has no place for bytes or NaN."""
     match value.WhichOneof("value"):
-        case "string_value" | "int_value" | "bool_value" as field:
+        case "string_value":
+            return storable(value.string_value)
+        case "int_value" | "bool_value" as field:
             return getattr(value, field)
         case "double_value" if math.isfinite(value.double_value):
             return value.double_value

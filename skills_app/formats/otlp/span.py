@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from skills_app.core.finding import BadInput, bad_input
+from skills_app.core.text import storable
 from skills_app.wire.documents import read_json
 
 _LONGEST_LABEL = 200
@@ -48,7 +49,7 @@ class Span:
 
 def as_label(value: Any) -> str:
     """Fit for a database column. Empty unless the value is text or a whole number."""
-    return str(value).replace("\0", "")[:_LONGEST_LABEL] if type(value) in (str, int) else ""
+    return storable(str(value))[:_LONGEST_LABEL] if type(value) in (str, int) else ""
 
 
 def as_text(value: Any) -> str:

@@ -17,7 +17,7 @@ from skills_app.core.skill import (
     Step,
     Wording,
 )
-from skills_app.core.text import fold, gist
+from skills_app.core.text import fold, gist, storable
 from skills_app.formats.files import is_inside
 from skills_app.formats.scalars import as_flag, as_list, as_mapping, as_number, as_text, settle
 from skills_app.formats.skills.examples import read_examples, read_negative_examples
@@ -116,10 +116,7 @@ def _unwrapped(written: dict[str, Any]) -> dict[str, Any]:
 
 
 def _label(written: Any, field: str) -> str:
-    """These have columns of their own, and PostgreSQL's text cannot hold NUL."""
-    if "\0" in (text := as_text(written, field)):
-        raise bad_input("field_has_nul", field=field)
-    return text.strip()
+    return storable(as_text(written, field)).strip()
 
 
 def _take(rest: dict[str, Any], *keys: str) -> Any:
