@@ -15,6 +15,29 @@ ON_A_SERVER = "openai:"
 
 Style = Literal["tools", "json"]
 
+# What each setting may be set to in a form, the API or a command, in the words of their fields.
+ROUTER_BOUNDS: dict[str, dict[str, Any]] = {
+    "model": {"max_length": 200},
+    "endpoint": {"max_length": 50},
+    "embedder": {"max_length": 500},
+    "embedder_endpoint": {"max_length": 50},
+    "top_k": {"min_value": 0, "max_value": 100_000},
+    "examples_shown": {"min_value": 0, "max_value": 100},
+    "min_score": {"min_value": 0, "max_value": 1},
+    "min_confidence": {"min_value": 0, "max_value": 1},
+    "strong_score": {"min_value": 0, "max_value": 1},
+}
+
+
+def _count(name: str, default: int) -> Any:
+    """Held only to its least: a file may have set it higher, and its release must still open."""
+    return Field(default=default, ge=ROUTER_BOUNDS[name]["min_value"])
+
+
+def _share(name: str, default: float) -> Any:
+    bounds = ROUTER_BOUNDS[name]
+    return Field(default=default, ge=bounds["min_value"], le=bounds["max_value"])
+
 
 class RouterSettings(Record):
     # Empty: the built-in router chooses.
@@ -31,15 +54,15 @@ class RouterSettings(Record):
     # The model server for an "openai:" embedder.
     embedder_endpoint: str = ""
     # How many skills the model is shown. 0 shows all.
-    top_k: int = Field(default=5, ge=0)
+    top_k: int = _count("top_k", 5)
     group_first: bool = False
-    examples_shown: int = Field(default=2, ge=0)
+    examples_shown: int = _count("examples_shown", 2)
     plain_descriptions: bool = False
     # Below this best score, the built-in router answers that no skill fits.
-    min_score: float = Field(default=0.25, ge=0, le=1)
+    min_score: float = _share("min_score", 0.25)
     # Below this confidence, a chat model's choice stands only with a score of `strong_score`.
-    min_confidence: float = Field(default=0.5, ge=0, le=1)
-    strong_score: float = Field(default=0.6, ge=0, le=1)
+    min_confidence: float = _share("min_confidence", 0.5)
+    strong_score: float = _share("strong_score", 0.6)
 
     @property
     def embeds_on_a_server(self) -> bool:

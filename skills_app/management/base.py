@@ -95,10 +95,10 @@ def add_column_option(parser: ArgumentParser) -> None:
     )
 
 
-def between(least: int, most: int) -> Callable[[str], int]:
+def between(min_value: int, max_value: int) -> Callable[[str], int]:
     def number(text: str) -> int:
-        if not text.isdecimal() or not least <= int(text) <= most:
-            raise ArgumentTypeError(f"{text} is not a whole number from {least} to {most}")
+        if not text.isdecimal() or not min_value <= int(text) <= max_value:
+            raise ArgumentTypeError(f"{text} is not a whole number from {min_value} to {max_value}")
         return int(text)
 
     return number

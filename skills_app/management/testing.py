@@ -6,14 +6,14 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from pydantic import SecretStr
 from rich.console import Console
 from rich.progress import track
 
 from skills_app.core.case import Case
-from skills_app.core.catalogue import Catalogue
+from skills_app.core.catalogue import ROUTER_BOUNDS, Catalogue, Style
 from skills_app.core.decision import Decision
 from skills_app.core.finding import BadInput
 from skills_app.core.lint.errors import catalogue_errors
@@ -44,11 +44,16 @@ class TestingCommand(ConsoleCommand):
         add("--cases", type=Path, required=True, metavar="FILE")
         add("--json", action="store_true")
         add("--model", default="", help="A chat model at OPENAI_BASE_URL. Omitted: built-in.")
-        add("--style", choices=("tools", "json"))
+        add("--style", choices=get_args(Style))
         about = "Added to every chat request."
         add("--request-fields", type=_json_object, default={}, metavar="JSON", help=about)
         add("--embedder", metavar="NAME|none")
-        add("--top-k", type=between(0, 100_000), metavar="N", help="0 shows every skill.")
+        add(
+            "--top-k",
+            type=between(**ROUTER_BOUNDS["top_k"]),
+            metavar="N",
+            help="0 shows every skill.",
+        )
         add("--concurrency", type=between(1, 256), default=8, metavar="N")
         add("--timeout", type=between(1, 3600), default=60, metavar="SECONDS")
         add("--retries", type=between(0, 10), default=2, metavar="N")

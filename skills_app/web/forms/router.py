@@ -7,7 +7,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from skills_app.actions.changes.drafts import ADMIN_SETTINGS, router_faults
-from skills_app.core.catalogue import RouterSettings
+from skills_app.core.catalogue import ROUTER_BOUNDS, RouterSettings
 from skills_app.models import Endpoint
 from skills_app.models.setup import check_request_fields
 from skills_app.web.forms.base import Text, is_same
@@ -33,13 +33,13 @@ class RequestFields(forms.JSONField):
         return fields
 
 
-def _share(label: Any, help_text: Any) -> forms.FloatField:
-    return forms.FloatField(label=label, help_text=help_text, min_value=0, max_value=1)
+def _share(name: str, label: Any, help_text: Any) -> forms.FloatField:
+    return forms.FloatField(label=label, help_text=help_text, **ROUTER_BOUNDS[name])
 
 
 class RouterForm(forms.Form):
     endpoint = forms.ChoiceField(label=_("Model server"), required=False)
-    model = forms.CharField(label=_("Model"), required=False, max_length=200)
+    model = forms.CharField(label=_("Model"), required=False, **ROUTER_BOUNDS["model"])
     style = forms.ChoiceField(
         label=_("Style"),
         choices=Endpoint.Style,
@@ -53,12 +53,11 @@ class RouterForm(forms.Form):
     )
     top_k = forms.IntegerField(
         label=_("Skills shown to the model"),
-        min_value=0,
-        max_value=10_000,
         help_text=_("Only the closest matches are shown. 0 shows them all."),
+        **ROUTER_BOUNDS["top_k"],
     )
     examples_shown = forms.IntegerField(
-        label=_("Examples shown for each skill"), min_value=0, max_value=100
+        label=_("Examples shown for each skill"), **ROUTER_BOUNDS["examples_shown"]
     )
     group_first = forms.BooleanField(
         label=_("Pick a group first"),
@@ -72,20 +71,24 @@ class RouterForm(forms.Form):
     )
     embedder = forms.CharField(
         label=_("Embedder"),
-        max_length=500,
         help_text=_(
             "What matches by meaning: a fastembed model, folder:PATH, openai:MODEL or none."
         ),
+        **ROUTER_BOUNDS["embedder"],
     )
     embedder_endpoint = forms.ChoiceField(label=_("Embedder's server"), required=False)
     min_score = _share(
-        _("Weakest match to act on"), _("Below this, the built-in router chooses no skill.")
+        "min_score",
+        _("Weakest match to act on"),
+        _("Below this, the built-in router chooses no skill."),
     )
     min_confidence = _share(
-        _("Least confidence to act on"), _("Below this, a model counts as unsure.")
+        "min_confidence",
+        _("Least confidence to act on"),
+        _("Below this, a model counts as unsure."),
     )
     strong_score = _share(
-        _("A strong match"), _("An unsure model gives way to a match this strong.")
+        "strong_score", _("A strong match"), _("An unsure model gives way to a match this strong.")
     )
 
     def __init__(self, data: QueryDict | None, settings: RouterSettings, *, is_admin: bool) -> None:
