@@ -14,9 +14,8 @@ from skills_app.formats.skills.export import FORMATS
 from skills_app.i18n import say
 from skills_app.models import Release, Scope
 from skills_app.queries import lookup
-from skills_app.queries.catalogue import live_release, releases
 from skills_app.queries.deployments import running_canary
-from skills_app.queries.exports import export_release, version_yaml
+from skills_app.queries.exports import export_release, release_named, version_yaml
 
 _YAML = "application/yaml; charset=utf-8"
 _MOST_NOTES = 10
@@ -69,7 +68,6 @@ class VersionYaml(ForRuntimes):
 
 
 def find_release(number: str) -> Release:
-    release = live_release() if number == "live" else releases().filter(number=int(number)).first()
-    if release is None:
+    if (release := release_named(number)) is None:
         raise Http404(_("There is no such release yet."))
     return release

@@ -29,7 +29,7 @@ from skills_app.core.decision import Outcome
 from skills_app.models import Change, Release, Report, Trace
 from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_release
-from skills_app.queries.traces import open_reports, with_fixes
+from skills_app.queries.traces import find_reports, with_fixes
 
 
 class ReportQuery(serializers.Serializer[Any]):
@@ -212,9 +212,7 @@ class Reports(APIView):
         """Newest first."""
         require_reporter(actor_of(request))
         query, live = query_of(ReportQuery, request), live_release()
-        rows = open_reports(live) if query["open"] else Report.objects.all()
-        rows = rows.filter(case__skills__name=query["skill"]) if query["skill"] else rows
-        page, link = page_of(request, rows.select_related("case", "author"), ("-id",))
+        page, link = page_of(request, find_reports(live, **query), ("-id",))
         return Response({"next": link, "results": list(map(written, reports_data(page, live)))})
 
 

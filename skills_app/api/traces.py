@@ -28,11 +28,12 @@ from skills_app.core.finding import BadInput
 from skills_app.core.text import storable
 from skills_app.core.trace import Exchange
 from skills_app.i18n import say, say_problem
-from skills_app.models import Report, Scope, Trace
+from skills_app.models import Scope, Trace
 from skills_app.queries import lookup
 from skills_app.queries.downloads import traces_file
 from skills_app.queries.ids import shown_id, with_ids_shown
-from skills_app.queries.traces import find_traces
+from skills_app.queries.trace_filters import TRACE_FILTERS, Filter, find_traces
+from skills_app.queries.traces import report_on
 from skills_app.wire.traces import (
     MOST_TRACES,
     SentTrace,
@@ -48,19 +49,26 @@ from skills_app.wire.traces import (
 _MOST_UNKNOWN = 100
 
 
+def _filter_field(each: Filter) -> "serializers.Field[Any, Any, Any, Any]":
+    options: dict[str, Any] = {"help_text": each.about, **each.bounds}
+    match each.kind:
+        case "flag":
+            return serializers.BooleanField(default=False, **options)
+        case "number":
+            return serializers.IntegerField(default=None, **options)
+        case "day":
+            return serializers.DateField(default=None, **options)
+        case "outcome":
+            return serializers.ChoiceField(
+                get_args(Outcome), default="", allow_blank=True, **options
+            )
+        case "words" | "id" | "skill":
+            return serializers.CharField(default="", allow_blank=True, **options)
+
+
 class TraceQuery(serializers.Serializer[Any]):
-    id = serializers.CharField(default="", allow_blank=True, help_text="As its sender gave it.")
-    search = serializers.CharField(default="", allow_blank=True, max_length=1000)
-    conversation_id = serializers.CharField(default="", allow_blank=True)
-    user_id = serializers.CharField(default="", allow_blank=True)
-    skill = serializers.CharField(default="", allow_blank=True)
-    outcome = serializers.ChoiceField(get_args(Outcome), default="", allow_blank=True)
-    guessed = serializers.BooleanField(default=False)
-    reported = serializers.BooleanField(default=False)
-    release = serializers.IntegerField(default=None, min_value=1, max_value=2**31 - 1)
-    since = serializers.DateField(default=None)
-    until = serializers.DateField(default=None)
-    playground = serializers.BooleanField(default=False, help_text="Tries, and not traffic.")
+    def get_fields(self) -> dict[str, Any]:
+        return {name: _filter_field(each) for name, each in TRACE_FILTERS.items()}
 
 
 class RevealQuery(serializers.Serializer[Any]):
@@ -188,7 +196,7 @@ class OneTrace(APIView):
             note_reveal_to_key(key_of(request), [trace])
         whole = WholeTrace.of(
             trace,
-            report=Report.objects.filter(trace=trace).values_list("pk", flat=True).first(),
+            report=report.pk if (report := report_on(trace)) else None,
             exchange=trace.exchange if reveal else masked(trace.exchange),
             **_trace_data(trace, reveal),
         )

@@ -4,7 +4,7 @@ from skills_app.core import skill as core
 from skills_app.formats.skills.export import Export, export
 from skills_app.formats.skills.release import skill_yaml
 from skills_app.models import Release, Version
-from skills_app.queries.catalogue import catalogue_of
+from skills_app.queries.catalogue import catalogue_of, live_release, releases
 
 
 def export_release(release: Release, format: str) -> Export:
@@ -24,3 +24,8 @@ def version_yaml(version: Version) -> bytes:
         owner=row.owner.name,
     )
     return skill_yaml(skill)
+
+
+def release_named(name: str) -> Release | None:
+    """The one with this number, or `live`."""
+    return live_release() if name == "live" else releases().filter(number=int(name)).first()

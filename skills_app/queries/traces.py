@@ -1,60 +1,50 @@
-"""Finding traces, and what became of reports."""
+"""What surrounds a trace, and what became of reports."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import date
-from typing import TypedDict, Unpack
+from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
+from django.utils import timezone
 
-from skills_app.models import Release, Report, Trace, TraceSource
-from skills_app.queries.ids import sent_id
-from skills_app.queries.periods import period
-from skills_app.queries.search import search_traces
+from skills_app.models import Agent, Release, Report, Trace
 
 
-class TraceFilters(TypedDict, total=False):
-    id: str
-    search: str
-    skill: str
-    outcome: str
-    guessed: bool
-    reported: bool
-    release: int | None
-    user_id: str
-    conversation_id: str
-    since: date | None
-    until: date | None
-    playground: bool
+def has_traces() -> bool:
+    return Trace.objects.exists()
 
 
-def find_traces(**filters: Unpack[TraceFilters]) -> QuerySet[Trace]:
-    """Newest first. A search finds traces that have all its words, and has no syntax."""
-    traces = Trace.objects.defer("text")
-    tries = Q(source=TraceSource.PLAYGROUND)
-    traces = traces.filter(tries if filters.get("playground") else ~tries)
-    columns = {
-        "skill": filters.get("skill"),
-        "outcome": filters.get("outcome"),
-        "has_guess": filters.get("guessed"),
-        "release_number": filters.get("release"),
-        "user_id": sent_id("user_id", filters.get("user_id", "")),
-        "conversation_id": sent_id("conversation_id", filters.get("conversation_id", "")),
-        "key": sent_id("key", filters.get("id", "")),
-    }
-    traces = traces.filter(**{column: value for column, value in columns.items() if value})
-    if filters.get("reported"):
-        traces = traces.filter(pk__in=Report.objects.values("trace"))
-    traces = traces.filter(**period("time", filters.get("since"), filters.get("until")))
-    if search := filters.get("search", "").strip():
-        traces = search_traces(traces, search)
-    return traces
+def user_id_in(number: int) -> str | None:
+    """The customer's id in that trace, or None if there is no such trace."""
+    return Trace.objects.filter(pk=number).values_list("user_id", flat=True).first()
+
+
+def agents_without_content() -> QuerySet[Agent]:
+    """Those that, in the last day, sent spans that leave out what was said."""
+    since = timezone.now() - timedelta(days=1)
+    return Agent.objects.filter(gap=Agent.Gap.CONTENT, last_seen__gte=since)
 
 
 def other_turns(trace: Trace) -> QuerySet[Trace]:
     """Its whole conversation, oldest first."""
     turns = Trace.objects.filter(conversation_id=trace.conversation_id, change=trace.change)
     return turns.defer("text").order_by("time", "id") if trace.conversation_id else turns.none()
+
+
+def report_on(trace: Trace) -> Report | None:
+    return Report.objects.filter(trace=trace).select_related("case").first()
+
+
+def reported_among(traces: Iterable[Trace]) -> set[int]:
+    """The numbers of those that have a report."""
+    reports = Report.objects.filter(trace__in=[each.pk for each in traces])
+    return set(reports.values_list("trace", flat=True))
+
+
+def find_reports(live: Release | None, *, open: bool = False, skill: str = "") -> QuerySet[Report]:
+    """`skill` is one that should have answered."""
+    reports = open_reports(live) if open else Report.objects.select_related("case", "author")
+    return reports.filter(case__skills__name=skill) if skill else reports
 
 
 def open_reports(live: Release | None) -> QuerySet[Report]:

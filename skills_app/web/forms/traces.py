@@ -1,6 +1,7 @@
 """Finding traces, reporting one, and trying a message."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from django import forms
 from django.http import QueryDict
@@ -11,6 +12,7 @@ from skills_app.analysis.evaluation.complaint import details_of, is_one_choice
 from skills_app.analysis.masking import mask, mask_value
 from skills_app.core.decision import Decision
 from skills_app.core.skill import NO_SKILL, Definition
+from skills_app.queries.trace_filters import TRACE_FILTERS, Filter
 from skills_app.web.display.values import show_named, show_value
 from skills_app.web.forms.base import SkillChoice, Text
 from skills_app.web.forms.cases import DateInput
@@ -26,36 +28,41 @@ OUTCOMES = {
 }
 
 
-class TraceFilters(forms.Form):
-    search = forms.CharField(
-        label=_("Search what was said"), required=False, widget=forms.SearchInput, max_length=1000
-    )
-    skill = SkillChoice(label=_("Skill"), blank=_("All skills"))
-    outcome = forms.ChoiceField(
-        label=_("Outcome"), required=False, choices={"": _("All outcomes"), **OUTCOMES}
-    )
-    guessed = forms.BooleanField(label=_("Has a guessed detail"), required=False)
-    reported = forms.BooleanField(label=_("Reported"), required=False)
-    release = forms.IntegerField(
-        label=_("Release"), required=False, min_value=1, max_value=2**31 - 1
-    )
-    user_id = forms.CharField(label=_("Customer's id"), required=False)
-    conversation_id = forms.CharField(label=_("Conversation's id"), required=False)
-    since = forms.DateField(label=_("From"), required=False, widget=DateInput)
-    until = forms.DateField(label=_("To"), required=False, widget=DateInput)
-    playground = forms.BooleanField(label=_("Playground tries instead"), required=False)
+# The page shows these at once, and folds the others away.
+_USUAL = ("search", "skill", "outcome", "guessed", "reported")
 
+
+def _filter_field(each: Filter) -> forms.Field:
+    options: dict[str, Any] = {"label": each.label, "required": False, **each.bounds}
+    match each.kind:
+        case "flag":
+            return forms.BooleanField(**options)
+        case "number":
+            return forms.IntegerField(**options)
+        case "day":
+            return forms.DateField(widget=DateInput, **options)
+        case "outcome":
+            return forms.ChoiceField(choices={"": _("All outcomes"), **OUTCOMES}, **options)
+        case "skill":
+            return SkillChoice(blank=_("All skills"), **options)
+        case "words":
+            return forms.CharField(widget=forms.SearchInput, **options)
+        case "id":
+            return forms.CharField(**options)
+
+
+class TraceFilters(forms.Form):
     def __init__(self, data: QueryDict, titles: Mapping[str, str]) -> None:
         super().__init__(data)
+        self.fields = {
+            n: _filter_field(each) for n, each in TRACE_FILTERS.items() if each.label is not None
+        }
         offered = {**titles, NO_SKILL: str(_("(No skill)"))}
         self.fields["skill"].offer(offered, data.get("skill"))  # type: ignore[attr-defined]
 
     @property
     def rarer(self) -> list[forms.BoundField]:
-        return [
-            self[name]
-            for name in ("release", "user_id", "conversation_id", "since", "until", "playground")
-        ]
+        return [field for field in self if field.name not in _USUAL]
 
     @property
     def uses_rarer(self) -> bool:

@@ -1,12 +1,10 @@
 """Finding a conversation, seeing why it went as it did, and acting on that."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -21,14 +19,26 @@ from skills_app.analysis.excerpt import Excerpt
 from skills_app.analysis.masking.exchanges import masked
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.skill import Definition
-from skills_app.models import Agent, Change, Report, Trace
+from skills_app.models import Report, Trace
 from skills_app.queries import lookup
 from skills_app.queries.access import can_dismiss, can_reveal
 from skills_app.queries.catalogue import live_catalogue, live_release, snapshot
 from skills_app.queries.downloads import MOST_DOWNLOADED, traces_file
 from skills_app.queries.ids import shown_id, with_ids_shown
 from skills_app.queries.inbox import open_changes
-from skills_app.queries.traces import find_traces, fixed_in, other_turns, with_fixes
+from skills_app.queries.playground import change_if_any
+from skills_app.queries.trace_filters import find_traces
+from skills_app.queries.traces import (
+    agents_without_content,
+    find_reports,
+    fixed_in,
+    has_traces,
+    other_turns,
+    report_on,
+    reported_among,
+    user_id_in,
+    with_fixes,
+)
 from skills_app.queries.turns import conversation_of, original_of
 from skills_app.web.context import Labels
 from skills_app.web.display.erasure import describe_erasure
@@ -46,17 +56,12 @@ def trace_list(request: Request) -> HttpResponse:
     if (shown := with_ids_shown(request.get_full_path())) != request.get_full_path():
         return redirect(shown)
     page = page_of_many(request, traces)
-    reported = set(
-        Report.objects.filter(trace__in=[each.pk for each in page]).values_list("trace", flat=True)
-    )
     context = {
         "form": form,
         "page": page,
-        "reported": reported,
-        "any": Trace.objects.exists(),
-        "gaps": Agent.objects.filter(
-            gap=Agent.Gap.CONTENT, last_seen__gte=timezone.now() - timedelta(days=1)
-        )[:3],
+        "reported": reported_among(page),
+        "any": has_traces(),
+        "gaps": agents_without_content()[:3],
         "most": MOST_DOWNLOADED,
     }
     return render(request, "traces/list.html", context)
@@ -74,7 +79,7 @@ def trace_page(request: Request, pk: int) -> HttpResponse:
     if is_revealed := request.method == "POST":
         note_reveal(trace, actor=request.user)
     hidden = masked(trace.exchange)
-    report = Report.objects.filter(trace=trace).select_related("case").first()
+    report = report_on(trace)
     then = snapshot(trace.snapshot_id) if trace.snapshot_id else Catalogue()
     fixed = fixed_in(report, live_release()) if report else None
     # Advice on how to fix it is for a report that is still open.
@@ -149,7 +154,7 @@ def _definition(trace: Trace) -> Definition:
 @require_POST
 def run_again(request: Request, pk: int) -> HttpResponse:
     trace = _trace(request, pk)
-    change = Change.objects.filter(pk=number(request.POST.get("change"))).first()
+    change = change_if_any(number(request.POST.get("change")))
     return redirect(
         try_conversation(
             trace.exchange.conversation, change=change, rerun_of=trace, actor=request.user
@@ -175,7 +180,8 @@ def erase_customer(request: Request, pk: int) -> HttpResponse:
 
 def report_list(request: Request) -> HttpResponse:
     require_reporter(request.user)
-    page, live = page_of(request, Report.objects.select_related("case", "author")), live_release()
+    live = live_release()
+    page = page_of(request, find_reports(live))
     return render(
         request,
         "traces/reports.html",
@@ -200,6 +206,6 @@ def _filtered(request: Request) -> tuple[TraceFilters, Any]:
     form = TraceFilters(request.GET, Labels().titles)
     filters = filters_of(form)
     # Named by one of their traces, since a customer's id may itself be personal data.
-    if like := Trace.objects.filter(pk=number(request.GET.get("same_customer"))).first():
-        filters["user_id"] = like.user_id
+    if (customer := user_id_in(number(request.GET.get("same_customer")))) is not None:
+        filters["user_id"] = customer
     return form, find_traces(**filters)
