@@ -112,7 +112,10 @@ class Named(serializers.CharField):
 def body_of(
     kind: type[serializers.Serializer[Any]], request: Request, row: Model | None = None
 ) -> dict[str, Any]:
-    """In a PATCH, only the fields that were sent. `row` is the one that they are for."""
+    """The request's body, checked.
+
+    In a PATCH, only the fields that were sent. `row` is the one that they are for.
+    """
     held = row if row and row.pk else None
     return _valid(kind(held, data=request.data, partial=request.method == "PATCH"))
 

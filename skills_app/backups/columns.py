@@ -12,7 +12,10 @@ from skills_app.core.text import storable_data
 
 
 class Column:
-    """Goes round the field's own class, which may decrypt, or parse by today's rules."""
+    """Reads and writes one column's stored values.
+
+    Goes round the field's own class, which may decrypt, or parse by today's rules.
+    """
 
     def __init__(self, field: Field[Any, Any]) -> None:
         self.name, self._attribute = str(field.column), field.attname

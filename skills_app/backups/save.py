@@ -30,7 +30,7 @@ _ROWS_AT_A_TIME = 25
 
 
 def save_backup(path: Path) -> int:
-    """As the database stands, migrated or not. Returns the number of rows."""
+    """Writes a backup. As the database stands, migrated or not. Returns the number of rows."""
     with _replacing(path) as file, _snapshot():
         steps = applied_steps()
         if steps - known_steps():

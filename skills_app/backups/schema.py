@@ -21,14 +21,20 @@ def known_steps() -> set[Step]:
 
 
 def models_after(steps: Collection[Step]) -> dict[str, type[Model]]:
-    """By the name of the table, with those that link two others."""
+    """The models as they are after these migrations.
+
+    By the name of the table, with those that link two others.
+    """
     apps: StateApps = MigrationLoader(None).project_state(sorted(steps)).apps
     found = apps.get_models(include_auto_created=True)
     return {m._meta.db_table: m for m in found if m._meta.managed and not m._meta.proxy}
 
 
 def migrate_to(steps: Collection[Step]) -> None:
-    """Backwards, forwards or both, inside the caller's transaction."""
+    """Brings the tables to these migrations.
+
+    Backwards, forwards or both, inside the caller's transaction.
+    """
     for backwards in (True, False):
         executor = MigrationExecutor(connection, _settle)
         loader = executor.loader

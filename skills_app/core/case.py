@@ -35,5 +35,5 @@ class Case(Record):
 
     @property
     def digest(self) -> str:
-        """Covers what can change a result, so not the note."""
+        """The case's fingerprint. Covers what can change a result, so not the note."""
         return digest(self.replace(note="").data())

@@ -98,7 +98,10 @@ class Catalogue(Record):
 
     @cached_property
     def skills_digest(self) -> str:
-        """Covers what can change a decision: not version numbers, titles, owners or order."""
+        """The skills' fingerprint.
+
+        Covers what can change a decision: not version numbers, titles, owners or order.
+        """
         return digest(
             [
                 [name, s.definition.digest, s.permission.confirm, s.permission.allow_guesses]

@@ -51,7 +51,10 @@ class BadInput(Exception):
 
 
 def bad_input(code: str, /, **args: str | int | float) -> BadInput:
-    """For code that knows the cause. Whoever knows the place adds it with `at`."""
+    """An error with one problem.
+
+    For code that knows the cause. Whoever knows the place adds it with `at`.
+    """
     return BadInput(Problem(finding=Finding(code=code, args=args)))
 
 

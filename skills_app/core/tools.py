@@ -25,7 +25,10 @@ def tool_of(skill: Skill, router: RouterSettings | None = None) -> Tool:
 
 
 def is_worded_as(description: str, definition: Definition) -> bool:
-    """Line breaks and spacing aside, which agent frameworks change."""
+    """Whether a tool has this wording.
+
+    Line breaks and spacing aside, which agent frameworks change.
+    """
     return description.split() in (
         definition.description.split(),
         definition.plain_description.split(),
@@ -33,7 +36,10 @@ def is_worded_as(description: str, definition: Definition) -> bool:
 
 
 def model_schema(definition: Definition) -> Schema:
-    """Without the console's own keywords, which strict servers refuse. A unit becomes words."""
+    """The parameters as a model is sent them.
+
+    Without the console's own keywords, which strict servers refuse. A unit becomes words.
+    """
     schema = deepcopy(definition.parameters)
     for _, each in subschemas(schema):
         each.pop(USER_MUST_SAY, None)

@@ -39,7 +39,7 @@ class Exchange(Record):
 
     @property
     def succeeded(self) -> bool | None:
-        """None unless the runtime said how running the skill went."""
+        """Whether the skill ran well. None unless the runtime said how running the skill went."""
         has_run = self.failure or self.result is not None or self.run_ms is not None
         return not self.failure if has_run else None
 
@@ -50,7 +50,10 @@ class Exchange(Record):
 
 
 def with_origins(exchange: Exchange, catalogue: Catalogue) -> Exchange:
-    """Origins are the console's own finding. A schema that the runtime sent comes first."""
+    """The exchange, with where each argument came from.
+
+    Origins are the console's own finding. A schema that the runtime sent comes first.
+    """
     sent = {tool.name: tool.parameters for tool in exchange.tools if tool.parameters}
     calls, misfits = [], []
     for call in exchange.decision.calls:

@@ -68,7 +68,10 @@ def step_arguments(
 
 
 def filled_instructions(definition: Definition, arguments: Mapping[str, Any]) -> str:
-    """Instructions are prose, so braces around anything but a parameter's name stay."""
+    """The instructions, with the arguments put in.
+
+    Instructions are prose, so braces around anything but a parameter's name stay.
+    """
 
     def text(found: re.Match[str]) -> str:
         name = found[1].strip()

@@ -47,7 +47,7 @@ class Batch(NamedTuple):
 def write_backup(
     file: IO[bytes], header: Header, tables: Iterable[tuple[Heading, Iterable[list[Any]]]]
 ) -> int:
-    """Returns the number of rows."""
+    """Writes the header and the tables. Returns the number of rows."""
     count, encode = 0, json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
     with gzip.GzipFile(filename="", mode="wb", compresslevel=3, fileobj=file, mtime=0) as packed:
         packed.write(f"{header.model_dump_json()}\n".encode())
@@ -61,12 +61,12 @@ def write_backup(
 
 
 def is_backup(file: IO[bytes]) -> bool:
-    """Of any version, and whether or not the rest of it is whole."""
+    """Whether the file is a backup. Of any version, and whether or not the rest of it is whole."""
     return _first_line(file) is not None
 
 
 def check_backup(file: IO[bytes]) -> Header:
-    """Reads to the end, where gzip keeps its checksum."""
+    """The header of a backup that is whole. Reads to the end, where gzip keeps its checksum."""
     first = _first_line(file)
     if first is None:
         raise BadBackup("is not a backup of Skill Console, or its start is damaged.")
@@ -82,7 +82,7 @@ def check_backup(file: IO[bytes]) -> Header:
 
 
 def read_batches(file: IO[bytes]) -> Iterator[Batch]:
-    """At least one for each table, though it be empty."""
+    """A backup's rows, in batches. At least one for each table, though it be empty."""
     with _unpacked(file) as lines:
         lines.readline(_MOST_HEADER_BYTES)
         batch, size = None, 0

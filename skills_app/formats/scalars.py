@@ -71,7 +71,10 @@ def settle(value: Any, schema: Any = None) -> Any:
 
 
 def fix_canonical(value: Any) -> Any:
-    """For files that the console wrote: it quotes all text, so a bare 1 is a number anywhere."""
+    """Reads bare numbers and flags as such, in place.
+
+    For files that the console wrote: it quotes all text, so a bare 1 is a number anywhere.
+    """
     if isinstance(value, dict):
         for key, item in value.items():
             value[key] = fix_canonical(item)

@@ -17,13 +17,16 @@ _LARGEST_EXACT = 2**53
 
 
 class ShownDate(str):
-    """Keeps the day itself, since 1/2/2026 could be either of two."""
+    """A date as its cell shows it. Keeps the day itself, since 1/2/2026 could be either of two."""
 
     day: date
 
 
 def shown(cell: Any, epoch: datetime) -> str:
-    """For a cell that holds no text. `epoch` is the day from which the workbook counts."""
+    """A value as its cell shows it.
+
+    For a cell that holds no text. `epoch` is the day from which the workbook counts.
+    """
     from openpyxl.utils.datetime import from_excel
 
     value, code = cell.value, _format_of(cell)
@@ -42,7 +45,7 @@ def shown(cell: Any, epoch: datetime) -> str:
 
 
 def shown_text(text: str, cell: Any) -> str:
-    """A format may put words around text, as "A-"@ does."""
+    """Text as its cell shows it. A format may put words around text, as "A-"@ does."""
     code = _format_of(cell)
     return _applied(code, text) if '"' in code.rpartition(";")[2] and "@" in code else text
 

@@ -63,7 +63,7 @@ class Layout(NamedTuple):
 
 
 def read_tables(name: str, data: bytes, headers: Headers, decoder: Decoder) -> list[Table]:
-    """`headers` only helps to tell which character separates the columns."""
+    """The tables in a file. `headers` only helps to tell which character separates the columns."""
     if checked_size(data).startswith(b"PK\x03\x04"):
         sheets = read_workbook(data)
         return [Table(title if len(sheets) > 1 else "", _kept(rows)) for title, rows in sheets]

@@ -23,12 +23,15 @@ _WIDTHS = (50, 24)
 
 
 def write_table(kind: str, rows: Iterable[Sequence[str]]) -> bytes:
-    """`kind` is a key of `CONTENT_TYPES`. The first row is the header."""
+    """Rows as a file. `kind` is a key of `CONTENT_TYPES`. The first row is the header."""
     return _xlsx(rows) if kind == "xlsx" else _csv(rows)
 
 
 def cut_to_fit(row: Sequence[str]) -> list[str]:
-    """For a workbook, which is refused if a cell is too long."""
+    """The row, with long cells cut short.
+
+    For a workbook, which is refused if a cell is too long.
+    """
     return [cell if len(cell) <= _CUT_AT else cell[:_CUT_AT] + _CUT_NOTE for cell in row]
 
 

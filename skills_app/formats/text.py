@@ -84,7 +84,7 @@ GUESSING = Decoder()
 
 
 def decode(data: bytes) -> str:
-    """For text that nobody previews, such as the names in a zip."""
+    """Bytes as text. For text that nobody previews, such as the names in a zip."""
     return GUESSING.text("", data)
 
 

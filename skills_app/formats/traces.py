@@ -10,7 +10,7 @@ from skills_app.wire.limits import LONGEST_MESSAGE
 
 
 def trace_rows(traces: Iterable[tuple[str, datetime, str, Exchange]]) -> Iterator[list[str]]:
-    """From each trace's id, time, user and exchange."""
+    """A header, and a row for each trace. From each trace's id, time, user and exchange."""
     yield ["message", "skill", "outcome", "arguments", "origins", "time", "user_id", "id"]
     for key, time, user_id, exchange in traces:
         decision = exchange.decision

@@ -71,7 +71,10 @@ def write_post(kind: str, message: Message, url: str, secret: str, now: datetime
 
 
 def read_reply(kind: str, status: int, body: bytes) -> Finding | None:
-    """None if it arrived. A reply's words are never kept, since they may repeat the address."""
+    """Why a message was not delivered.
+
+    None if it arrived. A reply's words are never kept, since they may repeat the address.
+    """
     is_ok = 200 <= status < 300
     if kind in _CODES:
         field, meanings = _CODES[kind]

@@ -49,7 +49,10 @@ def make_worker(threads: int = WORKER_THREADS, **options: Any) -> Any:
 
 
 def start_periodic_work() -> None:
-    """Every process does this, so none is special and none is missed."""
+    """Starts the work that is done at intervals.
+
+    Every process does this, so none is special and none is missed.
+    """
     from skills_app.tasks import resume_jobs, sweep, watch_health
 
     for task, seconds in ((resume_jobs, 2), (sweep, 10), (watch_health, 120)):
@@ -57,7 +60,10 @@ def start_periodic_work() -> None:
 
 
 def leave(status: int = 0) -> NoReturn:
-    """Python would wait for a comparison under way. Another process resumes it instead."""
+    """Ends the process at once.
+
+    Python would wait for a comparison under way. Another process resumes it instead.
+    """
     hand_back()
     logging.shutdown()
     os._exit(status)

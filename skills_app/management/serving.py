@@ -34,7 +34,10 @@ logger = logging.getLogger(__name__)
 
 
 def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
-    """`announce` is given the address once requests can be made. Port 0 takes a free one."""
+    """Serves the console until it is stopped.
+
+    `announce` is given the address once requests can be made. Port 0 takes a free one.
+    """
     from waitress.server import create_server
 
     is_everywhere = host in ("0.0.0.0", "::")

@@ -31,7 +31,10 @@ class TraceSource(models.TextChoices):
 
 
 def searchable(text: str) -> str:
-    """With personal data as digests: a whole number finds its traces, but no part of it does."""
+    """Text as searches compare it.
+
+    With personal data as digests: a whole number finds its traces, but no part of it does.
+    """
     return _folded(as_tokens(text, _token))
 
 
@@ -54,7 +57,10 @@ def _token(personal: str) -> str:
 
 
 class Trace(models.Model):
-    """Triggers keep an index of `text`. SQLite drops them if a migration remakes the table."""
+    """One decision about a conversation, and what came of it.
+
+    Triggers keep an index of `text`. SQLite drops them if a migration remakes the table.
+    """
 
     # The sender's id for it.
     key = models.CharField(max_length=200, unique=True)

@@ -66,7 +66,10 @@ class _LocalEmbedder:
     name: str
 
     def reads(self, text: str) -> bool:
-        """An English model can skip a foreign name, but a sentence around English names is lost."""
+        """Whether the model can make sense of this text.
+
+        An English model can skip a foreign name, but a sentence around English names is lost.
+        """
         foreign = len(_OTHER_WORD.findall(text))
         is_english = 4 * foreign <= len(_LATIN_WORD.findall(text)) and not _OTHER_WORD.match(text)
         return is_english or not is_english_only(self.name)

@@ -35,7 +35,10 @@ def load_model(name: str) -> "TextEmbedding":
 
 
 def model_identity(name: str) -> str:
-    """A folder's files can be replaced under the same name."""
+    """What tells this model from others in a cache.
+
+    A folder's files can be replaced under the same name.
+    """
     if not name.startswith(FOLDER):
         return name
     file = _folder(name) / _model_file(name)
@@ -44,7 +47,10 @@ def model_identity(name: str) -> str:
 
 @cache
 def is_english_only(name: str) -> bool:
-    """Answered without loading the model, which may then never be needed."""
+    """Whether the model reads only English.
+
+    Answered without loading the model, which may then never be needed.
+    """
     if name == DEFAULT_EMBEDDER:
         return True
     if name.startswith(FOLDER):

@@ -9,7 +9,10 @@ from skills_app.core.routing.protocols import ChatModel, Reply, ReplyStore, Requ
 
 
 class CachedChat:
-    """Errors are never stored. Threads that send the same request at once share one reply."""
+    """A chat model whose replies are kept and used again.
+
+    Errors are never stored. Threads that send the same request at once share one reply.
+    """
 
     def __init__(self, chat: ChatModel, store: ReplyStore, address: str) -> None:
         self._chat, self._store, self._address = chat, store, address

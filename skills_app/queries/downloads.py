@@ -51,7 +51,10 @@ def traces_file(traces: QuerySet[Trace], kind: str) -> HttpResponse:
 def audit_file(
     events: QuerySet[AuditEvent], kind: str, rows_of: Callable[[Iterable[AuditEvent]], Rows]
 ) -> HttpResponse:
-    """`rows_of` gives the header too, since people and programs want different columns."""
+    """The audit record as a table.
+
+    `rows_of` gives the header too, since people and programs want different columns.
+    """
     with translation.override("en"):
         rows = rows_of(events.iterator(200))
         return _table("audit", kind, map(cut_to_fit, rows) if kind == "xlsx" else rows)

@@ -12,7 +12,10 @@ _FILTERS = ("id", "conversation_id", "user_id")
 
 
 def shown_id(sent: str) -> str:
-    """Masked, and then with a tag that tells it from others that look the same."""
+    """An id as pages and the API show it.
+
+    Masked, and then with a tag that tells it from others that look the same.
+    """
     hidden = mask_id(sent)
     return sent if hidden == sent else f"{hidden}~{_tag(sent)}"
 

@@ -42,7 +42,7 @@ def reported_among(traces: Iterable[Trace]) -> set[int]:
 
 
 def find_reports(live: Release | None, *, open: bool = False, skill: str = "") -> QuerySet[Report]:
-    """`skill` is one that should have answered."""
+    """All reports, or only the `open` ones. `skill` is one that should have answered."""
     reports = open_reports(live) if open else Report.objects.select_related("case", "author")
     return reports.filter(case__skills__name=skill) if skill else reports
 

@@ -35,7 +35,10 @@ def original_of(trace: Trace) -> Trace:
 
 
 def customer_of(trace: Trace) -> str:
-    """A runtime may name the user on only some turns of a conversation."""
+    """The id of the customer whom a trace is about.
+
+    A runtime may name the user on only some turns of a conversation.
+    """
     if trace.user_id or not trace.conversation_id:
         return trace.user_id
     named = Trace.objects.filter(conversation_id=trace.conversation_id).exclude(user_id="")

@@ -54,7 +54,7 @@ class Confirmations:
         return issued is not None and not _is_old(issued)
 
     def spend(self, request: Request, call: str, token: str) -> bool:
-        """True for one caller only."""
+        """Uses a token up. True for one caller only."""
         is_open = self.is_open(request, call, token)
         return is_open and self._remove(_talk(request), _name(request, call, token))
 

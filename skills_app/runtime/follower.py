@@ -11,7 +11,10 @@ log = logging.getLogger(__package__)
 
 
 class Follower:
-    """Readers never wait: what is served is replaced whole, and only by something good."""
+    """Keeps the release that is served up to date.
+
+    Readers never wait: what is served is replaced whole, and only by something good.
+    """
 
     def __init__(self, source: Source, seconds: float | None) -> None:
         self._source, self._seconds, self._complaint = source, seconds, ""

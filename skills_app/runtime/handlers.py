@@ -49,7 +49,10 @@ class Handler:
     _overdue: set[Future[Any]] = field(default_factory=set, init=False)
 
     def run(self, call: Call, loop: Loop) -> Result:
-        """Cleaned, but not yet trimmed. Raises nothing but `Failure`."""
+        """Runs the handler, and gives its result.
+
+        Cleaned, but not yet trimmed. Raises nothing but `Failure`.
+        """
         secrets = {name: os.environ.get(name, "") for name in self.variables}
         if unset := [name for name, value in secrets.items() if not value]:
             log.warning("%s needs the environment variable %s.", call.skill, unset[0])
@@ -71,7 +74,10 @@ class Handler:
 
 
 def is_allowed(policy: Policy | None, call: Call, loop: Loop) -> bool:
-    """Only a plain True allows. No policy, a failing one and a slow one all deny."""
+    """Asks the policy whether a call may run.
+
+    Only a plain True allows. No policy, a failing one and a slow one all deny.
+    """
     if policy is None:
         log.warning("%s is sensitive, and is denied because no policy= was given.", call.skill)
         return False

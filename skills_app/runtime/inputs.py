@@ -35,7 +35,7 @@ class Request:
 
     @property
     def has_tool_results(self) -> bool:
-        """Since the user's latest message."""
+        """Whether a tool has answered. Since the user's latest message."""
         since = self.conversation.messages[self.conversation.latest_index :]
         return any(message.role == "tool" for message in since)
 

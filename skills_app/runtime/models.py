@@ -37,7 +37,10 @@ class Models:
     def decide(
         self, release: Release, conversation: Conversation, previous: Decision | None
     ) -> Decision:
-        """Never raises. A failure is the outcome `error`."""
+        """Routes a conversation with a release's router.
+
+        Never raises. A failure is the outcome `error`.
+        """
         decision = self._decide(release, conversation, previous, True)
         if decision.outcome != "error":
             return decision

@@ -34,7 +34,10 @@ class _Item(NamedTuple):
 
 
 class Outbox:
-    """With no console, it takes everything and sends nothing."""
+    """Sends traces to the console in the background.
+
+    With no console, it takes everything and sends nothing.
+    """
 
     def __init__(self, console: Console | None) -> None:
         self._console, self._is_closed = console, False
@@ -44,7 +47,10 @@ class Outbox:
             atexit.register(self.close)
 
     def put(self, method: Method, build: Callable[[], dict[str, Any]]) -> None:
-        """Never waits for the console, and never raises. When it is full, the oldest go."""
+        """Queues something to send.
+
+        Never waits for the console, and never raises. When it is full, the oldest go.
+        """
         if self._console is None or self._is_closed:
             return
         try:

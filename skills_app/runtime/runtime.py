@@ -44,7 +44,10 @@ _LONGEST_NAME = 200
 
 
 class Runtime:
-    """Make one when the agent starts, and share it among all its threads and tasks."""
+    """Follows the live release, routes messages, runs skills and sends traces.
+
+    Make one when the agent starts, and share it among all its threads and tasks.
+    """
 
     def __init__(
         self,

@@ -39,7 +39,10 @@ def trace_data(
 
 
 def sequel_data(key: str, jobs: Sequence[Job]) -> dict[str, Any]:
-    """Of the calls that have ended. A turn has failed if any of them has."""
+    """What came of a turn, for the console.
+
+    Of the calls that have ended. A turn has failed if any of them has.
+    """
     ended = [job for job in jobs if job.has_ended]
     results = [_traced(job.result) if job in ended else None for job in jobs]
     times = [job.progress.run_ms for job in ended if job.progress.run_ms is not None]

@@ -10,7 +10,10 @@ from skills_app.runtime.results import Result
 
 
 class Turn:
-    """Made by `Runtime.route` and `Runtime.record`. Changing its attributes changes nothing."""
+    """What was decided about one message of the user's.
+
+    Made by `Runtime.route` and `Runtime.record`. Changing its attributes changes nothing.
+    """
 
     def __init__(
         self,

@@ -47,7 +47,10 @@ class _Stop(Exception):
 
 @dataclass
 class Walk:
-    """After a pause a new walk starts from the top. It checks again what has not yet run."""
+    """One pass through a call and its steps.
+
+    After a pause a new walk starts from the top. It checks again what has not yet run.
+    """
 
     means: Means
     catalogue: Catalogue
@@ -67,7 +70,10 @@ class Walk:
         return Words.of(self.request.conversation)
 
     def run(self, call: decision.Call, refusal: Failure | None) -> Result:
-        """`refusal` is a reason, known beforehand, why the call cannot run."""
+        """Checks the call, and runs it.
+
+        `refusal` is a reason, known beforehand, why the call cannot run.
+        """
         try:
             if refusal:
                 raise refusal

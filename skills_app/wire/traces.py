@@ -52,7 +52,10 @@ Name = Annotated[Id, Field(min_length=1)]
 
 
 class Wire(BaseModel):
-    """Keys that a newer or another client adds are ignored, and `unknown_fields` names them."""
+    """The base of every record that a runtime sends.
+
+    Keys that a newer or another client adds are ignored, and `unknown_fields` names them.
+    """
 
     model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
     # Keys that belong to a vendor's shape or to the library's, and so are no slip.

@@ -101,7 +101,10 @@ def erase_conversation_of(trace: Trace, *, actor: User) -> Receipt:
 
 
 def erase_case(row: EvalCase, *, actor: User) -> Receipt:
-    """For one whose conversation has expired and had no id to find it by."""
+    """Erases a case that came from a conversation.
+
+    For one whose conversation has expired and had no id to find it by.
+    """
     with _erasing(actor) as console:
         if not row.from_conversation:
             sentence = _("This test message is not from a conversation. Retire it instead.")

@@ -41,7 +41,7 @@ def store_traces(rows: Sequence[Trace]) -> int:
 
 @transaction.atomic
 def record_sequels(sequels: Sequence[Sequel]) -> set[str]:
-    """Returns the ids that name no trace."""
+    """Adds what came of each decision to its trace. Returns the ids that name no trace."""
     lock_traces()
     wanted = {sequel.id for sequel in sequels}
     rows = Trace.objects.defer("text").in_bulk(wanted, field_name="key")

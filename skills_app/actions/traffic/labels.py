@@ -55,7 +55,10 @@ def label_trace(
 
 
 def take_back_test(trace: Trace, actor: User) -> None:
-    """Under the lock. Until a run has used the actor's own case, retiring it hides nothing."""
+    """Retires the unused cases that the actor made from a trace.
+
+    Under the lock. Until a run has used the actor's own case, retiring it hides nothing.
+    """
     unused = trace.cases.filter(author=actor, retired=False, must_pass=False)
     for row in unused.filter(results=None, reports=None, edits=None):
         row.retired = True
@@ -70,7 +73,10 @@ def case_from(
     params: dict[str, object] | None,
     actor: User,
 ) -> EvalCase:
-    """Under the lock. A case in the same words is used again, unless it disagrees."""
+    """The case that a trace becomes.
+
+    Under the lock. A case in the same words is used again, unless it disagrees.
+    """
     skills = tuple(name for name in dict.fromkeys(places) if name not in (NO_SKILL, ASK_BACK))
     require_held(trace)
     conversation = kept.conversation

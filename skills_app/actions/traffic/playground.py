@@ -19,7 +19,10 @@ class Turn(NamedTuple):
 
 
 def turns_of(talk: str, change: Change | None, user: User) -> list[Turn]:
-    """Only one's own, since what was typed is shown without masking it."""
+    """The turns of a talk in the playground.
+
+    Only one's own, since what was typed is shown without masking it.
+    """
     traces = Trace.objects.filter(
         source=TraceSource.PLAYGROUND, author=user, conversation_id=talk, change=change
     )

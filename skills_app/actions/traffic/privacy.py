@@ -53,6 +53,6 @@ def _expire(ids: list[int]) -> None:
 
 
 def delete_traces(ids: list[int]) -> int:
-    """Under the lock. Their copies go with them, and are counted."""
+    """Deletes these traces. Under the lock. Their copies go with them, and are counted."""
     count_out(ids)
     return Trace.objects.filter(pk__in=ids).only("pk").delete()[1].get(Trace._meta.label, 0)

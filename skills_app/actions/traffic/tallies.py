@@ -29,19 +29,25 @@ Key = tuple[str, date, int, str]
 
 
 def lock_traces() -> None:
-    """Held until the transaction ends. On SQLite, beginning the transaction already took it."""
+    """Takes the lock on traces and their tallies.
+
+    Held until the transaction ends. On SQLite, beginning the transaction already took it.
+    """
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
 
 
 def count_in(ids: Sequence[int]) -> None:
-    """Under the lock, after these traces are stored or changed."""
+    """Adds traces to the tallies. Under the lock, after these traces are stored or changed."""
     _add(Trace.objects.filter(pk__in=ids), 1)
 
 
 def count_out(ids: Sequence[int]) -> None:
-    """Under the lock, before these traces are changed or deleted."""
+    """Takes traces out of the tallies.
+
+    Under the lock, before these traces are changed or deleted.
+    """
     keys = _add(Trace.objects.filter(pk__in=ids), -1)
     skills, days = {key[0] for key in keys}, {key[1] for key in keys}
     Tally.objects.filter(skill__in=skills, day__in=days, turns=0).delete()

@@ -42,7 +42,10 @@ def try_conversation(
     rerun_of: Trace | None = None,
     actor: User,
 ) -> Trace:
-    """Against live, or against a change's draft."""
+    """Routes a conversation as a try, and keeps its trace.
+
+    Against live, or against a change's draft.
+    """
     require_reporter(actor)
     if change:
         key = store_snapshot(Proposal(change).candidate)

@@ -59,7 +59,10 @@ def text_fields(definition: Definition) -> dict[str, Any]:
 
 
 def line_in(attachment: Attachment) -> int | None:
-    """Remembered, since the gate and the editor ask about the same large files again and again."""
+    """The line of a file that gives a secret away.
+
+    Remembered, since the gate and the editor ask about the same large files again and again.
+    """
     key = attachment.path, hashlib.sha256(attachment.base64.encode()).digest()
     with suppress(KeyError):
         return _lines[key]

@@ -21,7 +21,10 @@ def placeholder_errors(workflow: Definition) -> Iterator[Finding]:
 
 
 def step_errors(skill: Skill, catalogue: Catalogue, changed: Collection[str]) -> Iterator[Finding]:
-    """Only those that a change to the `changed` skills has a part in."""
+    """Errors in the steps of workflows.
+
+    Only those that a change to the `changed` skills has a part in.
+    """
     for step in dict.fromkeys(steps_of(skill.name, catalogue)):
         if (skill.name in changed or step in changed) and step not in catalogue.by_name:
             yield Finding.of("lint_step_missing", step=step)

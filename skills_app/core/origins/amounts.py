@@ -22,7 +22,10 @@ _OFF = re.compile("减|优惠|便宜|\\boff\\b")
 
 
 def read_amounts(passage: Passage, parameter: Parameter) -> list[Mention]:
-    """Readings are in the parameter's unit. `sure` means that the words tie it to the parameter."""
+    """The amounts that a message gives for a parameter.
+
+    Readings are in the parameter's unit. `sure` means that the words tie it to the parameter.
+    """
     found = list(_date_parts(passage, parameter))
     others = [each for each in parameter.siblings if each.is_number or "number" in each.name_words]
     for mention in passage.quantities:

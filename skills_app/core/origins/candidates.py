@@ -31,7 +31,10 @@ _ENQUIRY = re.compile(
 
 
 def read_candidates(passage: Passage, parameter: Parameter) -> list[Mention]:
-    """In the order said. One that is not `sure` cannot be used, but casts doubt on the others."""
+    """The values that a message offers for a parameter.
+
+    In the order said. One that is not `sure` cannot be used, but casts doubt on the others.
+    """
     if parameter.type == "array":
         parameter = parameter.item
     found = []

@@ -72,7 +72,10 @@ def read_options(passage: Passage, parameter: Parameter) -> list[Mention]:
 
 
 def is_everyday_word(passage: Passage, mention: Mention, option: str) -> bool:
-    """As "us" is beside the option US, and "check my balance" beside `checking`."""
+    """Whether an option's word may be meant in its ordinary sense.
+
+    As "us" is beside the option US, and "check my balance" beside `checking`.
+    """
     written = passage.text[mention.start : mention.end]
     if option.isupper() and stem(written.lower()) in _COMMON:
         return written != option
@@ -111,7 +114,7 @@ def _index(
 
 
 def read_flags(passage: Passage, parameter: Parameter) -> list[Mention]:
-    """Each mention's reading is True or False."""
+    """Where a message says yes or no to a parameter. Each mention's reading is True or False."""
     topics = (parameter.own_topics or parameter.topics) - {("no",), ("not",)}
     # Saying no to it makes `no_onions` true.
     inverted = parameter.name_words[:1] in (["no"], ["without"], ["skip"], ["disable"])

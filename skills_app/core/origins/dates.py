@@ -132,7 +132,10 @@ _CLAUSE_END = re.compile(r"[,;!?。]|\.\s")
 
 
 def read_dates(digits: Digitised, today: date | None) -> list[Mention]:
-    """Each mention's readings are `date`s. Without `today`, a relative date has none."""
+    """The dates in a message.
+
+    Each mention's readings are `date`s. Without `today`, a relative date has none.
+    """
     text = digits.text
     taken = bytearray(len(text))
     matches = []

@@ -36,7 +36,10 @@ def listed(value: Any) -> list[Any]:
 
 
 class Parameter:
-    """Schemas are kept as they were imported, so any keyword may hold anything."""
+    """One parameter of a skill, as its schema describes it.
+
+    Schemas are kept as they were imported, so any keyword may hold anything.
+    """
 
     def __init__(
         self, name: str, schema: Any, root: Schema, examples: list[Any], required: bool = False

@@ -35,7 +35,10 @@ _ANY_PERIOD = re.compile(rf"(?P<morning>{_MORNING})|{_LATER}")
 
 
 def read_times(digits: Digitised) -> list[Mention]:
-    """Each mention's readings are `time`s: two of them when morning or evening is left open."""
+    """The times of day in a message.
+
+    Each mention's readings are `time`s: two of them when morning or evening is left open.
+    """
     text = digits.text
     found = [
         digits.mention(*match.span(), [time(12 if match.lastgroup else 0)])

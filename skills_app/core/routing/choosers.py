@@ -28,7 +28,10 @@ def choose_best_score(
 def choose_by_chat(
     shown: Decision, catalogue: Catalogue, chat: ChatModel, request: Request, sample: int
 ) -> Decision:
-    """A faulty answer is pointed out to the model, which may try once more."""
+    """Asks a chat model which skill to call.
+
+    A faulty answer is pointed out to the model, which may try once more.
+    """
     names = {candidate.name for candidate in shown.shortlist}
     rules, usage, sent = list(shown.rules), Usage(), []
     for is_last_try in (False, True):

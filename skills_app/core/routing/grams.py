@@ -18,7 +18,10 @@ _OTHER_SIZES = (4, 5)
 
 
 class GramSpace:
-    """Weights come from the texts that speak `for_skills`. The `others` only add n-grams."""
+    """The n-grams by which texts are compared, and their weights.
+
+    Weights come from the texts that speak `for_skills`. The `others` only add n-grams.
+    """
 
     def __init__(self, for_skills: Sequence[str], others: Sequence[str]) -> None:
         self._texts = len(for_skills)

@@ -62,7 +62,10 @@ class Prompts:
 
 
 def with_complaints(request: Request, reply: Reply, complaints: Sequence[str]) -> Request:
-    """As plain turns: replaying a tool call needs ids, and on some servers the thoughts too."""
+    """The request again, with what was wrong in the model's answer.
+
+    As plain turns: replaying a tool call needs ids, and on some servers the thoughts too.
+    """
     said = reply.content or "\n".join(f"{c.name}({c.arguments})" for c in reply.tool_calls)
     again = "\n".join([*complaints, "Answer my previous message again, with this corrected."])
     turns = [{"role": "assistant", "content": said}, {"role": "user", "content": again}]

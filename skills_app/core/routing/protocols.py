@@ -36,7 +36,10 @@ class Reply(Record):
 
 class ChatModel(Protocol):
     def complete(self, request: Request, sample: int = 0) -> Reply:
-        """`sample` tells deliberate repeats of one request apart, for caches."""
+        """The model's reply to a request.
+
+        `sample` tells deliberate repeats of one request apart, for caches.
+        """
 
     def forget(self, request: Request, sample: int = 0) -> None:
         """Its reply proved unusable, so the same request has to reach the model again."""

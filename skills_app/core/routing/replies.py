@@ -46,7 +46,10 @@ def reply_to(conversation: Conversation, decision: Decision, catalogue: Catalogu
 
 
 def confirmation_question(calls: list[tuple[Skill, Call]], is_chinese: bool) -> str:
-    """With every argument in full, since these are what the user agrees to."""
+    """Asks the user whether to go ahead.
+
+    With every argument in full, since these are what the user agrees to.
+    """
     subjects = []
     for skill, call in calls:
         details = "; ".join(_detail(skill, call, name, is_chinese) for name in call.arguments)

@@ -29,7 +29,10 @@ class Router:
         self._prompts = Prompts(catalogue)
 
     def route(self, conversation: Conversation, previous: Decision | None = None) -> Decision:
-        """`previous` is the last turn's decision. A model's failure is the outcome `error`."""
+        """Decides what to do with the user's latest message.
+
+        `previous` is the last turn's decision. A model's failure is the outcome `error`.
+        """
         start = perf_counter()
         decision = previous and read_answer(previous, self.catalogue, conversation)
         if decision is None:

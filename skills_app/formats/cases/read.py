@@ -72,7 +72,10 @@ def inspect_cases(
     chosen: Layout | None = None,
     decoder: Decoder = GUESSING,
 ) -> CaseFile:
-    """Unknown headers are `named`, by field, or else the columns are `chosen` by position."""
+    """Reads a table of cases, with what it refuses.
+
+    Unknown headers are `named`, by field, or else the columns are `chosen` by position.
+    """
     # The named ones come first, so that no other field takes their columns.
     headers = {key: header.replace(",", " ") for key, header in named.items()}
     headers |= {key: known for key, known in HEADERS.items() if key not in named}

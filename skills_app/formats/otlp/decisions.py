@@ -70,7 +70,10 @@ def _judge_whole(span: Span, call: ModelCall) -> Verdict:
 
 
 def trace_of(span: Span, call: ModelCall, zone: tzinfo) -> SpanTrace:
-    """Spans carry no time zone, and "tomorrow" has to be counted from some day: that of `zone`."""
+    """The trace of a model's call.
+
+    Spans carry no time zone, and "tomorrow" has to be counted from some day: that of `zone`.
+    """
     fault = _fault(span, call)
     conversation_id, user_id = names_of(span, call)
     written = {
@@ -106,7 +109,7 @@ def names_of(span: Span, call: ModelCall | None) -> tuple[str, str]:
 
 
 def arguments_of(call: ToolCall) -> dict[str, Any] | None:
-    """None if they are no JSON object."""
+    """A call's arguments. None if they are no JSON object."""
     written = call.arguments.strip() if isinstance(call.arguments, str) else call.arguments
     arguments = {} if written in (None, "", "null") else structured_or_text(written)
     return arguments if isinstance(arguments, dict) else None

@@ -24,7 +24,10 @@ class CallMark(Record):
 
     @property
     def unique_id(self) -> str:
-        """Some servers number their calls, as in `call_0` or `functions.track_parcel:0`."""
+        """A call's id, if it tells the call from all others.
+
+        Some servers number their calls, as in `call_0` or `functions.track_parcel:0`.
+        """
         is_numbered = not _RANDOM.search(self.id) or (self.name and self.name in self.id)
         return "" if is_numbered else self.id
 
@@ -60,7 +63,10 @@ class Piece(Record):
 
 
 def piece_of(span: Span, step: ModelCall | ToolRun | None, is_decision: bool) -> Piece | None:
-    """None if the span has nothing to give to another, or to get from one."""
+    """What is kept of a span, to join it to others.
+
+    None if the span has nothing to give to another, or to get from one.
+    """
     conversation_id, user_id = names_of(span, step if isinstance(step, ModelCall) else None)
     parts: dict[str, Any] = {}
     if isinstance(step, ToolRun):

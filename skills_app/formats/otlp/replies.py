@@ -10,7 +10,7 @@ _INVALID_ARGUMENT = 3
 
 
 def write_success(content_type: str, rejected: int, message: str) -> bytes:
-    """A message with nothing rejected is a warning."""
+    """The answer to an export that was taken. A message with nothing rejected is a warning."""
     if content_type == JSON:
         partial = {"rejectedSpans": str(rejected), "errorMessage": message}
         return json.dumps({"partialSuccess": partial} if message else {}).encode()

@@ -32,7 +32,7 @@ class Span:
 
     @property
     def failure(self) -> str:
-        """Empty unless the span failed."""
+        """What went wrong. Empty unless the span failed."""
         kind = self.label("error.type")
         if not (self.is_error or kind):
             return ""

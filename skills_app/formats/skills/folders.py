@@ -36,7 +36,10 @@ def sort_files(files: Files) -> tuple[dict[str, list[str]], list[str]]:
 
 
 def may_hold_skills(files: Files, path: str) -> bool:
-    """A repository has other YAML and JSON too, which need not even be readable."""
+    """Whether a file is worth reading for skills.
+
+    A repository has other YAML and JSON too, which need not even be readable.
+    """
     data = files.read(path) if path.lower().endswith(_DOCUMENTS) else None
     words = (b"description", b"router", b"parameters", b"Schema", b"\0")
     is_other = _is_hidden(path) or posixpath.basename(path) in _MANIFESTS
@@ -44,7 +47,10 @@ def may_hold_skills(files: Files, path: str) -> bool:
 
 
 def may_be_loose_skills(files: Files, path: str) -> bool:
-    """Beside other skills these would be documents and data. With none, they are meant."""
+    """Whether a file may hold skills, where no others were found.
+
+    Beside other skills these would be documents and data. With none, they are meant.
+    """
     if path.lower().endswith(".md"):
         return _HAS_FRONT_MATTER.match(files.read(path) or b"") is not None
     return path.lower().endswith((".csv", ".tsv", ".xlsx"))

@@ -16,7 +16,10 @@ def level_from_hints(hints: Any) -> str | None:
 
 
 def as_on_the_wire(tool: dict[str, Any]) -> dict[str, Any]:
-    """MCP's Python models dump snake_case, and null for all that is not set."""
+    """An MCP tool as the protocol spells it.
+
+    MCP's Python models dump snake_case, and null for all that is not set.
+    """
     if not ("annotations" in tool and tool.keys() & {"input_schema", "inputSchema"}):
         return tool
     wire = {_DUMPED.get(key, key): value for key, value in tool.items() if value is not None}

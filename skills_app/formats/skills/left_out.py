@@ -45,7 +45,10 @@ def without_ignored(files: Files) -> tuple[Files, list[Problem]]:
 
 
 def without_secret_files(entry: Entry) -> tuple[Entry, dict[Attachment, int]]:
-    """With the attachments that were taken out, and the line that gave each away."""
+    """The entry without the attachments that hold secrets.
+
+    With the attachments that were taken out, and the line that gave each away.
+    """
     definition = entry.skill.definition
     lines = {each: line for each in definition.attachments if (line := line_in(each)) is not None}
     if not lines:

@@ -29,7 +29,10 @@ class Listing(NamedTuple):
 
 
 def read_listing(document: Any, *, is_main: bool) -> Listing:
-    """`is_main` says that it is the main file of a skill's folder."""
+    """Finds the skills and the router's settings in a document.
+
+    `is_main` says that it is the main file of a skill's folder.
+    """
     # A JSON-RPC reply.
     if isinstance(document, dict) and "name" not in document and "result" in document:
         document = document["result"]
@@ -51,7 +54,10 @@ def read_listing(document: Any, *, is_main: bool) -> Listing:
 
 
 def is_built_in_tool(written: dict[str, Any]) -> bool:
-    """Such as a vendor's web search, which has no description or schema to manage."""
+    """Whether it is a tool that the model's vendor runs.
+
+    Such as a vendor's web search, which has no description or schema to manage.
+    """
     return written.get("type", "function") != "function" and not written.keys() & _DESCRIBING
 
 

@@ -25,7 +25,10 @@ def machine_name(name: str) -> str:
 
 
 def folder_name(name: str) -> str:
-    """SKILL.md allows only lowercase letters, digits and single inner hyphens."""
+    """The name of a skill's folder.
+
+    SKILL.md allows only lowercase letters, digits and single inner hyphens.
+    """
     words = re.findall(r"[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z0-9]+", name)
     return "-".join(words).lower()[:_LONGEST].rstrip("-") or "skill"
 

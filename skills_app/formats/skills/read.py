@@ -88,7 +88,10 @@ def inspect_path(path: Path, decoder: Decoder = GUESSING) -> SkillFiles:
 
 
 def inspect_import(files: Files, label: str) -> SkillFiles:
-    """Without secret files and those that a .gitignore excludes, which the notes name."""
+    """Reads the skills to import.
+
+    Without secret files and those that a .gitignore excludes, which the notes name.
+    """
     kept, notes = without_ignored(files)
     found = inspect_skills(kept, label)
     for index, (place, entry) in enumerate(found.entries):
@@ -106,7 +109,10 @@ def inspect_import(files: Files, label: str) -> SkillFiles:
 
 
 def inspect_skills(files: Files, label: str) -> SkillFiles:
-    """Exactly as they are written. `label` names the whole, for a problem in no one file."""
+    """Reads the skills in these files.
+
+    Exactly as they are written. `label` names the whole, for a problem in no one file.
+    """
     reader = _Reader(files)
     reader.read_all()
     found = reader.found

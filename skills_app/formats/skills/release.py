@@ -16,7 +16,10 @@ SKILL_FILES = ("skill.md", "skill.yaml", "skill.yml", "skill.json")
 
 
 def release_yaml(catalogue: Catalogue, number: int | None, off: Iterable[Skill] = ()) -> bytes:
-    """`off` are skills that a converted file had switched off. Runtimes never see them."""
+    """A catalogue as one file.
+
+    `off` are skills that a converted file had switched off. Runtimes never see them.
+    """
     document = _heading(catalogue, number) | {"skills": list(map(skill_data, catalogue.skills))}
     if switched_off := [skill_data(skill) | {"enabled": False} for skill in off]:
         document["switched_off"] = switched_off

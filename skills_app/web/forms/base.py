@@ -40,7 +40,10 @@ class Text(forms.CharField):
 
 
 class QuickSelect(forms.Select):
-    """Django renders a template for each option, which takes seconds on a large catalogue."""
+    """A select whose options are written in one go.
+
+    Django renders a template for each option, which takes seconds on a large catalogue.
+    """
 
     # Options that follow its choices, written already.
     more = SafeString()
@@ -55,7 +58,7 @@ class QuickSelect(forms.Select):
 
 
 class SkillChoice(forms.ChoiceField):
-    """With no `blank`, one of the skills is always chosen."""
+    """A choice among skills. With no `blank`, one of the skills is always chosen."""
 
     widget = QuickSelect
 
@@ -65,7 +68,10 @@ class SkillChoice(forms.ChoiceField):
         self.offered: Set[str] = frozenset()
 
     def offer(self, titles: Mapping[str, str], held: str | None = None) -> None:
-        """`held` stays on offer even if no such skill exists, so that saving never drops it."""
+        """Sets the skills to choose from.
+
+        `held` stays on offer even if no such skill exists, so that saving never drops it.
+        """
         last = {held: held} if held and held not in titles else {}
         self.offered = titles.keys() | last.keys()
         known = _sorted_options(tuple(titles), tuple(titles.values()))

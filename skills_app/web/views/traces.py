@@ -74,7 +74,10 @@ def download_traces(request: Request, kind: str) -> HttpResponse:
 
 @never_cache
 def trace_page(request: Request, pk: int) -> HttpResponse:
-    """Posting to it reveals personal data, for that one view of the page."""
+    """One trace, and why it went as it did.
+
+    Posting to it reveals personal data, for that one view of the page.
+    """
     trace = _trace(request, pk)
     if is_revealed := request.method == "POST":
         note_reveal(trace, actor=request.user)
@@ -163,7 +166,10 @@ def run_again(request: Request, pk: int) -> HttpResponse:
 
 
 def erase_customer(request: Request, pk: int) -> HttpResponse:
-    """All of this trace's customer, or only its conversation, whose turns are shown first."""
+    """Erases a customer's data.
+
+    All of this trace's customer, or only its conversation, whose turns are shown first.
+    """
     require_admin(request.user)
     trace = _trace(request, pk)
     if request.method != "POST":
