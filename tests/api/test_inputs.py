@@ -13,7 +13,7 @@ from skills_app.formats.skills.one_file import read_one_file
 from skills_app.models import Change
 from skills_app.web.forms.router import RouterForm
 from skills_app.web.forms.traces import TraceFilters
-from tests.support.caller import said
+from tests.support.caller import error_of, said
 
 
 def test_a_nul_is_replaced_in_every_part_of_a_trace(runtime):
@@ -29,7 +29,7 @@ def test_a_nul_is_replaced_in_every_part_of_a_trace(runtime):
 
 
 def test_a_nul_in_an_address_finds_nothing(runtime):
-    assert runtime.get("skills/track_parcel/versions/1%00.yaml").status_code == 404
+    assert error_of(runtime.get("skills/track_parcel/1%00.yaml"))[0] == 404
 
 
 def test_a_nul_in_a_skills_label_is_replaced():
