@@ -41,7 +41,7 @@ def recorded_side(target_type: str, side: Any) -> Any:
 
 def searched_text(*parts: Any) -> str:
     words = " ".join(_texts(list(parts)))[:_LONGEST_SEARCHED]
-    return " ".join(fold(storable(words)).replace("\0", " ").split())
+    return " ".join(fold(storable(words)).split())
 
 
 def _texts(value: Any) -> Iterator[str]:

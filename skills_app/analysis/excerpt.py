@@ -23,7 +23,7 @@ class Excerpt(Record):
         whole = exchange.conversation
         said = whole.messages[: (whole.latest_index or 0) + 1]
         *texts, details = stand_in_value(
-            [*(each.content.replace("\0", "") for each in said), exchange.decision.arguments]
+            [*(each.content for each in said), exchange.decision.arguments]
         )
         messages = (each.replace(content=text) for each, text in zip(said, texts, strict=True))
         return cls(conversation=whole.replace(messages=tuple(messages)), details=details)

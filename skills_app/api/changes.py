@@ -17,7 +17,7 @@ from skills_app.api.access import actor_of
 from skills_app.api.inputs import Body, Id, Text, body_of, query_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Remark, Shape, Username, list_of, reply
-from skills_app.core.catalogue import RouterSettings
+from skills_app.core.catalogue import ROUTER_BOUNDS, RouterSettings
 from skills_app.i18n import say_check
 from skills_app.models import Change, ChangeState, Endpoint, Review, Verdict
 from skills_app.models.setup import check_request_fields
@@ -55,20 +55,20 @@ class Publication(Body):
 
 
 class RouterFields(Body):
-    endpoint = Text(max_length=50)
-    model = Text(max_length=200)
+    endpoint = Text(**ROUTER_BOUNDS["endpoint"])
+    model = Text(**ROUTER_BOUNDS["model"])
     style = serializers.ChoiceField(Endpoint.Style.values)  # type: ignore[assignment]
     request_fields = serializers.DictField(validators=[check_request_fields])
     system_prompt = Text()
-    top_k = serializers.IntegerField(min_value=0, max_value=10_000)
-    examples_shown = serializers.IntegerField(min_value=0, max_value=100)
+    top_k = serializers.IntegerField(**ROUTER_BOUNDS["top_k"])
+    examples_shown = serializers.IntegerField(**ROUTER_BOUNDS["examples_shown"])
     group_first = serializers.BooleanField()
     plain_descriptions = serializers.BooleanField()
-    embedder = serializers.CharField(max_length=500)
-    embedder_endpoint = Text(max_length=50)
-    min_score = serializers.FloatField(min_value=0, max_value=1)
-    min_confidence = serializers.FloatField(min_value=0, max_value=1)
-    strong_score = serializers.FloatField(min_value=0, max_value=1)
+    embedder = serializers.CharField(**ROUTER_BOUNDS["embedder"])
+    embedder_endpoint = Text(**ROUTER_BOUNDS["embedder_endpoint"])
+    min_score = serializers.FloatField(**ROUTER_BOUNDS["min_score"])
+    min_confidence = serializers.FloatField(**ROUTER_BOUNDS["min_confidence"])
+    strong_score = serializers.FloatField(**ROUTER_BOUNDS["strong_score"])
 
 
 class ChangeHeading(Shape):

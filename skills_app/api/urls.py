@@ -40,13 +40,8 @@ class ReleaseNumber(StringConverter):
     regex = "(?:live|[0-9]{1,9})"
 
 
-class VersionNumber(StringConverter):
-    regex = r"[^/\x00]+"
-
-
 register_converter(SheetKind, "sheet")
 register_converter(ReleaseNumber, "release")
-register_converter(VersionNumber, "version")
 
 _CHANGE = "changes/<int:pk>"
 _DRAFT = f"{_CHANGE}/skills/<slug:name>"
@@ -93,7 +88,7 @@ _VIEWS: dict[str, type[APIView]] = {
     "skills/<slug:name>/health": health.SkillHealth,
     "skills/<slug:name>/ideas": suggestions.SkillIdeas,
     "skills/<slug:name>/ideas/take": suggestions.SkillIdeasTake,
-    "skills/<slug:name>/<version:number>.yaml": releases.VersionYaml,
+    "skills/<slug:name>/<str:number>.yaml": releases.VersionYaml,
     "overlaps": advice.Overlaps,
     "overlaps/<slug:name>/<slug:other>/boundary": advice.OverlapBoundary,
     "overlaps/<slug:name>/<slug:other>/dismissal": advice.OverlapDismissal,

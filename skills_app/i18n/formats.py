@@ -51,7 +51,6 @@ _FILES: Sentences = {
     "field_not_flag": _("“%(field)s” should be yes or no, but is “%(value)s”."),
     "field_not_mapping": _("“%(field)s” should be a set of names with values."),
     "field_invalid": _("“%(field)s” cannot be used: %(detail)s."),
-    "field_has_nul": _("“%(field)s” holds a NUL character. Remove it."),
     "field_unknown": _("There is no field “%(field)s”. Check the spelling."),
     "parameter_unknown": _("There is no query parameter “%(field)s”. Check the spelling."),
 }

@@ -56,7 +56,6 @@ HARMFUL = {
     "tabs.yaml": (HEAD + "# 查询\nx:\n\t- y", "line 5: YAML cannot be indented with tabs"),
     "nan.json": ('{"name": "a", "description": "b", "x": NaN}', "holds NaN"),
     "half.json": ('{"name": "a", "description": "\\ud83d"}', "half an emoji"),
-    "nul.json": ('{"name": "a", "description": "b", "owner": "\\u0000"}', "NUL character"),
     "newer.yaml": ("format: 2\nskills: []", "needs a newer Skill Console"),
     "parent.yaml": ("name: a\ndescription_ref: ../b.md", "points outside the folder"),
     "root.yaml": ("name: a\ndescription_ref: /b.md", "points outside the folder"),

@@ -40,6 +40,6 @@ def test_erasing_a_conversation_clears_its_waiting_spans(sender):
 
 def test_nul_in_any_part_of_a_span_is_no_obstacle(sender):
     names = {"user.id": "u\0", "session.id": "s\0"}
-    sender.send(chat(1, more=names), run(2, "Do\0ne", id="c\0" + "0"), agent="sh\0op")
+    sender.send(chat(1, more=names), run(2, "Do\0ne", id="c0"), agent="sh\0op")
     [trace] = stored()
-    assert (trace.user_id, trace.agent, trace.exchange.result) == ("u", "shop", "Do\0ne")
+    assert (trace.user_id, trace.agent, trace.exchange.result) == ("u�", "sh�op", "Do�ne")

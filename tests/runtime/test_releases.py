@@ -8,7 +8,7 @@ from skills_app.models import Release, Trace
 from skills_app.queries.catalogue import catalogue_of
 from skills_app.routers.routers import route_once
 from skills_app.runtime import ReleaseError, Runtime
-from skills_app.runtime.releases import read_release
+from skills_app.wire.release import read_release_yaml
 from tests.runtime.link import DOWN
 from tests.runtime.shop import (
     CANCEL,
@@ -37,7 +37,7 @@ def test_the_loaded_catalogue_is_the_compared_one_and_routes_the_same(link):
     release = shop.publish(
         "track_parcel", "Shows: {{order id}}, <script>, =1+1, no, 包裹 🎁\n- yes"
     )
-    assert read_release(bytes(release.yaml), "r.yaml").catalogue == catalogue_of(release)
+    assert read_release_yaml(bytes(release.yaml)).catalogue == catalogue_of(release)
     messages = [WHERE, CANCEL, "Move my delivery to Saturday", "I want a refund", "Hi", "退款"]
     with Runtime(shop.url, key=shop.key) as runtime:
         turns = [runtime.route(message) for message in messages]

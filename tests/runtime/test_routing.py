@@ -95,7 +95,7 @@ def test_what_is_not_a_conversation_is_refused_with_the_cause(runtime, messages,
 def test_a_skill_with_only_instructions_is_put_to_the_releases_model(load, shop_file, model):
     model.answer, runtime = lambda request: plain_text("Roses\0."), load(shop_file(model="mock"))
     result = call(runtime, "write_poem", "A poem on {{topic}} rain", topic="{{topic}} rain")
-    assert (result.result, result.meta["status"]) == ("Roses.", "ok")
+    assert (result.result, result.meta["status"]) == ("Roses�.", "ok")
     [request] = model.requests
     assert request.system.startswith("Write a poem about {{topic}} rain. Keep {{order id}} and {{7")
     assert "tools" not in request.body

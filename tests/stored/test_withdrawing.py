@@ -37,8 +37,8 @@ from skills_app.queries.catalogue import live_catalogue, live_release
 from skills_app.queries.evidence import evidence_for
 from skills_app.queries.people import command_line
 from skills_app.queries.proposal import Proposal
-from skills_app.runtime.releases import read_release
 from skills_app.tasks import sweep
+from skills_app.wire.release import read_release_yaml
 from tests.core.test_credentials import KEY, drawn
 from tests.stored.conftest import run, start_afresh
 from tests.support.traffic import routed, sent
@@ -140,8 +140,8 @@ def test_withdrawing_leaves_no_copy_and_every_digest_true(tmp_path):
     assert list(Upload.objects.all()) == [unrelated] and not blocked(waiting)
     assert AuditEvent.objects.filter(verb="withdraw_secret", actor=admin.user).count() == 3
     reply = api.get("/api/v1/releases/live.yaml", headers={"If-None-Match": etag})
-    served = read_release(reply.content, "live.yaml")
-    assert served.is_as_published and served.catalogue.digest == live_catalogue().digest
+    served = read_release_yaml(reply.content)
+    assert served.matches_digest and served.catalogue.digest == live_catalogue().digest
     definition = served.catalogue.by_name["track_parcel"].definition
     assert definition.attachments == (HARMLESS,)
     assert definition.wording.summary == "Shows where a parcel is, with [withdrawn]."

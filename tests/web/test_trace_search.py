@@ -10,7 +10,7 @@ from skills_app.actions.traffic.erasure import erase_user
 from skills_app.actions.traffic.intake import record_traces
 from skills_app.models import Trace
 from skills_app.queries import search
-from skills_app.queries.traces import find_traces
+from skills_app.queries.trace_filters import find_traces
 from skills_app.wire.traces import SentTrace
 from tests.support.traffic import PHONE
 
