@@ -70,6 +70,13 @@ class TraceQuery(serializers.Serializer[Any]):
     def get_fields(self) -> dict[str, Any]:
         return {name: _filter_field(each) for name, each in TRACE_FILTERS.items()}
 
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        """An empty id is a script's unset variable, and must not stand for everyone."""
+        for name in self.initial_data:
+            if name in attrs and TRACE_FILTERS[name].kind == "id" and not attrs[name]:
+                raise serializers.ValidationError({name: self.fields[name].error_messages["blank"]})
+        return attrs
+
 
 class RevealQuery(serializers.Serializer[Any]):
     reveal = serializers.BooleanField(default=False, help_text="Needs that scope, and is audited.")

@@ -16,11 +16,19 @@ from skills_app.core.text import storable
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16")
 # What Excel and Notepad write on Windows, from one country to the next.
-_LOCAL = ("gb18030", "big5hkscs", "cp932", "cp949", "cp874", *(f"cp125{n}" for n in range(8)))
+_LOCAL = (
+    "gb18030",
+    "big5hkscs",
+    "cp932",
+    "iso2022_jp_2",
+    "cp949",
+    "cp874",
+    *(f"cp125{n}" for n in range(8)),
+)
 # Python lists these beside the encodings, but no file is saved in them.
 _NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "charmap")
 # Every encoding reads these alike, and many of them would outvote the few lines that differ.
-_PLAIN_LINE = re.compile(rb"(?<![^\r\n])[^\0\r\n\x80-\xff]{4,}[\r\n]+")
+_PLAIN_LINE = re.compile(rb"(?<![^\r\n])[^\0\r\n\x1b\x80-\xff]{4,}[\r\n]+")
 _LINES_WEIGHED = 100
 _LONGEST_SAMPLE = 160
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")

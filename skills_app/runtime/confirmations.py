@@ -11,6 +11,7 @@ from typing import Any
 
 from skills_app.core.record import digest
 from skills_app.core.routing.confirmation import OPEN_FOR
+from skills_app.core.routing.reservations import opens_with_no
 from skills_app.runtime.inputs import Request
 from skills_app.runtime.recent import Recent
 
@@ -60,15 +61,20 @@ class Confirmations:
 
     def withdraw(self, request: Request, *, keep_own: bool) -> None:
         """Ends the conversation's tokens. `keep_own` spares those of the request's own turn."""
-        talk = _talk(request, before=True)
+        talk = _talk(request)
         with self._lock:
             names = list(self._held.get(talk) or ())
         if self._folder and request.conversation_id:
             with suppress(OSError):
                 names += [path.name for path in (self._folder / talk).iterdir()]
         own = _hashed(request.said) if keep_own and names else None
+        # With no id at all, only its words tell a conversation. A bare "no" may be for any.
+        is_known = request.conversation_id or request.user_id
+        ends_all = is_known or (len(request.said) == 1 and opens_with_no(request.said[0]))
+        before = _hashed(request.said[:-1])
         for name in names:
-            if name.partition("-")[0] != own:
+            turn = name.partition("-")[0]
+            if turn != own and (ends_all or turn == before):
                 self._remove(talk, name)
 
     def _remove(self, talk: str, name: str) -> bool:
@@ -110,10 +116,8 @@ def _sweep(folder: Path) -> None:
                     talk.rmdir()
 
 
-def _talk(request: Request, before: bool = False) -> str:
-    """A conversation with no id is known by what the user has said, or had said a turn `before`."""
-    said = request.said[:-1] if before else request.said
-    return _hashed([request.conversation_id or said, request.user_id])
+def _talk(request: Request) -> str:
+    return _hashed([request.conversation_id, request.user_id])
 
 
 def _name(request: Request, call: str, token: str) -> str:

@@ -1,10 +1,13 @@
 """Telling a key or a password from what only looks like one, in text and in files."""
 
+import gzip
 import re
+import tarfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
+from itertools import islice
 from pathlib import PureWindowsPath
 
 # Takes a withdrawn secret's place in text.
@@ -56,13 +59,25 @@ _WITHIN = [
     )
 ]
 _IN_ADDRESS = re.compile(r"://[\w.%+-]{0,100}:([^\s/@,'\"`<>{}\[\]()]{6,200})@[\w\[]")
+_IN_COMMAND = re.compile(r" (?:-u|--user)[ =][\"']?[\w.@+-]{1,100}:([^\s\"'`<>{}]{6,200})")
+# A private key in DER opens with its version, and then a number, an algorithm or the key itself.
+_DER_KEY = re.compile(
+    rb"\x30(?:[\0-\x7f]|\x81.|\x82..)\x02\x01(?:\0[\x02\x30]|\x01\x04)", re.DOTALL
+)
 _LABELS = re.compile(
     r"(?:(?:api|access|secret|private|account|app|auth|signing|encryption|subscription)[ _-]?key"
-    r"|secret|token|pass(?:word|wd|phrase)|_pass|pwd|密码|密钥|秘钥|口令|令牌)"
-    r"[\"'`*]{0,3}[ \t]{0,20}(?:[:=：]|is:? |是|为)[*]{0,2}[ \t]{0,20}[\"'`“]?"
+    r"|secret|token|pass(?:word|wd|phrase)|_pass|pwd|密码|密碼|金鑰|密钥|秘钥|口令|令牌)"
+    r"[\"'`*]{0,3}[ \t]{0,20}(?:[:=：>]|is:? |是|为)[*]{0,2}[ \t]{0,20}[\"'`“]?"
     r"|bearer |authorization[\"']?: [\"']?(?:basic|token) "
 )
-_VALUE = re.compile(r"[\w+/!@#$%^&*~.=-]{8,500}+(?![(\[{<…])", re.ASCII)
+# The same labels as Windows saves them, in simplified and in traditional Chinese.
+_LOCAL_LABELS = [
+    (word + joint).encode(encoding)
+    for encoding, words in (("gbk", "密码 密钥 秘钥 口令 令牌"), ("big5", "密碼 金鑰"))
+    for word in words.split()
+    for joint in "：:=是"
+]
+_VALUE = re.compile(r"[\w+/!@#$%^&*~.=-]{8,500}+(?![(\[{…]|<(?!/))", re.ASCII)
 # Tokens that mark a place in a list, stop a repeat or show a badge, and grant nothing.
 _NO_CREDENTIAL = re.compile(
     r"(?:page|next|sync|cursor|continuation|pagination|idempotency|request|client|public|csrf"
@@ -89,7 +104,7 @@ _NAME = re.compile(
     r"|[A-Z]?[a-z]{2,}\d*(?:[A-Z][a-z]{2,}){2,8}|[a-z]{2,}(?:[A-Z][a-z]{2,}){1,8}\d"
 )
 _LONG = 20
-# So much of a zip is looked into, however much it unpacks to.
+# So much of an archive is looked into, however much it unpacks to.
 _PACKED_FILES, _PACKED_BYTES = 200, 100_000
 
 _SECRET_NAME = re.compile(
@@ -114,7 +129,7 @@ def secrets_in(text: str, *, is_sample: bool = False) -> Iterator[str]:
             value = match[pattern.groups]
             if not (_is_placeholder(value) or text.startswith(("...", "…"), match.end())):
                 yield value
-    for value in (*_IN_ADDRESS.findall(text), *_labelled(text)):
+    for value in (*_IN_ADDRESS.findall(text), *_IN_COMMAND.findall(text), *_labelled(text)):
         if _is_chosen(value) and not (is_sample and len(value) < _LONG):
             yield value
 
@@ -135,7 +150,7 @@ def secret_line(path: str, data: bytes) -> int | None:
     is_other_kind = path.lower().endswith(".key") and _NO_PRIVATE_KEY.match(data)
     if has_secret_name(path) and data and not is_other_kind:
         return 0
-    if data.startswith(b"PK\x03\x04") and _packs_a_secret(data):
+    if _DER_KEY.match(data) or _packs_a_secret(data):
         return 0
     text = searchable(data)
     found = STAND_IN if text.lstrip("\n") == STAND_IN else next(secrets_in(text), "")
@@ -143,20 +158,44 @@ def secret_line(path: str, data: bytes) -> int | None:
 
 
 def searchable(data: bytes) -> str:
-    """Any file's ASCII, which is what keys are written in. UTF-16 only puts NULs between it."""
+    """Any file's ASCII, which is what keys are written in, and its Chinese labels.
+
+    UTF-16 only puts NULs between the ASCII.
+    """
+    for label in _LOCAL_LABELS:
+        data = data.replace(label, "密码：".encode())
     return data.replace(b"\0", b"").decode(errors="replace")
 
 
 def _packs_a_secret(data: bytes) -> bool:
-    # Each way of being damaged or locked has an error of its own, and such a zip tells nothing.
-    with suppress(Exception), zipfile.ZipFile(BytesIO(data)) as archive:
-        if any(has_secret_name(name) and name[-1] != "/" for name in archive.namelist()):
-            return True
-        # Python unpacks the other methods whole, however little is asked for.
-        members = [m for m in archive.infolist() if m.compress_type == zipfile.ZIP_DEFLATED]
-        starts = (archive.open(each).read(_PACKED_BYTES) for each in members[:_PACKED_FILES])
-        return any(any(secrets_in(searchable(start))) for start in starts)
+    # Each way of being damaged or locked has an error of its own, and such a file tells nothing.
+    with suppress(Exception):
+        for name, start in islice(_packed(data), _PACKED_FILES):
+            if has_secret_name(name) or _DER_KEY.match(start) or any(secrets_in(searchable(start))):
+                return True
     return False
+
+
+def _packed(data: bytes) -> Iterator[tuple[str, bytes]]:
+    """The name and the start of each file in a zip, a tar or a gzip. Other data has none."""
+    if data.startswith(b"PK\x03\x04"):
+        with zipfile.ZipFile(BytesIO(data)) as archive:
+            files = [each for each in archive.infolist() if not each.is_dir()]
+            for each in sorted(files, key=lambda each: not has_secret_name(each.filename)):
+                # Python unpacks the other methods whole, however little is asked for.
+                is_safe = each.compress_type == zipfile.ZIP_DEFLATED and not each.flag_bits & 1
+                yield each.filename, archive.open(each).read(_PACKED_BYTES) if is_safe else b""
+    elif data.startswith(b"\x1f\x8b"):
+        unpacked = gzip.GzipFile(fileobj=BytesIO(data)).read(_PACKED_FILES * _PACKED_BYTES)
+        yield "", unpacked[:_PACKED_BYTES]
+        yield from _packed(unpacked) if unpacked[257:262] == b"ustar" else ()
+    elif data[257:262] == b"ustar":
+        with tarfile.open(fileobj=BytesIO(data), mode="r:") as tar:
+            for member in filter(tarfile.TarInfo.isfile, tar):
+                yield (
+                    member.name,
+                    data[(at := member.offset_data) : at + min(member.size, _PACKED_BYTES)],
+                )
 
 
 def _labelled(text: str) -> Iterator[str]:

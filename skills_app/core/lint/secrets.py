@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from skills_app.core.catalogue import RouterSettings
 from skills_app.core.finding import Finding
 from skills_app.core.lint.credentials import searchable, secret_line, secrets_in, without_secrets
 from skills_app.core.skill import Attachment, Definition, Skill
@@ -34,6 +35,11 @@ def secret_errors(skill: Skill) -> Iterator[Finding]:
             yield Finding.of("lint_secret_file", path=held.place)
         else:
             yield Finding.of("lint_secret", field=held.place)
+
+
+def prompt_errors(router: RouterSettings) -> Iterator[Finding]:
+    if any(secrets_in(router.system_prompt)):
+        yield Finding.of("lint_secret", field="system_prompt")
 
 
 def held_secrets(definition: Definition) -> Iterator[Held]:

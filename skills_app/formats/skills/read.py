@@ -11,7 +11,7 @@ from typing import Any
 from skills_app.core.catalogue import Catalogue, RouterSettings
 from skills_app.core.finding import BadInput, Finding, Place, Problem, at, bad_input
 from skills_app.core.lint.credentials import has_secret_name
-from skills_app.core.lint.secrets import secret_errors
+from skills_app.core.lint.secrets import prompt_errors, secret_errors
 from skills_app.core.skill import Attachment, Skill
 from skills_app.formats.files import Files, from_disk, is_inside, is_zip
 from skills_app.formats.scalars import as_list, as_text
@@ -60,7 +60,8 @@ class SkillFiles:
     @property
     def secrets(self) -> list[Problem]:
         """Those in the skills' own text, which cannot be left out."""
-        return [
+        in_prompt = prompt_errors(self.router) if self.router else ()
+        return [Problem(finding=error) for error in in_prompt] + [
             place.problem(error)
             for place, entry in self.entries
             for error in secret_errors(entry.skill)
