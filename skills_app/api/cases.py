@@ -4,7 +4,6 @@ from datetime import date
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -24,10 +23,15 @@ from skills_app.formats.cases.read import HEADERS, RowReader
 from skills_app.formats.tables import cell_text
 from skills_app.models import CaseEdit, EvalCase
 from skills_app.queries import lookup
-from skills_app.queries.access import one_readable, readable
+from skills_app.queries.access import readable
+from skills_app.queries.cases import (
+    edit_of,
+    find_cases,
+    readable_case,
+    readable_edits,
+)
 from skills_app.queries.downloads import cases_file, template_file
 from skills_app.queries.imports import labelling_skills
-from skills_app.queries.skills import find_cases
 
 
 class CaseQuery(serializers.Serializer[Any]):
@@ -107,12 +111,12 @@ class CasesTemplate(APIView):
 class OneCase(APIView):
     @extend_schema(responses=CaseStanding)
     def get(self, request: Request, pk: int) -> Response:
-        return case_response(one_readable(actor_of(request), EvalCase.objects.filter(pk=pk)))
+        return case_response(readable_case(actor_of(request), pk))
 
     @extend_schema(request=CaseRow, responses=CaseStanding)
     def patch(self, request: Request, pk: int) -> Response:
         """A new note or kind, or making it must-pass. Anything more goes through a change."""
-        row = one_readable(actor_of(request), EvalCase.objects.filter(pk=pk))
+        row = readable_case(actor_of(request), pk)
         cases.amend_case(row, _read(request, row.case), actor=actor_of(request))
         return case_response(row)
 
@@ -121,7 +125,7 @@ class ChangeCases(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(CaseEditData))
     def get(self, request: Request, pk: int) -> Response:
         """The cases that the change relabels or retires."""
-        edits = readable(actor_of(request), lookup.change(pk).case_edits.all())
+        edits = readable_edits(actor_of(request), lookup.change(pk))
         return paged(request, edits, ("id",), _edit)
 
 
@@ -130,8 +134,8 @@ class ChangeCase(APIView):
     def patch(self, request: Request, pk: int, case: int) -> Response:
         """Relabels the case once the change is published."""
         change = lookup.change(pk)
-        row = one_readable(actor_of(request), EvalCase.objects.filter(pk=case))
-        edit = change.case_edits.filter(target=row).first()
+        row = readable_case(actor_of(request), case)
+        edit = edit_of(change, row)
         edited = _read(request, edit.after if edit and edit.after else row.case)
         cases.propose_case_edit(change, row, edited, actor=actor_of(request))
         return change_response(change)
@@ -140,7 +144,7 @@ class ChangeCase(APIView):
     def delete(self, request: Request, pk: int, case: int) -> Response:
         """Takes the edit out of the change. The case stays as it is."""
         change, row = lookup.change(pk), lookup.case(case)
-        get_object_or_404(CaseEdit, change=change, target=row)
+        lookup.case_edit(change, row)
         cases.drop_case_edit(change, row, actor=actor_of(request))
         return change_response(change)
 

@@ -22,9 +22,11 @@ from skills_app.i18n import say_check
 from skills_app.models import Change, ChangeState, Endpoint, Review, Verdict
 from skills_app.models.setup import check_request_fields
 from skills_app.queries import lookup
+from skills_app.queries.changes import find_changes, reviews_of
 from skills_app.queries.deployments import Fate, fate_of
 from skills_app.queries.evidence import counted_approvals, evidence_for
 from skills_app.queries.proposal import Proposal
+from skills_app.queries.runs import runs_of
 
 
 class ChangeQuery(serializers.Serializer[Any]):
@@ -114,7 +116,7 @@ class Changes(APIView):
     )
     def get(self, request: Request) -> Response:
         """Newest first."""
-        rows = Change.objects.filter(**query_of(ChangeQuery, request)).select_related("author")
+        rows = find_changes(**query_of(ChangeQuery, request))
         return paged(request, rows, ("-id",), heading)
 
     @extend_schema(request=NewChange, responses={201: ChangeData})
@@ -163,7 +165,7 @@ class ChangeReviews(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(ReviewData))
     def get(self, request: Request, pk: int) -> Response:
         change = lookup.change(pk)
-        rows, counted = change.reviews.select_related("author"), counted_approvals(Proposal(change))
+        rows, counted = reviews_of(change), counted_approvals(Proposal(change))
         return paged(request, rows, ("id",), lambda row: _review(row, row.pk in counted))
 
     @extend_schema(request=NewReview, responses={201: ChangeData})
@@ -196,7 +198,7 @@ def change_response(change: Change, status: int = 200) -> Response:
         skills=[draft.skill.name for draft in proposal.drafts],
         router=change.router.values if change.router else {},
         fate=fate_of(change) if change.release_id else None,
-        run=change.runs.values_list("pk", flat=True).first(),
+        run=latest.pk if (latest := runs_of(change).first()) else None,
         blockers=[Remark(code=each.finding.code, message=say_check(each)) for each in blockers],
     )
     return reply(data, status)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db import transaction
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -165,7 +164,7 @@ class ChangeSkillMerge(APIView):
     def post(self, request: Request, pk: int, name: str) -> Response:
         """Moves the draft onto the live version. In a clash the draft wins, unless it gives way."""
         draft, given = _own_draft(request, pk, name), body_of(Merging, request)
-        onto = given["onto"] and get_object_or_404(draft.skill.versions, number=given["onto"]).pk
+        onto = given["onto"] and lookup.version_numbered(name, given["onto"]).pk
         give_way, actor = given["give_way"], actor_of(request)
         drafts.merge_draft(draft.change, draft.skill, onto=onto, give_way=give_way, actor=actor)
         return change_response(draft.change)
@@ -202,7 +201,7 @@ def edited(working: core.Definition, name: str, given: dict[str, Any]) -> core.D
 def _own_draft(request: Request, pk: int, name: str) -> Draft:
     change = lookup.change(pk)
     require_change_editor(change, actor_of(request))
-    return get_object_or_404(change.drafts, skill__name=name)
+    return lookup.draft(change, name)
 
 
 def _draft(draft: Draft, needs_merge: bool) -> DraftData:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -30,6 +29,7 @@ from skills_app.formats.tables import Layout
 from skills_app.formats.text import Reading
 from skills_app.i18n import say_problem
 from skills_app.models import Owner, Upload
+from skills_app.queries import lookup
 from skills_app.queries.imports import ImportPlan, SkillStep, waiting_change
 from skills_app.wire.limits import MOST_BYTES, MOST_COLUMNS
 
@@ -174,7 +174,7 @@ class ImportConfirm(APIView):
 
 def _own(request: Request, pk: int) -> Upload:
     require_case_author(actor := actor_of(request))
-    return get_object_or_404(Upload, pk=pk, author=actor)
+    return lookup.upload(actor, pk)
 
 
 def _preview(upload: Upload, status: int = 200) -> Response:

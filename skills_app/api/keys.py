@@ -17,16 +17,16 @@ from rest_framework.request import Request
 from skills_app.api.limits import count_request
 from skills_app.models import ApiKey, Scope, User
 from skills_app.queries.secrets import require_may_open
+from skills_app.queries.setup import key_for
 
 
 class KeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User | AnonymousUser, ApiKey] | None:
         scheme, _space, secret = get_authorization_header(request).decode("latin-1").partition(" ")
-        is_sent, hashed = scheme.lower() == "bearer", ApiKey.hash(secret.strip())
-        keys = ApiKey.objects.filter(hashed=hashed, revoked=False).select_related("user")
-        key = keys.first() if is_sent else None
+        is_sent = scheme.lower() == "bearer"
+        key = key_for(secret.strip()) if is_sent else None
         if key and (key.user is None or key.user.is_active):
-            count_request(f"key:{hashed}", settings.API_RATE)
+            count_request(f"key:{key.hashed}", settings.API_RATE)
             return key.user or AnonymousUser(), key
         # Never counted against a good key, since behind a proxy everyone has one address.
         count_request(f"address:{request.META.get('REMOTE_ADDR')}", settings.API_BAD_KEY_RATE)

@@ -14,6 +14,7 @@ from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Shape, list_of, reply
 from skills_app.models import PermissionLevel
 from skills_app.queries import lookup
+from skills_app.queries.catalogue import level_rows
 
 
 class LevelFields(ModelBody):
@@ -41,7 +42,7 @@ class Levels(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(LevelData))
     def get(self, request: Request) -> Response:
         """The least risky first."""
-        return paged(request, PermissionLevel.objects.all(), ("rank", "key"), LevelData.of)
+        return paged(request, level_rows(), ("rank", "key"), LevelData.of)
 
     @extend_schema(request=LevelFields, responses={201: LevelData})
     def post(self, request: Request) -> Response:

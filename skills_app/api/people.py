@@ -1,8 +1,6 @@
 """People, and their teams."""
 
 from django.conf import settings
-from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -18,7 +16,11 @@ from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Shape, list_of, reply
 from skills_app.models import Owner, Role, User
 from skills_app.queries import lookup
-from skills_app.queries.people import people
+from skills_app.queries.people import (
+    people_with_roles,
+    teams,
+    teams_by_role,
+)
 
 
 class PersonFields(ModelBody):
@@ -66,7 +68,7 @@ class PasswordLink(Shape):
 class People(ForAdmins):
     @extend_schema(parameters=[PageQuery], responses=list_of(PersonData))
     def get(self, request: Request) -> Response:
-        return paged(request, _with_roles(), ("id",), person_data)
+        return paged(request, people_with_roles(), ("id",), person_data)
 
     @extend_schema(request=PersonFields, responses={201: PersonData})
     def post(self, request: Request) -> Response:
@@ -77,7 +79,7 @@ class People(ForAdmins):
 class OnePerson(ForAdmins):
     @extend_schema(responses=PersonData)
     def get(self, request: Request, pk: int) -> Response:
-        return reply(person_data(get_object_or_404(_with_roles(), pk=pk)))
+        return reply(person_data(lookup.person_with_roles(pk)))
 
     @extend_schema(request=PersonFields, responses=PersonData)
     def patch(self, request: Request, pk: int) -> Response:
@@ -106,7 +108,7 @@ class PersonSecondStep(ForAdmins):
 class Teams(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(TeamData))
     def get(self, request: Request) -> Response:
-        return paged(request, Owner.objects.all(), ("id",), TeamData.of)
+        return paged(request, teams(), ("id",), TeamData.of)
 
     @extend_schema(request=TeamFields, responses={201: TeamData})
     def post(self, request: Request) -> Response:
@@ -123,13 +125,7 @@ class OneTeam(ForAdmins):
 
 
 def person_data(user: User) -> PersonData:
-    held = user.memberships.all()
-    teams = {role: sorted(m.owner.name for m in held if m.role == role) for role in Role.values}
-    return PersonData.of(user, is_admin=user.is_superuser, **teams)
-
-
-def _with_roles() -> QuerySet[User]:
-    return people().prefetch_related("memberships__owner")
+    return PersonData.of(user, is_admin=user.is_superuser, **teams_by_role(user))
 
 
 def _saved(user: User, request: Request) -> PersonData:

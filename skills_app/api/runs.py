@@ -16,11 +16,18 @@ from skills_app.api.cases import CaseData, case_data
 from skills_app.api.inputs import query_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import A_TABLE, Remark, Sentence, Shape, list_of, remark, reply
-from skills_app.models import EvalCase, EvalResult, EvalRun, Study
+from skills_app.models import EvalResult, EvalRun, Study
 from skills_app.queries import lookup
-from skills_app.queries.access import one_readable, readable, readable_failure
+from skills_app.queries.access import readable, readable_failure
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
+from skills_app.queries.runs import (
+    case_ids_in,
+    find_results,
+    readable_result,
+    runs_of,
+    why_stale,
+)
 from skills_app.routers.routers import estimate
 
 
@@ -81,7 +88,7 @@ class ChangeRuns(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(RunHeading))
     def get(self, request: Request, pk: int) -> Response:
         """Newest first."""
-        rows = lookup.change(pk).runs.defer("summary")
+        rows = runs_of(lookup.change(pk))
         return paged(
             request, rows, ("-id",), lambda run: job_data(RunHeading, request, run, change=pk)
         )
@@ -116,24 +123,22 @@ class RunCancel(APIView):
     @extend_schema(request=None, responses=RunData)
     def post(self, request: Request, pk: int) -> Response:
         cancel_run(lookup.run(pk), actor=actor_of(request))
-        return _run(request, EvalRun.objects.get(pk=pk))
+        return _run(request, lookup.run(pk))
 
 
 class RunResults(APIView):
     @extend_schema(parameters=[ResultQuery, PageQuery], responses=list_of(ResultData))
     def get(self, request: Request, pk: int) -> Response:
         """Each case's decision on live (`a`) and with the change (`b`)."""
-        wanted = {name: value for name, value in query_of(ResultQuery, request).items() if value}
-        rows = lookup.run(pk).results.filter(**wanted)
+        wanted = query_of(ResultQuery, request)
+        rows = find_results(lookup.run(pk), **wanted)
         return paged(request, readable(actor_of(request), rows), ("case_id",), _result)
 
 
 class RunResult(APIView):
     @extend_schema(responses=ResultData)
     def get(self, request: Request, pk: int, case: int) -> Response:
-        results = lookup.run(pk).results
-        rows = results.filter(case__in=EvalCase.objects.filter(pk=case))
-        return reply(_result(one_readable(actor_of(request), rows)))
+        return reply(_result(readable_result(actor_of(request), lookup.run(pk), case)))
 
 
 class RunResultsFile(APIView):
@@ -154,10 +159,7 @@ def _run(request: Request, run: EvalRun, status: int = 200) -> Response:
     found: dict[str, Any] = {}
     if summary := run.summary:
         found = {"verdict": summary.verdict, "p_value": summary.p_value, "errors": summary.errors}
-        counted = run.results.exclude(movement="fixed", repeats_example=True).order_by("case")
-        for movement in ("fixed", "broken"):
-            found[movement] = counted.filter(movement=movement).values_list("case", flat=True)
-        is_open, then = run.change.is_open, run.fingerprint
-        stale = Proposal(run.change).fingerprint.moved_since(then) if is_open else []
+        found |= {group: case_ids_in(run, group) for group in ("fixed", "broken")}
+        stale = why_stale(run, Proposal(run.change))
         found |= {"summary": summary, "stale": list(map(remark, stale))}
     return reply(job_data(RunData, request, run, change=run.change_id, **found), status)

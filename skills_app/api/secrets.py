@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,6 +10,7 @@ from skills_app.actions.releases.secrets import withdraw_secret
 from skills_app.api.access import ForAdmins, actor_of
 from skills_app.api.paging import PageQuery, page_of
 from skills_app.api.shapes import Shape, list_of, reply, written
+from skills_app.queries import lookup
 from skills_app.queries.secrets import Exposure, exposures, stored_secrets
 
 
@@ -37,7 +37,7 @@ class WithdrawSecret(ForAdmins):
     @extend_schema(request=None, responses=SecretData)
     def post(self, request: Request, pk: int) -> Response:
         """Removes the file or blanks the text everywhere, for good. Have the secret changed too."""
-        secret = get_object_or_404(stored_secrets(), pk=pk)
+        secret = lookup.secret(pk)
         withdraw_secret(secret, actor=actor_of(request))
         return reply(_data(exposures([secret])[0]))
 

@@ -19,11 +19,12 @@ from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Shape, Tallied, Username, list_of, reply
 from skills_app.core.decision import Decision
 from skills_app.i18n import say
-from skills_app.models import ApiKey, Console, Endpoint, ModelReply, Scope, User
+from skills_app.models import Console, Endpoint, Scope, User
+from skills_app.models.people import COMMAND_LINE
 from skills_app.models.setup import DEFAULT_SCOPES
 from skills_app.queries import lookup
-from skills_app.queries.people import people
 from skills_app.queries.reviewers import rules_in_force
+from skills_app.queries.setup import endpoints, key_for, keys, saved_reply_count
 
 
 class EndpointFields(ModelBody):
@@ -54,7 +55,7 @@ class NewKey(Body):
     user = Named(User, "username", default=None, help_text="Whom a `manage` key acts as.")
 
     def validate_user(self, user: User | None) -> User | None:
-        if user and not people().filter(pk=user.pk).exists():
+        if user and user.username == COMMAND_LINE:
             raise serializers.ValidationError(_("A key has to act as a person."))
         return user
 
@@ -101,7 +102,7 @@ class ConnectionData(Shape):
 class Endpoints(ForAdmins):
     @extend_schema(parameters=[PageQuery], responses=list_of(EndpointData))
     def get(self, request: Request) -> Response:
-        return paged(request, Endpoint.objects.all(), ("name",), EndpointData.of)
+        return paged(request, endpoints(), ("name",), EndpointData.of)
 
     @extend_schema(request=EndpointFields, responses={201: EndpointData})
     def post(self, request: Request) -> Response:
@@ -147,7 +148,7 @@ class Replies(ForAdmins):
     @extend_schema(responses=Tallied)
     def get(self, request: Request) -> Response:
         """How many model replies are saved."""
-        return reply(Tallied(count=ModelReply.objects.count()))
+        return reply(Tallied(count=saved_reply_count()))
 
     @extend_schema(responses=Tallied)
     def delete(self, request: Request) -> Response:
@@ -158,7 +159,7 @@ class Replies(ForAdmins):
 class Keys(ForAdmins):
     @extend_schema(parameters=[PageQuery], responses=list_of(KeyData))
     def get(self, request: Request) -> Response:
-        return paged(request, ApiKey.objects.select_related("user"), ("-id",), KeyData.of)
+        return paged(request, keys(), ("-id",), KeyData.of)
 
     @extend_schema(request=NewKey, responses={201: MadeKey})
     def post(self, request: Request) -> Response:
@@ -167,7 +168,7 @@ class Keys(ForAdmins):
         for scope in given["scopes"]:
             require_scope(key_of(request), Scope(scope))
         secret = setup.create_key(actor=actor_of(request), **given)
-        return reply(MadeKey.of(ApiKey.objects.get(hashed=ApiKey.hash(secret)), key=secret), 201)
+        return reply(MadeKey.of(key_for(secret), key=secret), 201)
 
 
 class KeyRevoke(ForAdmins):

@@ -29,9 +29,12 @@ from skills_app.core.skill import Definition
 from skills_app.formats.skills.release import skill_data
 from skills_app.models import Owner, PermissionLevel, Scope, Skill
 from skills_app.queries import lookup
+from skills_app.queries.cases import (
+    case_count,
+)
 from skills_app.queries.catalogue import live_catalogue, live_version
 from skills_app.queries.deployments import canary_version
-from skills_app.queries.skills import Listing, changes_to, find_skills
+from skills_app.queries.skills import Listing, changes_to, find_skills, versions_of
 from skills_app.queries.starters import starter_skills
 
 
@@ -145,7 +148,7 @@ class SkillVersions(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(VersionData))
     def get(self, request: Request, name: str) -> Response:
         """Newest first."""
-        rows = lookup.skill(name).versions.select_related("author")
+        rows = versions_of(lookup.skill(name))
         return paged(request, rows, ("-id",), lambda row: VersionData.of(row, change=row.change_id))
 
 
@@ -174,13 +177,13 @@ def _listing(each: Listing) -> SkillListing:
 
 def _standing(skill: Skill, **more: int) -> SkillStanding:
     live, tried = live_version(skill), canary_version(skill)
-    shown = live or skill.versions.first()
+    shown = live or versions_of(skill).first()
     return SkillStanding.of(
         skill,
         live=live and live.number,
         on_trial=tried.number if tried and tried != live else None,
         definition=shown and shown.definition,
-        changes=changes_to(skill).values_list("pk", flat=True),
-        cases=skill.cases.filter(retired=False).count(),
+        changes=[change.pk for change in changes_to(skill)],
+        cases=case_count(skill),
         **more,
     )

@@ -17,7 +17,7 @@ from skills_app.api.shapes import Name, Sentence, Shape, Username, list_of, repl
 from skills_app.models import Owner
 from skills_app.models.notifications import Delivery, Topic, Webhook, WebhookKind
 from skills_app.queries import lookup
-from skills_app.queries.notifications import deliveries
+from skills_app.queries.notifications import all_webhooks, deliveries
 
 
 class WebhookFields(Body):
@@ -66,7 +66,7 @@ class DeliveryData(Shape):
 class Webhooks(ForAdmins):
     @extend_schema(parameters=[PageQuery], responses=list_of(WebhookData))
     def get(self, request: Request) -> Response:
-        return paged(request, Webhook.objects.select_related("team"), ("id",), WebhookData.of)
+        return paged(request, all_webhooks(), ("id",), WebhookData.of)
 
     @extend_schema(request=WebhookFields, responses={201: WebhookData})
     def post(self, request: Request) -> Response:

@@ -21,6 +21,7 @@ class EventFilters(TypedDict, total=False):
     since: date | None
     until: date | None
     search: str
+    before: int | None
 
 
 def find_events(**filters: Unpack[EventFilters]) -> QuerySet[AuditEvent]:
@@ -36,6 +37,8 @@ def find_events(**filters: Unpack[EventFilters]) -> QuerySet[AuditEvent]:
             first=Min(F("id") + 0), last=Max(F("id") + 0)
         )
         events = events.filter(id__range=(ends["first"] or 0, ends["last"] or 0), **days)
+    if before := filters.get("before"):
+        events = events.filter(pk__lt=before)
     for word in fold(filters.get("search") or "").split()[:_MOST_WORDS]:
         events = events.filter(text__contains=word)
     return events

@@ -40,9 +40,27 @@ def live_version(skill: Skill) -> Version | None:
     return skill.versions.filter(entries__release=Deployment.objects.values("release")[:1]).first()
 
 
+def level_rows() -> QuerySet[PermissionLevel]:
+    return PermissionLevel.objects.all()
+
+
 def levels() -> dict[str, core.Permission]:
-    return {level.key: level.permission for level in PermissionLevel.objects.all()}
+    return {level.key: level.permission for level in level_rows()}
 
 
 def skills_by_name() -> dict[str, Skill]:
     return {skill.name: skill for skill in Skill.objects.select_related("owner")}
+
+
+def release_headings() -> QuerySet[Release]:
+    """Every release with its author, for a list."""
+    return releases().select_related("author")
+
+
+def numbers_besides(release: Release) -> list[int]:
+    return list(releases().exclude(pk=release.pk).values_list("number", flat=True))
+
+
+def rollbacks() -> QuerySet[Deployment]:
+    """Newest first."""
+    return Deployment.objects.filter(is_rollback=True).select_related("actor")

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from skills_app.models import (
-    OPEN,
-    UNUSED,
     Alert,
     Change,
     ChangeState,
@@ -18,32 +16,24 @@ from skills_app.models import (
 )
 from skills_app.queries.access import can_review, readable
 from skills_app.queries.catalogue import live_release
+from skills_app.queries.changes import find_changes, open_changes
 from skills_app.queries.deployments import served_releases
 from skills_app.queries.evidence import (
     evidence_for,
 )
-from skills_app.queries.people import people
+from skills_app.queries.people import reviewers
 from skills_app.queries.proposal import Proposal, Standing
 from skills_app.queries.reviewers import affected_owners, may_self_approve, owners_by_change
 from skills_app.queries.traces import open_reports
 
 
-def begun_changes() -> QuerySet[Change]:
-    """Those with something in them. Until then, a change is nobody's business."""
-    return Change.objects.exclude(UNUSED)
-
-
-def open_changes() -> QuerySet[Change]:
-    return begun_changes().filter(state__in=OPEN)
-
-
 def changes_of(user: User) -> QuerySet[Change]:
     """The open ones that they have worked on."""
-    return open_changes().filter(contributors=user).select_related("author")
+    return open_changes().filter(contributors=user)
 
 
 def waiting_for_review(user: User) -> list[Change]:
-    changes = Change.objects.filter(state=ChangeState.REVIEW).select_related("author")
+    changes = find_changes(ChangeState.REVIEW)
     if not may_self_approve():
         changes = changes.exclude(contributors=user)
     owners = owners_by_change(changes)
@@ -59,7 +49,7 @@ def waiting_for_review(user: User) -> list[Change]:
 
 def reviewers_of(proposal: Proposal) -> list[User]:
     """Everybody who may approve the change, with admins last."""
-    reviewing = people().filter(Q(is_superuser=True) | Q(memberships__role=Role.REVIEWER))
+    reviewing = reviewers()
     if not may_self_approve():
         reviewing = reviewing.exclude(changes=proposal.change)
     owners = affected_owners(proposal.change)

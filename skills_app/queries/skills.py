@@ -6,11 +6,21 @@ from typing import NamedTuple
 from django.db.models import Count, Q, QuerySet
 
 from skills_app.core import skill as core
-from skills_app.core.skill import NO_SKILL
 from skills_app.core.text import fold
-from skills_app.models import OPEN, Change, Draft, EvalCase, Owner, PermissionLevel, Skill, Version
-from skills_app.queries.catalogue import live_catalogue, skills_by_name
+from skills_app.models import (
+    OPEN,
+    Change,
+    Draft,
+    EvalCase,
+    Owner,
+    PermissionLevel,
+    Report,
+    Skill,
+    Version,
+)
+from skills_app.queries.catalogue import live_catalogue, live_release, skills_by_name
 from skills_app.queries.deployments import canary_catalogue
+from skills_app.queries.traces import open_reports
 
 
 class Listing(NamedTuple):
@@ -59,23 +69,14 @@ def changes_to(skill: Skill) -> QuerySet[Change]:
     return Change.objects.filter(edits, state__in=OPEN).distinct()
 
 
-def find_cases(
-    search: str = "",
-    skill: str = "",
-    kind: str = "",
-    must_pass: bool = False,
-    retired: bool = False,
-) -> QuerySet[EvalCase]:
-    cases = EvalCase.objects.filter(retired=retired).order_by("-id")
-    for word in search.split()[:20]:
-        cases = cases.filter(message__icontains=word)
-    if skill:
-        cases = (
-            cases.filter(skills=None, ask_back=False)
-            if skill == NO_SKILL
-            else cases.filter(skills__name=skill)
-        )
-    return cases.filter(**{k: v for k, v in {"kind": kind, "must_pass": must_pass}.items() if v})
+def versions_of(skill: Skill) -> QuerySet[Version]:
+    """Newest first."""
+    return skill.versions.select_related("author", "change")
+
+
+def reports_about(skill: Skill) -> QuerySet[Report]:
+    """The open reports that say this skill should have answered."""
+    return open_reports(live_release()).filter(case__skills=skill)
 
 
 def _listings() -> list[Listing]:

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 from skills_app.analysis.differences import SkillDifference, differences
 from skills_app.core.skill import Permission
 from skills_app.models import CaseEdit, ChangeState, Draft, LabelEdit, Owner, Skill
-from skills_app.queries.access import readable
+from skills_app.queries.cases import (
+    readable_edits,
+)
 from skills_app.queries.change_sides import sides_of
 from skills_app.queries.proposal import Proposal
 from skills_app.web.display.diffs import Describer, FieldDiff, SkillDiff, diff_routers, diff_rules
@@ -44,7 +46,7 @@ def describe_edits(request: Request, proposal: Proposal) -> dict[str, Any]:
             rules[pair.old.permission, pair.new.permission].append(pair.name)
         else:
             names[pair.name] = None
-    case_edits = readable(request.user, change.case_edits.all())
+    case_edits = readable_edits(request.user, change)
     page = page_of(request, [*names, *case_edits], _EDITS_PER_PAGE, "edits")
     pairs = (
         SkillDifference(name, old.by_name.get(name), new.by_name.get(name))

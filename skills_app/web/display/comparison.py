@@ -2,14 +2,20 @@
 
 from typing import Any, NamedTuple
 
-from django.db.models import BooleanField, Count, ExpressionWrapper, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from skills_app.analysis.evaluation.result import Summary
-from skills_app.models import EvalCase, EvalRun, Report, Skill
-from skills_app.queries.access import readable, withheld
+from skills_app.models import EvalRun
+from skills_app.queries.access import withheld
 from skills_app.queries.catalogue import snapshot
+from skills_app.queries.runs import (
+    neighbours_losses,
+    ranked_results,
+    reported_results,
+    results_in,
+    unreached_skills,
+)
 from skills_app.web.context import Labels
 from skills_app.web.display.flow import draw_flows
 from skills_app.web.http import Request, page_of
@@ -31,31 +37,19 @@ def describe_run(request: Request, run: EvalRun, summary: Summary) -> dict[str, 
         tab.key for tab in tabs if tab.total or tab.key == "all"
     )
     shown = shown if shown in keys else "all"
-    # On a large catalogue most results have nothing to do with the change, so its own come first.
-    edited = run.change.drafts.values("skill__name")
-    own = Q(skill_b__in=edited) | Q(case__in=EvalCase.objects.filter(skills__name__in=edited))
-    held = readable(request.user, run.results.all())
-    results = (
-        held.filter(_FILTERS[shown])
-        .annotate(is_own=ExpressionWrapper(own, BooleanField()))
-        .order_by("-must_pass", "-is_own", "skill_a", "skill_b", "case")
-    )
     return {
         "summary": summary,
         "headline": headline(summary),
         "judgement": _judgement(summary),
         "neighbours": _neighbours(run),
-        "unreached": _unreached(run) if not summary.errors else [],
-        "reported": held.filter(
-            Q(movement="fixed") | (Q(movement="still_wrong") & own),
-            case__in=readable(request.user, Report.objects.filter(dismissal="")).values("case"),
-        ).order_by("-movement", "case")[:_REPORTS_NAMED],
+        "unreached": unreached_skills(run) if not summary.errors else [],
+        "reported": reported_results(request.user, run)[:_REPORTS_NAMED],
         "rates": _rates(summary),
         "chart": draw_flows(summary.flows, Labels()),
         "tabs": tabs,
         "shown": shown,
-        "page": page_of(request, results, 25),
-        "withheld": withheld(request.user, run.results.filter(_FILTERS[shown])),
+        "page": page_of(request, ranked_results(request.user, run, shown), 25),
+        "withheld": withheld(request.user, results_in(run, shown)),
         "erased": summary.cases - run.results.count(),
         "routers": [snapshot(key).router.model for key in (run.arm_a_id, run.arm_b_id)],
     }
@@ -97,18 +91,6 @@ def _judgement(summary: Summary) -> str:
     }[summary.verdict]
 
 
-_FILTERS = {
-    "errors": Q(movement="error"),
-    "broken": Q(movement="broken"),
-    "fixed": Q(movement="fixed", repeats_example=False),
-    "details": Q(details_worse=True),
-    "wrong": Q(movement="still_wrong", repeats_example=False),
-    "unstable": Q(unstable=True),
-    "examples": Q(repeats_example=True),
-    "all": Q(),
-}
-
-
 def _tabs(summary: Summary) -> list[Tab]:
     tabs = [
         Tab("errors", _("No answer"), summary.errors),
@@ -125,22 +107,14 @@ def _tabs(summary: Summary) -> list[Tab]:
 
 def _neighbours(run: EvalRun) -> list[str]:
     """Which skills, of those that the change leaves alone, lose messages that they had right."""
-    lost = run.results.filter(movement="broken").exclude(
-        skill_a__in=run.change.drafts.values("skill__name")
-    )
-    counts = dict(
-        lost.values_list("skill_a").annotate(count=Count("id")).order_by("-count", "skill_a")
-    )
-    skills = Skill.objects.select_related("owner").in_bulk(list(counts), field_name="name")
     sentences = [
         ngettext(
             "%(count)d broken message was taken from “%(skill)s” (%(owner)s).",
             "%(count)d broken messages were taken from “%(skill)s” (%(owner)s).",
             count,
         )
-        % {"count": count, "skill": skills[name], "owner": skills[name].owner}
-        for name, count in counts.items()
-        if name in skills
+        % {"count": count, "skill": skill, "owner": skill.owner}
+        for skill, count in neighbours_losses(run)
     ]
     if (more := len(sentences) - _NEIGHBOURS_NAMED) > 0:
         rest = (
@@ -148,16 +122,6 @@ def _neighbours(run: EvalRun) -> list[str]:
         )
         return [*sentences[:_NEIGHBOURS_NAMED], rest]
     return sentences
-
-
-def _unreached(run: EvalRun) -> list[str]:
-    """New skills that get no test message at all, which no total shows, since nothing breaks."""
-    new = snapshot(run.arm_b_id).by_name.keys() - snapshot(run.arm_a_id).by_name.keys()
-    if not new:
-        return []
-    wrong = run.results.filter(movement="still_wrong")
-    missed = new.intersection(wrong.values_list("case__skills__name", flat=True))
-    return sorted(missed.difference(run.results.values_list("skill_b", flat=True).distinct()))
 
 
 def _rates(summary: Summary) -> list[dict[str, Any]]:

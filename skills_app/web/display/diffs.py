@@ -23,7 +23,8 @@ from skills_app.core.skill import (
 )
 from skills_app.formats.skills.release import skill_data
 from skills_app.formats.yaml_out import write_yaml
-from skills_app.models import Endpoint, EvalCase, PermissionLevel
+from skills_app.models import Endpoint, EvalCase
+from skills_app.queries.catalogue import level_rows
 from skills_app.web.context import Labels
 from skills_app.web.display.values import ERRORS, parameter_facts, show_named, show_value
 from skills_app.web.forms.router import RouterForm
@@ -68,7 +69,7 @@ class Describer(Labels):
     """Reads the names of skills and levels once, however many definitions it describes."""
 
     def __init__(self) -> None:
-        self.levels = {level.key: str(level) for level in PermissionLevel.objects.all()}
+        self.levels = {level.key: str(level) for level in level_rows()}
 
     def diff(self, old: Definition | None, new: Definition | None) -> list[FieldDiff]:
         return diff_fields(*(self.fields(side) if side else () for side in (old, new)))

@@ -3,14 +3,17 @@
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from skills_app.models import ApiKey, EvalCase, Release, Role, User
+from skills_app.models import Release, User
 from skills_app.queries.access import is_admin
-from skills_app.queries.people import people
+from skills_app.queries.cases import (
+    has_cases,
+)
+from skills_app.queries.people import reviewers
 from skills_app.queries.reviewers import may_self_approve
+from skills_app.queries.setup import keys
 
 
 class FirstStep(NamedTuple):
@@ -24,7 +27,6 @@ def first_steps(user: User, live: Release | None) -> list[FirstStep]:
     """Empty once all are done."""
     if settings.DEMO or not is_admin(user):
         return []
-    reviewers = people().filter(Q(is_superuser=True) | Q(memberships__role=Role.REVIEWER))
     steps = [
         FirstStep(
             _("Publish the first skills"),
@@ -36,19 +38,19 @@ def first_steps(user: User, live: Release | None) -> list[FirstStep]:
             _("Add test messages"),
             _("Every edit is tried on them. A few for each skill are enough to begin."),
             reverse("cases"),
-            EvalCase.objects.exists(),
+            has_cases(),
         ),
         FirstStep(
             _("Invite a reviewer"),
             _("Nobody approves their own change, so publishing takes a second person."),
             reverse("new-person"),
-            reviewers.filter(is_active=True).exclude(pk=user.pk).exists() or may_self_approve(),
+            reviewers().filter(is_active=True).exclude(pk=user.pk).exists() or may_self_approve(),
         ),
         FirstStep(
             _("Connect an assistant"),
             _("It then follows what you publish, and its conversations appear here."),
             reverse("connect"),
-            ApiKey.objects.exists(),
+            keys().exists(),
         ),
     ]
     return [] if all(step.is_done for step in steps) else steps

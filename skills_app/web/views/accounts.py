@@ -8,7 +8,7 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
@@ -16,6 +16,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.admin.people import create_first_admin
+from skills_app.queries import lookup
 from skills_app.queries.people import people
 from skills_app.web.adapters import no_single_sign_on
 from skills_app.web.forms.accounts import FirstAdminForm, ForgottenPasswordForm, SignInForm
@@ -75,9 +76,7 @@ def link_sent(request: HttpRequest) -> HttpResponse:
 def demo_sign_in(request: HttpRequest) -> HttpResponse:
     if not settings.DEMO:
         raise Http404
-    login(
-        request, get_object_or_404(people(), username=request.POST.get("username"), is_active=True)
-    )
+    login(request, lookup.person_named(request.POST.get("username", "")))
     return redirect(_next_page(request))
 
 

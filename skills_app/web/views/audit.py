@@ -44,5 +44,4 @@ def download_events(request: Request, kind: str) -> HttpResponse:
 
 
 def _events(request: Request, form: EventFilters) -> QuerySet[AuditEvent]:
-    events, before = find_events(**filters_of(form)), number(request.GET.get("before"))
-    return events.filter(pk__lt=before) if before else events
+    return find_events(before=number(request.GET.get("before")), **filters_of(form))

@@ -13,12 +13,19 @@ from skills_app.actions.changes import cases
 from skills_app.actions.changes.changes import open_change
 from skills_app.actions.traffic.erasure import erase_case
 from skills_app.core.case import Case
-from skills_app.models import OPEN, Change, EvalCase
+from skills_app.models import EvalCase
 from skills_app.queries import lookup
-from skills_app.queries.access import one_readable, readable, withheld
+from skills_app.queries.access import readable, withheld
+from skills_app.queries.cases import (
+    changes_editing,
+    find_cases,
+    has_cases,
+    readable_case,
+    twins_of,
+)
 from skills_app.queries.downloads import cases_file, template_file
 from skills_app.queries.inbox import changes_of
-from skills_app.queries.skills import find_cases, find_skills
+from skills_app.queries.skills import find_skills
 from skills_app.web.context import Labels
 from skills_app.web.display.erasure import describe_erasure
 from skills_app.web.forms.cases import CaseFilters, CaseForm
@@ -30,7 +37,7 @@ def case_list(request: Request) -> HttpResponse:
     context = {
         "form": form,
         "page": page_of(request, readable(request.user, find_cases(**filters_of(form)))),
-        "any": EvalCase.objects.exists(),
+        "any": has_cases(),
         "withheld": withheld(request.user, find_cases()),
     }
     return render(request, "cases/list.html", context)
@@ -53,7 +60,7 @@ def download_template(request: Request, kind: str) -> HttpResponse:
 def new_case(request: Request) -> HttpResponse:
     cases.require_case_author(request.user)
     form = CaseForm(posted(request), None, Labels().titles, request.GET.get("skill", ""))
-    change = Change.objects.filter(pk=number(request.GET.get("change"))).first()
+    change = lookup.change_or_none(number(request.GET.get("change")))
     if form.is_valid():
         with refusals_shown_on(form):
             cases.add_case(form.case, actor=request.user)
@@ -69,7 +76,7 @@ def new_case(request: Request) -> HttpResponse:
 
 
 def case_page(request: Request, pk: int) -> HttpResponse:
-    row = one_readable(request.user, EvalCase.objects.filter(pk=pk))
+    row = readable_case(request.user, pk)
     form = CaseForm(posted(request), row.case, Labels().titles)
     if form.is_bound:
         cases.require_case_author(request.user)
@@ -83,10 +90,8 @@ def case_page(request: Request, pk: int) -> HttpResponse:
     context = {
         "form": form,
         "row": row,
-        "twins": readable(
-            request.user, EvalCase.objects.filter(key=row.key, retired=False).exclude(pk=pk)
-        ),
-        "pending": Change.objects.filter(state__in=OPEN, case_edits__target=row),
+        "twins": readable(request.user, twins_of(row)),
+        "pending": changes_editing(row),
         "my_changes": changes_of(request.user),
     }
     return render(request, "cases/case.html", context)
@@ -106,7 +111,7 @@ def erase(request: Request, pk: int) -> HttpResponse:
 
 @transaction.atomic
 def _propose(request: Request, row: EvalCase, case: Case | None) -> HttpResponse:
-    change = Change.objects.filter(pk=number(request.POST.get("change"))).first()
+    change = lookup.change_or_none(number(request.POST.get("change")))
     change = change or open_change(_("Update test messages"), actor=request.user)
     cases.propose_case_edit(change, row, case, actor=request.user)
     messages.info(

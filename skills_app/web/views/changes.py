@@ -4,18 +4,18 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.changes import cases, changes, drafts
 from skills_app.actions.guards import require_change_editor
 from skills_app.analysis.merge import clashes
-from skills_app.models import OPEN, CaseEdit, Draft
 from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_version
+from skills_app.queries.changes import closed_changes, open_changes
 from skills_app.queries.deployments import undone_releases
-from skills_app.queries.inbox import begun_changes, sent_back
+from skills_app.queries.inbox import sent_back
 from skills_app.queries.proposal import Proposal
 from skills_app.web.display.change_edits import describe_edits
 from skills_app.web.display.change_pages import change_context
@@ -26,9 +26,7 @@ from skills_app.web.http import Request, number, page_of, posted, refusals_shown
 
 def change_list(request: Request) -> HttpResponse:
     closed = bool(request.GET.get("closed"))
-    rows = begun_changes().select_related("author")
-    rows = rows.exclude(state__in=OPEN) if closed else rows.filter(state__in=OPEN)
-    page = page_of(request, rows)
+    page = page_of(request, closed_changes() if closed else open_changes())
     context = {
         "page": page,
         "closed": closed,
@@ -69,7 +67,7 @@ def edit_router(request: Request, pk: int) -> HttpResponse:
 
 
 def merge_draft(request: Request, pk: int, name: str) -> HttpResponse:
-    draft = get_object_or_404(Draft, change=pk, skill__name=name)
+    draft = lookup.draft(lookup.change(pk), name)
     change, skill, live = draft.change, draft.skill, live_version(draft.skill)
     require_change_editor(change, request.user)
     if request.method == "POST":
@@ -104,9 +102,10 @@ def drop_draft(request: Request, pk: int, name: str) -> HttpResponse:
 
 @require_POST
 def drop_case_edit(request: Request, pk: int, case: int) -> HttpResponse:
-    edit = get_object_or_404(CaseEdit, change=pk, target=case)
-    cases.drop_case_edit(edit.change, edit.target, actor=request.user)
-    return redirect(edit.change)
+    change, row = lookup.change(pk), lookup.case(case)
+    lookup.case_edit(change, row)
+    cases.drop_case_edit(change, row, actor=request.user)
+    return redirect(change)
 
 
 @require_POST

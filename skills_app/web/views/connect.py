@@ -10,10 +10,10 @@ from django.views.decorators.cache import never_cache
 
 from skills_app.actions.admin.setup import create_key
 from skills_app.actions.guards import require_admin
-from skills_app.models import Agent
 from skills_app.models.setup import DEFAULT_SCOPES
 from skills_app.queries.catalogue import live_release
 from skills_app.queries.health import drifts
+from skills_app.queries.setup import assistants_heard_from
 from skills_app.web.forms.settings import ConnectForm
 from skills_app.web.http import Request, own_address, posted, refusals_shown_on
 from skills_app.web.once import show_once, shown_once
@@ -25,7 +25,7 @@ _AGENTS_SHOWN = 20
 def connect(request: Request) -> HttpResponse:
     require_admin(request.user)
     context = {
-        "agents": Agent.objects.all()[:_AGENTS_SHOWN],
+        "agents": assistants_heard_from()[:_AGENTS_SHOWN],
         "drifts": drifts(),
     }
     if request.htmx:

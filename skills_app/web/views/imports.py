@@ -4,7 +4,7 @@ from collections import Counter
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -22,6 +22,7 @@ from skills_app.core.finding import BadInput
 from skills_app.formats.cases.read import ColumnsUnknown
 from skills_app.formats.text import Reading
 from skills_app.models import Upload
+from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.imports import ImportPlan, waiting_change
 from skills_app.web.display.diffs import Describer, diff_routers
@@ -44,7 +45,7 @@ def upload(request: Request) -> HttpResponse:
 
 def preview(request: Request, pk: int) -> HttpResponse:
     require_case_author(request.user)
-    staged = get_object_or_404(Upload, pk=pk, author=request.user)
+    staged = lookup.upload(request.user, pk)
     readings: list[Reading] = []
     try:
         if "encoding" in request.POST:

@@ -11,11 +11,10 @@ from django.views.decorators.http import require_POST
 
 from skills_app.actions.changes.levels import delete_level, save_level
 from skills_app.actions.guards import require_admin
-from skills_app.models import PermissionLevel
 from skills_app.models.skills import STANDARD_NAMES
 from skills_app.queries import lookup
-from skills_app.queries.catalogue import live_catalogue
-from skills_app.queries.inbox import open_changes
+from skills_app.queries.catalogue import level_rows, live_catalogue
+from skills_app.queries.changes import changes_to_levels
 from skills_app.web.forms.settings import LevelForm
 from skills_app.web.http import Request, posted, refusals_shown_on
 
@@ -26,9 +25,9 @@ def level_list(request: Request) -> HttpResponse:
     require_admin(request.user)
     held = Counter(skill.permission.level for skill in live_catalogue().skills)
     context = {
-        "levels": [(level, held[level.key]) for level in PermissionLevel.objects.all()],
+        "levels": [(level, held[level.key]) for level in level_rows()],
         "standard": STANDARD_NAMES,
-        "waiting": open_changes().exclude(level_edits=None),
+        "waiting": changes_to_levels(),
     }
     return render(request, "settings/levels.html", context)
 

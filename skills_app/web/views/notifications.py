@@ -1,27 +1,27 @@
 """A person's own notifications."""
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.notifications.deliveries import KEPT
 from skills_app.actions.notifications.notifications import mark_read
+from skills_app.queries import lookup
 from skills_app.queries.notifications import notifications_for
 from skills_app.web.http import Request, go_back, number, page_of
 
 
 def notification_list(request: Request) -> HttpResponse:
-    theirs = notifications_for(request.user)
     context = {
-        "page": page_of(request, theirs),
-        "newest_unread": theirs.filter(read=False).first(),
+        "page": page_of(request, notifications_for(request.user)),
+        "newest_unread": notifications_for(request.user, unread=True).first(),
         "days": KEPT.days,
     }
     return render(request, "notifications/list.html", context)
 
 
 def open_notification(request: Request, pk: int) -> HttpResponse:
-    notification = get_object_or_404(notifications_for(request.user), pk=pk)
+    notification = lookup.notification(request.user, pk)
     mark_read([pk], actor=request.user)
     return redirect(notification.announcement.path)
 

@@ -1,9 +1,7 @@
 """Settings: people and teams."""
 
-from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.contrib import messages
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -14,9 +12,9 @@ from django.views.decorators.http import require_POST
 from skills_app.actions.admin.accounts import make_password_link, reset_second_factor
 from skills_app.actions.admin.people import save_owner, save_person
 from skills_app.actions.guards import require_admin
-from skills_app.models import Owner, User
+from skills_app.models import User
 from skills_app.queries import lookup
-from skills_app.queries.people import people
+from skills_app.queries.people import ids_with_second_step, people_with_roles, teams
 from skills_app.web.forms.settings import OwnerForm, PersonForm
 from skills_app.web.http import Request, own_address, posted, refusals_shown_on
 from skills_app.web.once import show_once, shown_once
@@ -29,9 +27,9 @@ def people_list(request: Request) -> HttpResponse:
         has_provider = bool(settings.OIDC_PROVIDER_ID)
         return render(request, "settings/link.html", {**link, "has_provider": has_provider})
     context = {
-        "people": people().prefetch_related("memberships__owner"),
-        "with_second_step": set(Authenticator.objects.values_list("user", flat=True)),
-        "owners": Owner.objects.annotate(skill_count=Count("skills")).order_by("name"),
+        "people": people_with_roles(),
+        "with_second_step": ids_with_second_step(),
+        "owners": teams(),
     }
     return render(request, "settings/people.html", context)
 

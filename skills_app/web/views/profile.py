@@ -8,13 +8,13 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from skills_app.actions.admin.accounts import save_profile
-from skills_app.models import User
+from skills_app.queries import lookup
 from skills_app.web.forms.accounts import ProfileForm
 from skills_app.web.http import Request, posted
 
 
 def profile(request: Request) -> HttpResponse:
-    form = ProfileForm(posted(request), instance=User.objects.get(pk=request.user.pk))
+    form = ProfileForm(posted(request), instance=lookup.person(request.user.pk))
     if form.is_valid():
         save_profile(form.instance, actor=request.user)
         language = form.instance.language or translation.get_language_from_request(request)

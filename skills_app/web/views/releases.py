@@ -11,9 +11,16 @@ from django.utils.translation import gettext_lazy
 from skills_app.actions.releases.publish import require_roll_back, roll_back
 from skills_app.analysis.differences import differences
 from skills_app.formats.skills.export import export_notes
-from skills_app.models import Deployment, Release
+from skills_app.models import Release
 from skills_app.queries import lookup
-from skills_app.queries.catalogue import catalogue_of, live_release, releases
+from skills_app.queries.catalogue import (
+    catalogue_of,
+    live_release,
+    numbers_besides,
+    release_headings,
+    rollbacks,
+)
+from skills_app.queries.changes import changes_in
 from skills_app.queries.deployments import first_served, running_canary, undone_releases
 from skills_app.queries.downloads import download
 from skills_app.queries.exports import export_release
@@ -35,19 +42,19 @@ _FORMATS = {
 def release_list(request: Request) -> HttpResponse:
     live = live_release()
     context = {
-        "page": page_of(request, releases().select_related("author")),
+        "page": page_of(request, release_headings()),
         "live": live,
         "before": first_served(live)[1] if live else None,
         "trial": running_canary(),
         "undone": undone_releases(),
-        "rollbacks": Deployment.objects.filter(is_rollback=True).select_related("actor")[:10],
+        "rollbacks": rollbacks()[:10],
     }
     return render(request, "releases/list.html", context)
 
 
 def release_page(request: Request, pk: int) -> HttpResponse:
     release = lookup.release(pk)
-    asked = releases().filter(number=number(request.GET.get("against"))).first()
+    asked = lookup.release_or_none(number(request.GET.get("against")))
     against = asked or first_served(release)[1]
     context = {
         "release": release,
@@ -55,8 +62,8 @@ def release_page(request: Request, pk: int) -> HttpResponse:
         "trial": running_canary(),
         "undone": undone_releases(),
         "against": against,
-        "others": releases().exclude(number=pk).values_list("number", flat=True),
-        "changes": release.changes.select_related("author"),
+        "others": numbers_besides(release),
+        "changes": changes_in(release),
         "skill_count": len(catalogue_of(release).skills),
     }
     return render(

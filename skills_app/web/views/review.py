@@ -1,7 +1,6 @@
 """A change's last steps, on one page: review and publish."""
 
 from django.contrib import messages
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -14,11 +13,13 @@ from skills_app.actions.guards import require_change_editor
 from skills_app.actions.releases import publish
 from skills_app.models import Verdict
 from skills_app.queries import lookup
+from skills_app.queries.changes import reviews_of
 from skills_app.queries.deployments import fate_of, running_canary
 from skills_app.queries.evidence import counted_approvals, last_finished_run
 from skills_app.queries.inbox import has_approved, reviewers_of
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.reviewers import is_team
+from skills_app.queries.runs import left_to_accept, why_stale
 from skills_app.web.display.change_edits import describe_edits
 from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.comparison import describe_run
@@ -64,9 +65,7 @@ def review_page(request: Request, pk: int) -> HttpResponse:
     if run and run.summary:
         context |= describe_run(request, run, run.summary)
     if run and evidence and evidence.current_run:
-        context["to_accept"] = run.results.filter(movement="broken", must_pass=False).exclude(
-            case__in=evidence.accepted
-        )
+        context["to_accept"] = left_to_accept(run, evidence.accepted)
     context |= {
         "form": form,
         "ticked": ticked,
@@ -74,11 +73,9 @@ def review_page(request: Request, pk: int) -> HttpResponse:
         "trial": running_canary(),
         "is_team": is_team(),
         "run": run,
-        "stale": proposal.fingerprint.moved_since(run.fingerprint) if run and evidence else [],
+        "stale": why_stale(run, proposal) if run else [],
         "newest_run": change.runs.first(),
-        "reviews": change.reviews.select_related("author")
-        .annotate(accepted_count=Count("accepted"))
-        .order_by("id"),
+        "reviews": reviews_of(change),
         "standing": [approval.review for approval in evidence.standing]
         if evidence
         else counted_approvals(proposal),

@@ -10,12 +10,16 @@ from django_htmx.http import HttpResponseClientRefresh
 from skills_app.actions.runs.runs import cancel_run, require_comparer, start_run
 from skills_app.core.finding import ProviderError
 from skills_app.core.trace import Exchange
-from skills_app.models import Change, EvalResult, EvalRun
+from skills_app.models import Change, EvalRun
 from skills_app.queries import lookup
-from skills_app.queries.access import one_readable, readable_failure
+from skills_app.queries.access import readable_failure
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
+from skills_app.queries.runs import (
+    readable_result,
+    why_stale,
+)
 from skills_app.routers.routers import estimate
 from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.comparison import describe_run
@@ -82,7 +86,7 @@ def download_results(request: Request, pk: int, kind: str) -> HttpResponse:
 
 
 def result_page(request: Request, pk: int, case: int) -> HttpResponse:
-    row = one_readable(request.user, EvalResult.objects.filter(run=pk, case=case))
+    row = readable_result(request.user, lookup.run(pk), case)
     is_live, run, result = request.GET.get("arm") == "live", row.run, row.result
     arm, key = (result.a, run.arm_a_id) if is_live else (result.b, run.arm_b_id)
     exchange = Exchange(conversation=result.case.conversation, decision=arm.decision)
@@ -100,7 +104,5 @@ def _run_page(request: Request, change: Change, run: EvalRun | None) -> HttpResp
     context["failure"] = run and readable_failure(request.user, run.failure)
     if run and run.summary:
         context |= describe_run(request, run, run.summary)
-        context["stale"] = (
-            proposal.fingerprint.moved_since(run.fingerprint) if change.is_open else []
-        )
+        context["stale"] = why_stale(run, proposal)
     return render(request, "runs/run.html", context)

@@ -12,10 +12,10 @@ from skills_app.actions.admin.connection import try_connection
 from skills_app.actions.changes.changes import open_change
 from skills_app.actions.guards import require_admin
 from skills_app.actions.traffic import erasure
-from skills_app.models import ApiKey, Endpoint, ModelReply
 from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.reviewers import rules_in_force
+from skills_app.queries.setup import endpoints, keys, saved_reply_count
 from skills_app.web.display.diffs import router_fields
 from skills_app.web.display.erasure import describe_erasure
 from skills_app.web.forms.router import RouterForm
@@ -38,9 +38,9 @@ def routing(request: Request) -> HttpResponse:
 def endpoint_list(request: Request) -> HttpResponse:
     require_admin(request.user)
     context = {
-        "endpoints": Endpoint.objects.all(),
+        "endpoints": endpoints(),
         "router": live_catalogue().router,
-        "replies": ModelReply.objects.count(),
+        "replies": saved_reply_count(),
     }
     return render(request, "settings/endpoints.html", context)
 
@@ -82,7 +82,7 @@ def key_list(request: Request) -> HttpResponse:
         with refusals_shown_on(form):
             secret = setup.create_key(actor=request.user, **form.cleaned_data)
             return show_once(request, request.path, secret=secret)
-    context = {"form": form, "keys": ApiKey.objects.select_related("user"), **shown_once(request)}
+    context = {"form": form, "keys": keys(), **shown_once(request)}
     return render(request, "settings/keys.html", context)
 
 

@@ -15,18 +15,19 @@ from skills_app.actions.changes.changes import change_for, open_change, require_
 from skills_app.actions.changes.skills import create_skill, describe_skill, require_editor_of
 from skills_app.core.skill import Definition, Wording
 from skills_app.core.text import has_chinese
-from skills_app.models import Change, Draft, PermissionLevel, Version
 from skills_app.queries import lookup
 from skills_app.queries.access import edits_for, readable
-from skills_app.queries.catalogue import live_release, live_version
+from skills_app.queries.cases import (
+    case_count,
+)
+from skills_app.queries.catalogue import level_rows, live_release, live_version
 from skills_app.queries.deployments import canary_version
 from skills_app.queries.downloads import download
 from skills_app.queries.exports import version_yaml
 from skills_app.queries.secrets import require_may_download
-from skills_app.queries.skills import changes_to, find_skills
+from skills_app.queries.skills import changes_to, find_skills, reports_about, versions_of
 from skills_app.queries.starters import starter_skills
 from skills_app.queries.suggestions import open_drafts
-from skills_app.queries.traces import open_reports
 from skills_app.web.display.diffs import Describer
 from skills_app.web.forms.skills import DescribeForm, NewSkillForm, SkillFilters
 from skills_app.web.http import Request, filters_of, number, page_of, posted, refusals_shown_on
@@ -35,7 +36,7 @@ from skills_app.web.http import Request, filters_of, number, page_of, posted, re
 def skill_list(request: Request) -> HttpResponse:
     form = SkillFilters(request.GET)
     page = page_of(request, find_skills(**filters_of(form)))
-    levels = PermissionLevel.objects.in_bulk(field_name="key")
+    levels = {level.key: level for level in level_rows()}
     rows = [(each, levels[each.definition.level]) for each in page]
     live = live_release()
     is_empty = not (live or rows or request.GET)
@@ -45,12 +46,11 @@ def skill_list(request: Request) -> HttpResponse:
 
 def skill_page(request: Request, name: str) -> HttpResponse:
     skill = lookup.skill(name)
-    live, versions = live_version(skill), list(skill.versions.select_related("author", "change"))
+    live, versions = live_version(skill), list(versions_of(skill))
     asked = next((each for each in versions if each.number == request.GET.get("version")), None)
     tried = canary_version(skill)
     shown = asked or live or tried or next(iter(versions), None)
     fields = Describer().fields(shown.definition) if shown else []
-    reports = open_reports(live_release()).filter(case__skills=skill)
     context = {
         "skill": skill,
         "live": live,
@@ -60,8 +60,8 @@ def skill_page(request: Request, name: str) -> HttpResponse:
         "history": list(zip(versions, [*versions[1:], None], strict=False)),
         "fields": [f for f in fields if f.text and f.key not in Wording.model_fields],
         "changes": changes_to(skill),
-        "case_count": skill.cases.filter(retired=False).count(),
-        "reports": [(each, None) for each in readable(request.user, reports)[:5]],
+        "case_count": case_count(skill),
+        "reports": [(each, None) for each in readable(request.user, reports_about(skill))[:5]],
         "is_theirs": edits_for(request.user, skill.owner),
     }
     return render(request, "skills/skill.html", context)
@@ -69,7 +69,7 @@ def skill_page(request: Request, name: str) -> HttpResponse:
 
 def skill_diff(request: Request, name: str) -> HttpResponse:
     skill = lookup.skill(name)
-    versions = {version.number: version for version in skill.versions.all()}
+    versions = {version.number: version for version in versions_of(skill)}
     old, new = (versions.get(request.GET.get(side, "")) for side in ("old", "new"))
     if old is None or new is None:
         raise Http404
@@ -94,10 +94,8 @@ def download_version(request: Request, pk: int) -> HttpResponse:
 
 def new_skill(request: Request) -> HttpResponse:
     require_editor(request.user)
-    source = (
-        Version.objects.filter(pk=number(request.GET.get("copy"))).first()
-        or Draft.objects.filter(pk=number(request.GET.get("draft"))).first()
-    )
+    copied = lookup.version_or_none(number(request.GET.get("copy")))
+    source = copied or lookup.draft_or_none(number(request.GET.get("draft")))
     definition = Definition()
     initial: dict[str, Any] = {}
     # A starter's link names its language, so what it fills in never depends on who follows it.
@@ -125,7 +123,7 @@ def new_skill(request: Request) -> HttpResponse:
         wording = definition.wording.replace(summary=typed.pop("summary"))
         begun = definition.replace(wording=wording, level=typed.pop("level") or definition.level)
         with refusals_shown_on(form), transaction.atomic():
-            change = Change.objects.filter(pk=number(request.GET.get("change"))).first()
+            change = lookup.change_or_none(number(request.GET.get("change")))
             change = change or open_change(typed["title"], actor=request.user)
             skill = create_skill(change, definition=begun, actor=request.user, **typed)
             return redirect("editor", change.pk, skill.name)

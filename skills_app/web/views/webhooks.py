@@ -2,7 +2,6 @@
 
 from django.conf import settings
 from django.contrib import messages
-from django.db.models import OuterRef, Subquery
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -14,9 +13,8 @@ from skills_app.actions.guards import require_admin
 from skills_app.actions.notifications import webhooks
 from skills_app.actions.notifications.deliveries import MOST_TRIES
 from skills_app.i18n import say
-from skills_app.models.notifications import Delivery, Webhook
 from skills_app.queries import lookup
-from skills_app.queries.notifications import deliveries
+from skills_app.queries.notifications import deliveries, failed_emails, last_tries
 from skills_app.web.forms.webhooks import WebhookForm
 from skills_app.web.http import Request, posted, refusals_shown_on
 from skills_app.web.once import show_once, shown_once
@@ -26,14 +24,11 @@ _SHOWN = 20
 
 def webhook_list(request: Request) -> HttpResponse:
     require_admin(request.user)
-    tried = Delivery.objects.filter(webhook=OuterRef("pk"), tries__gt=0)
-    rows = Webhook.objects.select_related("team").annotate(last=Subquery(tried.values("pk")[:1]))
-    last = Delivery.objects.in_bulk([row.last for row in rows if row.last])
     context = {
-        "webhooks": [(row, last.get(row.last)) for row in rows],
+        "webhooks": last_tries(),
         "sends_email": settings.SENDS_EMAIL,
         "has_links": bool(settings.CONSOLE_URL),
-        "failed_emails": deliveries(None).exclude(failure=None)[:_SHOWN],
+        "failed_emails": failed_emails()[:_SHOWN],
         "most_tries": MOST_TRIES,
     }
     return render(request, "webhooks/list.html", context)

@@ -1,0 +1,57 @@
+"""The regression set, and the edits to it that wait in changes."""
+
+from django.db.models import QuerySet
+
+from skills_app.core.skill import NO_SKILL
+from skills_app.models import OPEN, CaseEdit, Change, EvalCase, Skill, User
+from skills_app.queries.access import one_readable, readable
+
+
+def find_cases(
+    search: str = "",
+    skill: str = "",
+    kind: str = "",
+    must_pass: bool = False,
+    retired: bool = False,
+) -> QuerySet[EvalCase]:
+    cases = EvalCase.objects.filter(retired=retired).order_by("-id")
+    for word in search.split()[:20]:
+        cases = cases.filter(message__icontains=word)
+    if skill:
+        cases = (
+            cases.filter(skills=None, ask_back=False)
+            if skill == NO_SKILL
+            else cases.filter(skills__name=skill)
+        )
+    return cases.filter(**{k: v for k, v in {"kind": kind, "must_pass": must_pass}.items() if v})
+
+
+def has_cases() -> bool:
+    """Whether there is any, retired or not."""
+    return EvalCase.objects.exists()
+
+
+def case_count(skill: Skill) -> int:
+    return skill.cases.filter(retired=False).count()
+
+
+def readable_case(user: User, pk: int) -> EvalCase:
+    return one_readable(user, EvalCase.objects.filter(pk=pk))
+
+
+def twins_of(row: EvalCase) -> QuerySet[EvalCase]:
+    """The other cases with the same words."""
+    return EvalCase.objects.filter(key=row.key, retired=False).exclude(pk=row.pk)
+
+
+def readable_edits(user: User, change: Change) -> QuerySet[CaseEdit]:
+    return readable(user, change.case_edits.all())
+
+
+def edit_of(change: Change, row: EvalCase) -> CaseEdit | None:
+    return change.case_edits.filter(target=row).first()
+
+
+def changes_editing(row: EvalCase) -> QuerySet[Change]:
+    """The open changes that relabel or retire the case."""
+    return Change.objects.filter(state__in=OPEN, case_edits__target=row)
