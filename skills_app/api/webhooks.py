@@ -14,8 +14,7 @@ from skills_app.api.access import ForAdmins, actor_of
 from skills_app.api.inputs import Body, Named, Row, Text, body_of, query_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Name, Sentence, Shape, Username, list_of, reply
-from skills_app.models import Owner
-from skills_app.models.notifications import Delivery, Topic, Webhook, WebhookKind
+from skills_app.models import Delivery, Owner, Topic, Webhook, WebhookKind
 from skills_app.queries import lookup
 from skills_app.queries.notifications import all_webhooks, deliveries
 

@@ -24,8 +24,6 @@ from skills_app.models.notifications import (
     DeliveryState,
     Notification,
     Topic,
-    Webhook,
-    WebhookKind,
 )
 from skills_app.models.overlaps import DismissedOverlap
 from skills_app.models.people import Membership, Owner, Role, User
@@ -38,6 +36,7 @@ from skills_app.models.skills import PermissionLevel, Skill, Version
 from skills_app.models.spans import RecentSpan
 from skills_app.models.traces import Report, Tally, Trace, TraceSource
 from skills_app.models.uploads import Upload
+from skills_app.models.webhooks import Webhook, WebhookKind
 
 __all__ = [
     "OPEN",

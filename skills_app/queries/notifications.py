@@ -2,8 +2,7 @@
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
-from skills_app.models import User
-from skills_app.models.notifications import Delivery, Notification, Webhook
+from skills_app.models import Delivery, Notification, User, Webhook
 
 
 def notifications_for(user: User, *, unread: bool = False) -> QuerySet[Notification]:

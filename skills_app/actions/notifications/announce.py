@@ -11,8 +11,7 @@ from django.utils import timezone
 from skills_app.core.finding import Finding
 from skills_app.core.record import digest
 from skills_app.jobs import broker
-from skills_app.models import User
-from skills_app.models.notifications import Announcement, Delivery, Notification, Webhook
+from skills_app.models import Announcement, Delivery, Notification, User, Webhook
 
 
 @transaction.atomic

@@ -10,8 +10,7 @@ from django.utils.translation import gettext as _
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.formats.webhooks import SENDER, Message, read_reply, write_post
 from skills_app.i18n import say
-from skills_app.models import User
-from skills_app.models.notifications import Announcement, Delivery, Webhook
+from skills_app.models import Announcement, Delivery, User, Webhook
 from skills_app.models.sealing import unseal
 from skills_app.providers.webhooks import post
 

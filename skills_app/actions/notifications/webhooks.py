@@ -11,12 +11,12 @@ from skills_app.actions.guards import Refused, audit, lock_catalogue, require_ad
 from skills_app.actions.notifications.deliveries import try_once
 from skills_app.actions.notifications.recipients import news
 from skills_app.formats.webhooks import is_standard_secret, new_secret
-from skills_app.models import User
-from skills_app.models.notifications import (
+from skills_app.models import (
     Announcement,
     Delivery,
     DeliveryState,
     Topic,
+    User,
     Webhook,
     WebhookKind,
 )

@@ -13,8 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from skills_app.analysis.diff import Segment, diff_words
 from skills_app.i18n.audit import VERBS, say_event
-from skills_app.models import AuditEvent, EvalCase, PermissionLevel, Skill, Trace, Version
-from skills_app.models.notifications import Webhook
+from skills_app.models import AuditEvent, EvalCase, PermissionLevel, Skill, Trace, Version, Webhook
 from skills_app.models.people import COMMAND_LINE
 from skills_app.queries.people import people
 from skills_app.web.display.audit_fields import EventDescriber

@@ -11,8 +11,16 @@ from pydantic import ValidationError
 
 from skills_app.analysis.merge import fields_of, from_fields
 from skills_app.core.skill import Definition
-from skills_app.models import AuditEvent, ChangeState, Endpoint, EvalCase, Role, Scope
-from skills_app.models.notifications import Topic, WebhookKind
+from skills_app.models import (
+    AuditEvent,
+    ChangeState,
+    Endpoint,
+    EvalCase,
+    Role,
+    Scope,
+    Topic,
+    WebhookKind,
+)
 from skills_app.web.display.diffs import Describer, Field
 from skills_app.web.display.values import show_value
 from skills_app.web.forms.router import RouterForm

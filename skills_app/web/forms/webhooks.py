@@ -7,8 +7,7 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from skills_app.actions.notifications.webhooks import LONGEST_SECRET
-from skills_app.models import Owner
-from skills_app.models.notifications import Topic, Webhook, WebhookKind
+from skills_app.models import Owner, Topic, Webhook, WebhookKind
 
 
 class Secret(forms.CharField):
