@@ -38,7 +38,7 @@ def require_reporter(actor: User) -> None:
 
 
 def lock_catalogue() -> Console:
-    """Held until the transaction ends. On SQLite, beginning the transaction already took it."""
+    """Make writes take turns, until the transaction ends. On SQLite they do already."""
     return Console.objects.select_for_update().get()
 
 
@@ -64,14 +64,14 @@ def lock_for_editing(change: Change, actor: User) -> None:
 
 
 def contribute(change: Change, actor: User) -> None:
-    """Whoever has touched a change's content can no longer approve it."""
+    """Record the actor as one of the change's authors, who can no longer approve it."""
     change.contributors.add(actor)
     change.updated = timezone.now()
     change.save()
 
 
 def audit(actor: User, verb: str, target: Model, *, before: Any = None, after: Any = None) -> None:
-    """`verb` needs a row in `sentences.audit`."""
+    """Add an event to the audit record. `verb` needs a row in `i18n.audit`."""
     kind, who = type(target).__name__, actor.name or actor.username
     with translation.override("en"):
         name = recorded_name(kind, target.pk, str(target))
@@ -90,7 +90,7 @@ def audit(actor: User, verb: str, target: Model, *, before: Any = None, after: A
 
 
 def check_audit_download(events: QuerySet[AuditEvent]) -> None:
-    """Refused past the limit, because a file that quietly lacks events would mislead."""
+    """Refuse a download past the limit: a file that quietly lacks events would mislead."""
     if events[MOST_DOWNLOADED:].exists():
         sentence = _("A download holds up to %d events, and more match. Choose fewer dates.")
         raise Refused("too_many", sentence % MOST_DOWNLOADED)

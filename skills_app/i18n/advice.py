@@ -1,3 +1,5 @@
+"""What the editor advises about a draft."""
+
 from django.utils.translation import gettext_lazy as _
 
 from skills_app.i18n import Sentences

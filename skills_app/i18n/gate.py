@@ -1,3 +1,5 @@
+"""The gate's checks, passed or not, and why a comparison is stale."""
+
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 

@@ -1,3 +1,5 @@
+"""The errors in a skill that block publishing, and the files that an import leaves out."""
+
 from django.utils.translation import gettext_lazy as _
 
 from skills_app.i18n import Sentences

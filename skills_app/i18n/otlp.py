@@ -1,4 +1,4 @@
-"""Why spans could not be used, and why an agent's model made no decision."""
+"""Why spans could not be used, and why an assistant's model made no decision."""
 
 from django.utils.translation import gettext_lazy as _
 

@@ -1,3 +1,5 @@
+"""What is wrong with a parameter schema."""
+
 from django.utils.translation import gettext_lazy as _
 
 from skills_app.i18n import Sentences

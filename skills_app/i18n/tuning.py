@@ -1,3 +1,5 @@
+"""Why tuning could not be done."""
+
 from django.utils.translation import gettext_lazy as _
 
 from skills_app.i18n import Sentences

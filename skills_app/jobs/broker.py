@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 
 def send(task: str, pk: int) -> None:
-    """Names a function of `skills_app.tasks`. It never raises, and waits a second at most."""
+    """Ask a worker to run a task of `skills_app.tasks`. Never raises; waits a second at most."""
     if monotonic() < _paused_until:
         return
     # On a thread, because no time-out covers looking up the name of a host that is gone.

@@ -32,7 +32,7 @@ def queue(job: J) -> J:
 
 
 def work_on(kind: type[J], pk: int, work: Callable[[J, QuerySet[J]], None]) -> None:
-    """Safe to call twice, since only whoever claims the lease works.
+    """Claim a queued job, do its `work`, and record any failure. Safe to call twice.
 
     `work` writes through the query that it is given. That is empty once the job is cancelled or
     given to another worker, which voids every later write.

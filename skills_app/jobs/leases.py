@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def renewing(extend: Extend) -> Iterator[None]:
-    """From a thread of its own, because one slow reply or download can outlast the lease."""
+    """Keep extending a lease, from a thread, because one slow reply can outlast it."""
     finished = Event()
 
     def renew() -> None:
@@ -38,7 +38,7 @@ def renewing(extend: Extend) -> Iterator[None]:
 
 
 def hand_back() -> None:
-    """Just before the process ends, so that others need not wait for its leases to run out."""
+    """End this process's leases as it stops, so that others need not wait for them to run out."""
     for extend in list(_held):
         _move(extend, timezone.now())
 

@@ -28,7 +28,7 @@ _queues: dict[str, Lock] = {}
 
 @contextmanager
 def locked(name: str, places: int = 1) -> Iterator[None]:
-    """Waits until fewer than `places` others hold it."""
+    """Hold the named lock, first waiting until fewer than `places` others hold it."""
     # One waiter asks for the whole process, and newcomers line up behind it.
     with _queues.setdefault(name, Lock()):
         while not (taken := _take(_keys(name, places))):

@@ -24,7 +24,7 @@ class SideConnection:
         self._database: BaseDatabaseWrapper | None = None
 
     def run(self, sql: str, values: Sequence[Any]) -> Any:
-        """The first value that the statement returns, if any. It must be safe to repeat."""
+        """Run a statement and return its first value, if any. It must be safe to repeat."""
         with self._turn:
             try:
                 return first_value(self._open(), sql, values)

@@ -30,13 +30,13 @@ logger = logging.getLogger(__name__)
 
 
 def zero_what_is_deleted() -> None:
-    """From now on, on this connection. Only some builds of SQLite do so by default."""
+    """Make this connection overwrite what it deletes. Only some SQLite builds do by default."""
     if connection.vendor == "sqlite":
         _run("PRAGMA secure_delete=ON")
 
 
 def wipe() -> None:
-    """For every erasure that waits. Outside any transaction, and safe to repeat."""
+    """Finish every erasure that waits. Call it outside any transaction. Safe to repeat."""
     waiting = list(Erasure.objects.filter(is_wiped=False).order_by("created"))
     if not waiting:
         return
@@ -57,7 +57,7 @@ def wipe() -> None:
 
 @contextmanager
 def leaving_nothing_erased() -> Iterator[None]:
-    """Around work on cases, which goes on filling the caches for a moment after an erasure."""
+    """Empty the caches again if cases were erased while the enclosed work was filling them."""
     erasures = Erasure.objects.filter(took_cases=True)
     before = erasures.count()
     try:
@@ -101,7 +101,7 @@ def _empty_the_log() -> bool:
 
 
 def _wipe_postgresql(is_large: bool) -> bool:
-    """A rewrite shuts out readers, so large tables only have their space freed for reuse."""
+    """Vacuum the tables. A full rewrite shuts out readers, so a large database is spared it."""
     models = apps.get_app_config("skills_app").get_models()
     tables = ", ".join([_SEARCH_INDEX, *(model._meta.db_table for model in models)])
     _run(f"SET lock_timeout={_PATIENCE_MS}")

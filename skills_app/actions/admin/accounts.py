@@ -31,9 +31,9 @@ class Identity(NamedTuple):
 
 
 class PasswordTokens(PasswordResetTokenGenerator):
-    """For every password link, an admin's or an e-mailed one. Only a person's newest works.
+    """Signs every password link, an admin's or an e-mailed one. Only a person's newest works.
 
-    Not allauth's own, which copies each address to a table, where an old one would still work.
+    Allauth's own would copy each address to a table, where an old one would still work.
     """
 
     def make_token(self, user: Any) -> str:
@@ -46,7 +46,10 @@ class PasswordTokens(PasswordResetTokenGenerator):
 
 @transaction.atomic
 def make_password_link(user: User, *, actor: User) -> str:
-    """Returns its path. Whoever holds it can become that person, so making one is on the record."""
+    """Make a link for setting a password, and return its path.
+
+    Whoever holds it can become that person, so making one is on the record.
+    """
     require_admin(actor)
     if not user.is_active:
         raise Refused("deactivated", _("%s is deactivated. Reactivate them first.") % user)
@@ -61,7 +64,7 @@ def drop_expired_sessions() -> None:
 
 @transaction.atomic
 def reset_second_factor(user: User, *, actor: User) -> None:
-    """For someone who has lost both their phone and their recovery codes."""
+    """Turn off the second step for someone who has lost their phone and their recovery codes."""
     require_admin(actor)
     if Authenticator.objects.filter(user=user).delete()[0]:
         audit(actor, "reset_second_factor", user)
@@ -103,7 +106,7 @@ def admit(identity: Identity) -> SocialAccount:
 
 
 def _newcomer(identity: Identity) -> User:
-    """With no roles, until an admin gives some."""
+    """Add a person whose address is in a welcome domain. They have no roles yet."""
     email = identity.email.lower()
     is_welcome = email.rpartition("@")[2] in settings.OIDC_DOMAINS and people().exists()
     if not is_welcome or len(email) > 150 or User.objects.filter(username__iexact=email).exists():

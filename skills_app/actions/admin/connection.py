@@ -21,7 +21,7 @@ _PROBE = Skill(
 
 
 def try_connection(endpoint: Endpoint, *, actor: User) -> Decision:
-    """A working model calls the one skill that it is shown."""
+    """Route one message with the server's model. A working one calls the only skill shown."""
     require_admin(actor)
     router = RouterSettings.model_validate(endpoint.router_settings | {"embedder": NO_EMBEDDER})
     try:

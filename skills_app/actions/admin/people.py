@@ -15,7 +15,7 @@ from skills_app.queries.people import people
 
 @transaction.atomic
 def create_first_admin(user: User) -> User:
-    """The one write with no actor: whoever holds the link that `serve` printed."""
+    """Create the admin of an empty console. The link that `serve` printed is their authority."""
     lock_catalogue()
     if people().exists():
         raise Refused("set_up", _("This console has an admin already. Sign in instead."))
@@ -65,7 +65,10 @@ def save_owner(owner: Owner, *, actor: User) -> Owner:
 
 
 def _end_ways_in(user: User, actor: User) -> None:
-    """On reactivating too, so that nothing made in between comes to life."""
+    """End a person's sign-ins, password links and keys.
+
+    Reactivating does so too, so that nothing made in between comes to life.
+    """
     user.end_sessions()
     user.end_password_links()
     for key in ApiKey.objects.filter(user=user, revoked=False):

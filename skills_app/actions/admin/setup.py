@@ -45,7 +45,7 @@ def use_endpoint(endpoint: Endpoint, *, actor: User) -> Change:
 
 @transaction.atomic
 def drop_replies(*, actor: User) -> int:
-    """For when a model has changed behind its name."""
+    """Forget the saved model replies, for when a model has changed behind its name."""
     require_admin(actor)
     console = lock_catalogue()
     count, _kinds = ModelReply.objects.all().delete()
@@ -67,7 +67,7 @@ def set_rules(*, one_person: bool, retention_days: int | None, actor: User) -> N
 
 @transaction.atomic
 def create_key(name: str, scopes: Collection[str], *, user: User | None = None, actor: User) -> str:
-    """Returns the key itself, which is not stored and cannot be shown again."""
+    """Make an API key and return its text, which is not stored and cannot be shown again."""
     require_admin(actor)
     if not 0 < len(name.strip()) <= 200:
         raise Refused("name", _("A key needs a name of up to 200 characters."))

@@ -1,4 +1,4 @@
-"""Adding a case is free. Whatever could hide a failure goes through a change."""
+"""Adding and editing cases. Whatever could hide a failure goes through a change."""
 
 from collections.abc import Collection, Sequence
 
@@ -41,7 +41,7 @@ def add_case(case: Case, *, generated: bool = False, actor: User) -> EvalCase:
 
 
 def needs_review(old: Case, new: Case) -> bool:
-    """A new note, another kind, or making it must-pass cannot turn a failure into a pass."""
+    """Whether an edit could hide a failure. A note, a kind or becoming must-pass cannot."""
     harmless = {"note": new.note, "must_pass": old.must_pass or new.must_pass}
     if "multi-intent" not in (old.kind, new.kind):
         harmless["kind"] = new.kind
@@ -85,7 +85,7 @@ def drop_case_edit(change: Change, row: EvalCase, *, actor: User) -> None:
 
 
 def apply_case_edits(change: Change, actor: User) -> None:
-    """Under the lock, as the change goes live."""
+    """Relabel and retire cases as the change asks. Under the lock, as it goes live."""
     for edit in change.case_edits.all():
         _apply(edit, actor)
 
@@ -111,7 +111,7 @@ def _apply(edit: CaseEdit, actor: User) -> None:
 def store_cases(
     cases: Sequence[Case], actor: User, source: Trace | None = None, *, generated: bool = False
 ) -> list[EvalCase]:
-    """Under the lock, for cases that are known to be new."""
+    """Save cases that are known to be new, and link them to their skills. Under the lock."""
     rows = EvalCase.objects.bulk_create(
         EvalCase(
             author=actor, source=source, from_conversation=bool(source), generated=generated

@@ -56,9 +56,9 @@ def gathering_change(title: str, *, actor: User) -> Change:
 
 @contextmanager
 def altering_open_changes(actor: User) -> Iterator[None]:
-    """Around a write, under the lock, that may alter what open changes would publish.
+    """Make the actor an author of each open change that the enclosed write alters.
 
-    The actor becomes an author of each that it alters, and so cannot be its second person.
+    They then cannot be its second person. Use it under the lock.
     """
     changes, before = list(Change.objects.filter(state__in=OPEN).exclude(UNUSED)), Standing()
     digests = [Proposal(change, before).digest for change in changes]
@@ -73,7 +73,7 @@ def altering_open_changes(actor: User) -> Iterator[None]:
 def ask_for_review(
     change: Change, *, title: str = "", note: str | None = None, actor: User
 ) -> None:
-    """Reviewers read the title and the note, so rewriting either is an edit like any other."""
+    """Send a change to its reviewers. A new title or note counts as an edit: they read both."""
     lock_for_editing(change, actor)
     before = {"title": change.title, "note": change.note}
     change.title, change.note = title or change.title, change.note if note is None else note
@@ -91,7 +91,7 @@ def ask_for_review(
 
 @transaction.atomic
 def discard(change: Change, *, actor: User) -> None:
-    """Its drafts stay readable on its page."""
+    """Give a change up, and cancel its comparisons. Its drafts stay readable on its page."""
     lock_for_editing(change, actor)
     before = {"state": change.state}
     change.state, change.updated = ChangeState.DISCARDED, timezone.now()

@@ -49,7 +49,7 @@ def working_definition(change: Change, skill: Skill) -> Definition:
 def save_draft(
     change: Change, skill: Skill, definition: Definition, *, loaded: str, actor: User
 ) -> None:
-    """`loaded` is the digest of the definition that the editor last saw."""
+    """Save an edit, unless the definition has moved from `loaded`, the digest last seen."""
     lock_for_editing(change, actor)
     saved = working_definition(change, skill)
     if saved.digest not in (loaded, definition.digest):
@@ -73,7 +73,7 @@ def retire(change: Change, skill: Skill, *, actor: User) -> None:
 
 @transaction.atomic
 def restore(change: Change, version: Version, *, actor: User) -> None:
-    """The old content goes through the gate again, and is published under a new number."""
+    """Make an earlier version the draft. It passes the gate again, and gets a new number."""
     lock_for_editing(change, actor)
     put_draft(change, version.skill, version.definition, actor)
     audit(actor, "propose_restoring", version, after={"change": change.pk})
@@ -131,7 +131,7 @@ def set_router(change: Change, values: dict[str, Any], *, actor: User) -> None:
 
 
 def router_faults(wanted: RouterSettings, edited: Collection[str]) -> Iterator[tuple[str, str]]:
-    """By setting. Only those that were edited are judged, since an import may have set others."""
+    """What is wrong, by setting. Only edited ones are judged: an import may have set others."""
     for name in ("endpoint", "embedder_endpoint"):
         server = getattr(wanted, name)
         if name in edited and server and not Endpoint.objects.filter(name=server).exists():
@@ -147,7 +147,7 @@ def router_faults(wanted: RouterSettings, edited: Collection[str]) -> Iterator[t
 
 
 def put_draft(change: Change, skill: Skill, definition: Definition | None, actor: User) -> bool:
-    """Under the lock. A draft exists only while it differs from the version that it is based on."""
+    """Store a draft, or drop it if it equals its base, and say if it changed. Under the lock."""
     draft = change.drafts.filter(skill=skill).first()
     draft = draft or Draft(change=change, skill=skill, base=live_version(skill))
     base = draft.base and draft.base.digest

@@ -17,7 +17,7 @@ _MOST_APPROVALS = 10
 
 @transaction.atomic
 def save_level(level: PermissionLevel, *, actor: User) -> Change | None:
-    """Returns the change that holds its new rules, if they have to wait for a review."""
+    """Add or update a level. If its new rules must be reviewed, return their change."""
     require_admin(actor)
     lock_catalogue()
     stored = PermissionLevel.objects.filter(pk=level.pk).first()

@@ -11,19 +11,19 @@ from skills_app.queries.turns import customer_of, original_of
 
 
 def require_held(trace: Trace) -> None:
-    """Under the lock, which an erasure may have had first."""
+    """Refuse a trace that has gone. Call it under the lock, which an erasure may have had first."""
     if not Trace.objects.filter(pk=trace.pk).exists():
         raise Refused("erased", _("That conversation has been erased, or has expired."))
 
 
 def note_lineage(trace: Trace, case: EvalCase, report: Report | None = None) -> None:
-    """Safe to repeat."""
+    """Record whose conversation a case or a report came from. Safe to repeat."""
     trace = original_of(trace)
     Lineage.objects.get_or_create(case=case, report=report, trace=trace, defaults=_marks(trace))
 
 
 def inherit_lineage(rows: Sequence[EvalCase]) -> None:
-    """A new case in the words of one from a conversation, as in a download, is from it too."""
+    """Mark new cases that repeat one from a conversation, as a download may, as from it too."""
     private = EvalCase.objects.filter(from_conversation=True)
     earlier = dict(private.values_list("key", "pk"))
     for row in rows:
@@ -36,7 +36,10 @@ def inherit_lineage(rows: Sequence[EvalCase]) -> None:
 
 
 def keep_ids_of(expiring: Sequence[int]) -> None:
-    """Before these traces go. An id can arrive late, or on another turn than the one kept."""
+    """Copy the ids of expiring traces to their lineages, so that erasing still finds those.
+
+    An id can arrive late, or on another turn than the one that was kept.
+    """
     for lineage in Lineage.objects.filter(trace__in=expiring).select_related("trace"):
         assert lineage.trace
         known = {name: mark for name, mark in _marks(lineage.trace).items() if mark}

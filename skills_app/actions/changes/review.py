@@ -17,7 +17,7 @@ from skills_app.queries.reviewers import affected_owners, may_self_approve
 
 
 def why_cannot_review(proposal: Proposal, user: User) -> str:
-    """Empty if the user can give a verdict on this change."""
+    """Why the user cannot give a verdict on this change, or empty if they can."""
     change = proposal.change
     if change.contributors.filter(pk=user.pk).exists() and not may_self_approve():
         return _("You worked on this change, so someone else has to approve it.")
@@ -54,7 +54,10 @@ def approve(
     comment: str = "",
     actor: User,
 ) -> Review:
-    """`digest` and `run_id` name what the reviewer saw; `accepted` holds ids of broken cases."""
+    """Approve what the reviewer saw, named by `digest` and `run_id`.
+
+    `accepted` holds the ids of the broken cases that they accept.
+    """
     proposal = _lock_for_verdict(change, actor)
     evidence, run = evidence_for(proposal), last_finished_run(change)
     if digest != proposal.digest or (evidence.run and run and run.pk != run_id):

@@ -28,7 +28,7 @@ from skills_app.queries.deployments import served_catalogues
 def create_skill(
     change: Change, *, name: str, title: str, owner: Owner, definition: Definition, actor: User
 ) -> Skill:
-    """The name is taken at once. The skill goes live when the change does."""
+    """Begin a skill in a change. Its name is taken at once, and it goes live with the change."""
     require_editor_of(owner, actor)
     lock_for_editing(change, actor)
     if not is_valid_name(name):

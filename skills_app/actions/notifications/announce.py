@@ -25,10 +25,11 @@ def announce(
     once: object = None,
     actor: User | None,
 ) -> None:
-    """Only writes rows, in the action's own transaction, so word is neither lost nor early.
+    """Put word of something in people's inboxes, and in line for e-mail and webhooks.
 
-    `teams` holds the ids of the Owners concerned, or is None if all are. With `once`, any JSON
-    data, a second call with the same topic and data does nothing.
+    It only writes rows, in the action's own transaction, so word is neither lost nor early. `teams`
+    holds the ids of the Owners concerned, or is None if all are. With `once`, any JSON data, a
+    second call with the same topic and data does nothing.
     """
     announcement, is_new = Announcement.objects.get_or_create(
         key=uuid4().hex if once is None else digest([topic, once]),

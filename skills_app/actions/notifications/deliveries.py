@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 
 
 def deliver(pk: int) -> None:
-    """Safe to call twice, or early: only whoever claims a try that is due sends."""
+    """Make a delivery's next try. Safe to call twice or early: a try is claimed once it is due."""
     now = timezone.now()
     waiting = Delivery.objects.filter(pk=pk, state=DeliveryState.WAITING)
     delivery = waiting.filter(due__lte=now).first()
@@ -66,7 +66,7 @@ def try_once(delivery: Delivery) -> Finding | None:
 
 
 def queue_due() -> None:
-    """For the sweep: retries whose wait is over, lost messages, and tries whose worker died."""
+    """Queue retries whose wait is over, lost messages, and tries whose worker died."""
     now = timezone.now()
     due = Delivery.objects.filter(
         Q(queued=None) | Q(queued__lt=now - _LOST_AFTER), state=DeliveryState.WAITING, due__lte=now
@@ -90,7 +90,7 @@ def _is_wanted(delivery: Delivery) -> bool:
 
 
 def _tell_admins(delivery: Delivery) -> None:
-    """At most once a day for each webhook, and for e-mail."""
+    """Tell admins that a delivery was given up, at most daily for each webhook and for e-mail."""
     webhook = delivery.webhook
     announce(
         "",

@@ -7,7 +7,7 @@ from skills_app.queries.notifications import notifications_for
 
 
 def mark_read(ids: Collection[int] | None = None, *, up_to: int | None = None, actor: User) -> int:
-    """With no `ids`, all. `up_to` is the newest that the actor saw, so later ones stay unread."""
+    """Mark these as read, or with no `ids` all. Those newer than `up_to` stay unread."""
     unread = notifications_for(actor, unread=True)
     if ids is not None:
         unread = unread.filter(pk__in=ids)

@@ -37,9 +37,9 @@ _SKILLS_NAMED = 5
 
 
 def tell_of_comparison(change: Change) -> None:
-    """For a change in review, which may have been edited or have come to affect another team.
+    """Tell whom a change in review now concerns, since an edit may have brought in a team.
 
-    Not for a draft, since trying a wording out is nobody else's business. Safe to repeat.
+    Nobody is told of a draft, since trying a wording out is nobody else's business. Safe to repeat.
     """
     if current := Change.objects.filter(pk=change.pk, state=ChangeState.REVIEW).first():
         tell_of_review_wanted(Proposal(current), current.author)
@@ -51,7 +51,10 @@ def tell_of_review_wanted(proposal: Proposal, actor: User) -> None:
 
 
 def _tell_reviewers(proposal: Proposal, actor: User) -> None:
-    """Once for each content, team list and round. Admins stand in for a team with no reviewer."""
+    """Ask for a review, once for each content, team list and round.
+
+    Admins stand in for a team with no reviewer.
+    """
     change, teams = proposal.change, _teams_affected(proposal)
     able = _active()
     if not may_self_approve():
@@ -70,7 +73,7 @@ def _tell_reviewers(proposal: Proposal, actor: User) -> None:
 
 
 def _tell_neighbours(proposal: Proposal) -> None:
-    """Teams whose skills the change leaves alone, yet which lose messages that they had right."""
+    """Tell the teams whose skills the change leaves alone, yet takes messages from."""
     change, run = proposal.change, last_finished_run(proposal.change)
     if not (run and run.summary) or run.fingerprint.change != proposal.content_digest:
         return
@@ -184,7 +187,7 @@ def tell_of_alert(alert: Alert) -> None:
 
 
 def news(code: str, **args: object) -> Finding:
-    """Each name on one short line, with any personal data in it hidden."""
+    """What to announce, with each name on one short line and any personal data in it hidden."""
     return Finding(
         code=f"news_{code}",
         args={key: arg if isinstance(arg, int) else _line(str(arg)) for key, arg in args.items()},
@@ -227,7 +230,7 @@ def _worked_on(changes: QuerySet[Change]) -> QuerySet[User]:
 
 
 def _teams_affected(proposal: Proposal) -> set[int] | None:
-    """None where no team's skills are concerned, as in a change to the routing settings alone."""
+    """The ids of the teams concerned, or None if none is, as with routing settings alone."""
     owners = affected_owners(proposal.change)
     return {owner.pk for owner in owners} or None
 

@@ -16,7 +16,7 @@ from skills_app.providers.webhooks import post
 
 
 def send(delivery: Delivery) -> Finding | None:
-    """Why it did not arrive, or None if it did. Never call it inside a transaction."""
+    """Send a delivery, and return why it failed, or None. Never call it inside a transaction."""
     receiver = delivery.webhook or delivery.user
     assert receiver
     language = receiver.language or settings.LANGUAGE_CODE

@@ -37,10 +37,10 @@ def save_webhook(
     renew_secret: bool = False,
     actor: User,
 ) -> str:
-    """An empty `address` or `secret` keeps the stored one; `renew_secret` forgets that secret.
+    """Add or update a webhook. If a secret had to be made, return it, to be shown once.
 
-    Plain JSON is always signed. If a secret had to be made for it, that is returned, to be shown
-    once.
+    An empty `address` or `secret` keeps the stored one; `renew_secret` forgets that secret. Plain
+    JSON is always signed.
     """
     require_admin(actor)
     lock_catalogue()
@@ -76,7 +76,7 @@ def delete_webhook(webhook: Webhook, *, actor: User) -> None:
 
 
 def send_test(webhook: Webhook, *, actor: User) -> Delivery:
-    """Tried once and at once, because the admin is waiting to hear how it went."""
+    """Send a test message, once and at once, because the admin is waiting to hear how it went."""
     require_admin(actor)
     with transaction.atomic():
         said = Announcement.objects.create(finding=news("test", who=actor), path="/")

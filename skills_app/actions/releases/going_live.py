@@ -8,7 +8,10 @@ from skills_app.queries.catalogue import catalogue_of, levels
 
 
 def go_live(release: Release, actor: User, *, rollback_reason: str = "") -> None:
-    """Under the lock. A trial may be undone, so what its change does to the console has waited."""
+    """Serve a release to everyone. Under the lock.
+
+    The first time, this applies its changes' lasting edits, which wait while a trial may be undone.
+    """
     if not release.deployments.exists():
         for change in release.changes.all():
             apply_lasting_edits(change, actor)
@@ -19,7 +22,7 @@ def go_live(release: Release, actor: User, *, rollback_reason: str = "") -> None
 
 
 def apply_lasting_edits(change: Change, actor: User) -> None:
-    """Edits to cases, and hand-overs. No rollback undoes these."""
+    """Apply a change's edits to cases, and its hand-overs. No rollback undoes these."""
     apply_case_edits(change, actor)
     for edit in change.label_edits.select_related("skill__owner", "owner"):
         if edit.owner and edit.owner != edit.skill.owner:
@@ -29,7 +32,7 @@ def apply_lasting_edits(change: Change, actor: User) -> None:
 
 
 def _follow(release: Release) -> None:
-    """Pages name skills, and describe levels, as assistants have them."""
+    """Copy titles and levels from the release, so that pages show what assistants have."""
     skills, titles = catalogue_of(release).skills, dict(Skill.objects.values_list("name", "title"))
     for skill in skills:
         if skill.title != titles[skill.name]:

@@ -40,7 +40,10 @@ class Imported(NamedTuple):
 
 
 def settle_embedder(files: SkillFiles) -> None:
-    """Before a first import. A release whose embedder cannot load could never be compared with."""
+    """Give a first import no embedder if the default one cannot load.
+
+    A release whose embedder cannot load could never be compared with.
+    """
     if live_release() or (files.router and "embedder" in files.router.model_fields_set):
         return
     try:
@@ -61,7 +64,10 @@ def import_files(
     show: Callable[[ImportPlan], None] | None = None,
     actor: User,
 ) -> Imported:
-    """`previewed` is the digest of a plan that the actor saw. `show` gets it before any write."""
+    """Import skills and cases, unless the plan differs from the digest `previewed`.
+
+    `show` gets the plan before any write.
+    """
     require_case_author(actor)
     lock_catalogue()
     plan = plan_import(files, cases, owner=owner, actor=actor)

@@ -79,7 +79,7 @@ def publish(change: Change, *, share: int | None = None, actor: User) -> Release
 
 @transaction.atomic
 def roll_back(release: Release, *, reason: str, seen_live: int, actor: User) -> None:
-    """`seen_live` is the release that the actor meant to undo. Repeating the call does nothing."""
+    """Make an earlier release live in place of `seen_live`. Repeating the call does nothing."""
     require_roll_back(actor)
     lock_catalogue()
     live = live_release()
@@ -122,7 +122,10 @@ def _check_canary(proposal: Proposal, share: int | None, actor: User) -> None:
 def enact(
     proposal: Proposal, actor: User, share: int | None = None, approvals: Sequence[Review] = ()
 ) -> Release:
-    """Under the lock, with the gate passed or, for a first import, with nothing to compare to."""
+    """Mark a change as published, and serve the release that it gives.
+
+    Call it under the lock, with the gate passed or, for a first import, nothing to compare with.
+    """
     change, live = proposal.change, proposal.release
     release = (
         live if live and not proposal.submission.makes_release else _make_release(proposal, actor)

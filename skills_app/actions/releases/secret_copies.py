@@ -39,7 +39,7 @@ _CLUES_AT_A_TIME = 50
 
 
 def tables() -> list[type[Model]]:
-    """All of them, so that a table added later is not forgotten."""
+    """The tables to search: all of them, so that one added later is not forgotten."""
     return list(apps.get_app_config("skills_app").get_models())
 
 
@@ -59,7 +59,7 @@ def rewrite_rows(model: type[Model], withdrawal: Withdrawal) -> None:
 
 
 def drop_uploads(withdrawal: Withdrawal) -> None:
-    """They are zips, which no query can look into."""
+    """Delete the uploads that hold the secret. Each is a zip, which no query can look into."""
     contents = {content for _path, content in withdrawal.files}
     for pk in list(Upload.objects.exclude(skills=None).values_list("pk", flat=True)):
         upload = Upload.objects.filter(pk=pk)
@@ -109,7 +109,7 @@ def _derive(row: Model) -> None:
 
 
 def _replace_snapshot(old: str, catalogue: Catalogue) -> None:
-    """It gets a new key, so no process goes on using a copy that it keeps in memory."""
+    """Store a cleaned snapshot under a new key, so that no process uses its cached copy."""
     new = store_snapshot(catalogue)
     for number in Release.objects.filter(snapshot=old).values_list("number", flat=True):
         exported = release_yaml(catalogue, number)

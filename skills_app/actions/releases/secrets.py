@@ -36,7 +36,7 @@ _TOPIC = "secrets"
 
 
 def refuse_secrets_in(release: Release) -> None:
-    """Before serving a stored release more widely. As in the gate, only what differs is judged."""
+    """Refuse to serve a release that holds a secret, judging only what differs from live."""
     for _name, _live, skill in differences(live_catalogue(), catalogue_of(release)):
         if skill and any(secret_errors(skill)):
             sentence = _(
@@ -47,7 +47,7 @@ def refuse_secrets_in(release: Release) -> None:
 
 
 def tell_of_secrets() -> None:
-    """Once, as soon as there is an admin to tell. Safe to repeat."""
+    """Tell admins of stored secrets, once, as soon as there is an admin. Safe to repeat."""
     newest = waiting_secrets().last()
     if newest and (readers := list(admins())):
         announce(

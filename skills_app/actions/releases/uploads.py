@@ -55,7 +55,7 @@ def choose_encoding(upload: Upload, encoding: str) -> None:
 
 
 def preview_upload(upload: Upload, tell: Tell | None = None) -> ImportPlan:
-    """Raises `BadInput` if a file cannot be read at all."""
+    """What importing the upload would do. Raises `BadInput` if a file cannot be read at all."""
     return plan_import(*_read(upload, tell), owner=_owner_name(upload), actor=upload.author)
 
 
@@ -67,7 +67,10 @@ def import_upload(upload: Upload, *, previewed: str, actor: User) -> Imported:
 
 
 def _without_secrets(files: Files) -> dict[str, bytes]:
-    """Raises `BadInput` for one in a skill's own text, unless that is live already."""
+    """The files as they may be stored, with no secrets.
+
+    Raises `BadInput` for a secret in a skill's own text, unless that is live already.
+    """
     found, live, refused = inspect_import(files, ""), live_catalogue().by_name, list[Problem]()
     for place, entry in found.entries:
         if errors := list(secret_errors(entry.skill)):

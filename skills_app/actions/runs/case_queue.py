@@ -22,7 +22,7 @@ _CLAIMED_AT_ONCE = 64
 
 @transaction.atomic
 def line_up(run: EvalRun, cases: Mapping[int, Case]) -> None:
-    """In the order given, without those that already have a result."""
+    """Queue the run's cases in the order given, without those that already have a result."""
     if _lock(run) and not run.pending.exists():
         done = set(run.results.values_list("case", flat=True))
         PendingCase.objects.bulk_create(
@@ -36,14 +36,17 @@ def unclaimed(run: EvalRun) -> QuerySet[PendingCase]:
 
 
 def invite_workers() -> None:
-    """Again and again, since a message may reach a worker that has joined already."""
+    """Invite idle workers to help with each run that has cases left.
+
+    The sweep repeats it, because a message may reach a worker that has already joined.
+    """
     for run in EvalRun.objects.filter(state=RunState.RUNNING).only("pk"):
         if unclaimed(run).exists():
             send("join_comparison", run.pk)
 
 
 def drop_abandoned_cases() -> None:
-    """Those that a cancelled or failed run left in line."""
+    """Delete the cases that a cancelled or failed run left in line."""
     abandoned = PendingCase.objects.exclude(run__state__in=UNDER_WAY)
     if abandoned.exists():
         abandoned.delete()
@@ -59,7 +62,7 @@ class Claim:
         self.case_ids: list[int] = []
 
     def cases(self) -> Iterator[Case]:
-        """Claims them as they are needed. If the first claim leaves some, it asks for help."""
+        """Yield cases, claiming them as needed. If the first claim leaves some, ask for help."""
         while claimed := self._take_more():
             if not self.case_ids and unclaimed(self._run).exists():
                 send("join_comparison", self._run.pk)
@@ -69,7 +72,7 @@ class Claim:
 
     @transaction.atomic
     def save(self, results: list[EvalResult]) -> bool:
-        """False once the run is over. A case that has passed to another worker is theirs."""
+        """Store the results of cases that this worker still holds. False once the run is over."""
         if not _lock(self._run):
             return False
         rows = self._mine.filter(case__in=[each.case_id for each in results])
@@ -97,6 +100,6 @@ class Claim:
 
 
 def _lock(run: EvalRun) -> bool:
-    """Whether it is still under way."""
+    """Lock the run's row, and say whether it is still under way."""
     under_way = EvalRun.objects.filter(pk=run.pk, state__in=UNDER_WAY)
     return bool(under_way.select_for_update().values_list("pk"))

@@ -35,7 +35,7 @@ logger = logging.getLogger(__name__)
 
 
 def execute_run(run_id: int) -> None:
-    """Safe to call twice: only whoever claims the lease leads, and saved results are kept."""
+    """Lead a comparison to its end, keeping saved results. Only the lease's holder does."""
     work_on(EvalRun, run_id, _lead)
 
 
@@ -97,7 +97,7 @@ def _compare(run: EvalRun, claim: Claim) -> None:
 
 
 def _current_cases(run: EvalRun, mine: QuerySet[EvalRun]) -> dict[int, Case] | None:
-    """None if the run went stale while it waited, since its results could prove nothing."""
+    """The cases to compare. If the run went stale while it waited, cancel it and give None."""
     proposal = Proposal(run.change)
     cases = proposal.cases()
     if causes := proposal.fingerprint.moved_since(run.fingerprint):

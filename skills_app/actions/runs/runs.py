@@ -15,7 +15,7 @@ from skills_app.queries.proposal import Proposal
 
 @transaction.atomic
 def start_run(change: Change, *, actor: User) -> EvalRun:
-    """Repeating the call while the same comparison is under way returns that run."""
+    """Queue a comparison with live. If the same one is under way, return that."""
     require_comparer(change, actor)
     lock_open(change)
     proposal = Proposal(change)
@@ -38,7 +38,7 @@ def require_comparer(change: Change, actor: User) -> None:
 
 
 def repeat_stale_runs(actor: User) -> None:
-    """Under the lock, after a publish: changes in review are compared with the new release."""
+    """Compare the changes in review with the new release. Under the lock, after a publish."""
     for change in Change.objects.filter(state=ChangeState.REVIEW):
         proposal, run = Proposal(change), last_finished_run(change)
         if run and run.fingerprint != proposal.fingerprint and not proposal.moved:
