@@ -220,7 +220,4 @@ SENTENCES: Sentences = {f"audit_{name}": verb.sentence for name, verb in VERBS.i
 
 
 def say_event(verb: str, who: str, thing: str) -> str:
-    """A verb that another release of the console wrote is shown as it is."""
-    if verb not in VERBS:
-        return f"{who}: {verb} {thing}"
     return str(VERBS[verb].sentence) % {"who": who, "thing": thing}

@@ -15,7 +15,7 @@ from skills_app.actions.guards import (
     require,
 )
 from skills_app.core.case import Case
-from skills_app.models import CaseEdit, Change, EvalCase, Release, Skill, Trace, User
+from skills_app.models import CaseEdit, Change, EvalCase, Skill, Trace, User
 from skills_app.models.cases import conversation_key
 from skills_app.queries.access import can_add_cases
 
@@ -88,13 +88,6 @@ def apply_case_edits(change: Change, actor: User) -> None:
     """Relabel and retire cases as the change asks. Under the lock, as it goes live."""
     for edit in change.case_edits.all():
         _apply(edit, actor)
-
-
-def apply_canary_edits(release: Release, actor: User) -> None:
-    """Under the lock, before a release goes live. A trial may be undone, so its edits waited."""
-    if not release.deployments.exists():
-        for change in release.changes.all():
-            apply_case_edits(change, actor)
 
 
 def _apply(edit: CaseEdit, actor: User) -> None:

@@ -74,12 +74,11 @@ def event_rows(events: Iterable[AuditEvent]) -> Iterator[list[str]]:
     yield list(_COLUMNS)
     describer = EventDescriber()
     for event in events:
-        verb = VERBS.get(event.verb)
         yield [
             say_event(event.verb, _who(event), _thing(event)),
             timezone.localtime(event.created).isoformat(timespec="seconds"),
             _who(event),
-            str(verb.label) if verb else event.verb,
+            str(VERBS[event.verb].label),
             str(THINGS.get(event.target_type, event.target_type)),
             event.target_name,
             *(
