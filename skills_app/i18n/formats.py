@@ -171,11 +171,11 @@ _EXPORTS: Sentences = {
     "export_left_out": _("This format has no place for: %(fields)s. The YAML has them."),
     "export_in_metadata": _(
         "SKILL.md has no fields for parameters, examples or versions. They are kept under "
-        "“metadata”, where agents ignore them. The routing settings are left out."
+        "“metadata”, where assistants ignore them. The routing settings are left out."
     ),
     "export_keys_hidden": _(
         "SKILL.md's specification has no place for these keys of “%(name)s”, so they are kept "
-        "under “metadata” and agents will not act on them: %(keys)s."
+        "under “metadata” and assistants will not act on them: %(keys)s."
     ),
     "export_fault": _("Model servers may refuse “%(name)s”. %(fault)s"),
     "export_leftovers": _(

@@ -1,4 +1,4 @@
-"""The agents that send traces."""
+"""The assistants that send traces."""
 
 from django.db import models
 from django.utils import timezone

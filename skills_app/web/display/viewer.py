@@ -161,7 +161,7 @@ def _skills(exchange: Exchange, then: Catalogue) -> tuple[list[Seen], list[Seen]
 
 
 def _version_worded(skill: Skill | None, wording: str) -> str:
-    """For an agent that carries its own copy of some other version."""
+    """For an assistant that carries its own copy of some other version."""
     versions = skill.versions.all() if skill and wording else ()
     return next((each.number for each in versions if is_worded_as(wording, each.definition)), "")
 
