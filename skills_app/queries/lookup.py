@@ -1,5 +1,6 @@
-"""The row that an address names, or 404. Whether the person may use it is for the caller to ask."""
+"""The row that an address names, or 404. The caller asks whether the person may use it."""
 
+from django.db.models import Model
 from django.shortcuts import get_object_or_404
 
 from skills_app.models import (
@@ -115,6 +116,11 @@ def release_or_none(pk: int) -> Release | None:
 
 def report(pk: int) -> Report:
     return get_object_or_404(Report, pk=pk)
+
+
+def row_or_none(model: type[Model], column: str, value: object) -> Model | None:
+    """The row that a field of a request names, in any table."""
+    return model._default_manager.filter(**{column: value}).first()
 
 
 def run(pk: int) -> EvalRun:
