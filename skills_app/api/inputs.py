@@ -13,6 +13,7 @@ from rest_framework.request import Request
 
 from skills_app.core.finding import BadInput, bad_input
 from skills_app.core.text import storable_data
+from skills_app.queries import lookup
 from skills_app.wire.documents import read_json
 from skills_app.wire.files import checked_size
 from skills_app.wire.limits import MOST_BYTES
@@ -142,6 +143,6 @@ def _valid(serializer: serializers.Serializer[Any]) -> dict[str, Any]:
 
 
 def _found(model: type[Model], column: str, value: Any) -> Model:
-    if row := model._default_manager.filter(**{column: value}).first():
+    if row := lookup.row_or_none(model, column, value):
         return row
     raise serializers.ValidationError(_("“%s” was not found.") % value)

@@ -15,6 +15,10 @@ def open_changes() -> QuerySet[Change]:
     return find_changes().exclude(UNUSED).filter(state__in=OPEN)
 
 
+def open_change_or_none(pk: int) -> Change | None:
+    return open_changes().filter(pk=pk).first()
+
+
 def closed_changes() -> QuerySet[Change]:
     return find_changes().exclude(UNUSED).exclude(state__in=OPEN)
 

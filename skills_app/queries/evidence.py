@@ -28,7 +28,8 @@ def evidence_for(proposal: Proposal) -> Evidence:
     change = proposal.change
     run, owners = last_finished_run(change), affected_owners(change)
     verdicts = list(change.reviews.exclude(verdict=Verdict.COMMENT).select_related("author", "run"))
-    drafted = {draft.skill.name for draft in proposal.drafts}
+    edited = {draft.skill.name for draft in proposal.drafts}
+    edited |= {label.skill.name for label in proposal.label_edits if label.title}
     return Evidence(
         now=proposal.fingerprint,
         submission=proposal.digest,
@@ -39,7 +40,7 @@ def evidence_for(proposal: Proposal) -> Evidence:
         untested=tuple(_untested(proposal)),
         lint_errors=tuple(
             (name and proposal.title_of(name), error)
-            for name, error in catalogue_errors(proposal.candidate, drafted)
+            for name, error in catalogue_errors(proposal.candidate, edited)
         ),
         run=_run_evidence(run) if run and proposal.needs_run else None,
         approvals=tuple(_approvals(change, verdicts, owners)),

@@ -39,8 +39,11 @@ def secrets_waiting_for(user: User) -> int:
 def exposures(secrets: Iterable[StoredSecret]) -> list[Exposure]:
     secrets, numbers = list(secrets), defaultdict(list)
     entries = ReleaseEntry.objects.filter(version__secrets__in=secrets).order_by("release")
-    for secret, release in entries.values_list("version__secrets", "release"):
-        numbers[secret].append(release)
+    withdrawn = {each.pk: each.withdrawn for each in secrets}
+    for secret, release, made in entries.values_list("version__secrets", "release", "created"):
+        # A later release has the same version, without the secret.
+        if made <= (withdrawn.get(secret) or made):
+            numbers[secret].append(release)
     served = set(Deployment.objects.values_list("release", "canary").first() or ())
     return [Exposure(s, numbers[s.pk], not served.isdisjoint(numbers[s.pk])) for s in secrets]
 

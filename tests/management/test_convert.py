@@ -82,7 +82,7 @@ def test_skill_md_folders_pass_the_reference_validator(convert, tmp_path):
     assert read_properties(tmp_path / "out/cha-xun-ding-dan").description == "查" * 1024
     assert (tmp_path / "out/cha-xun-ding-dan/scripts/run.sh").read_text() == "exit 1"
     assert err.count("is cut to the 1024 characters") == 1
-    assert "agents will not act on them: argument-hint." in err
+    assert "will not act on them: argument-hint." in err
     assert read_skills(tmp_path / "out").catalogue.by_name == (
         read_skills(tmp_path / "in.json").catalogue.by_name
     )

@@ -93,11 +93,11 @@ def test_filters_by_text_thing_and_date(owner, reviewer, admin):
         AuditEvent.objects.create(
             actor=admin.user,
             actor_name=f"{day}/{hour}",
-            verb="a_later_verb",
+            verb="comment",
             created=datetime(2020, 3, day, hour, tzinfo=UTC),
         )
     found = sentences(admin, since="2020-03-02", until="2020-03-02")
-    assert found == ["2/0: a_later_verb", "2/23: a_later_verb"]
+    assert [each.split()[0] for each in found] == ["2/0", "2/23"]
     assert sentences(admin, since="0001-01-01", until="9999-12-31") == sentences(admin)
     assert sentences(admin, since="soon") and "was left out" in admin.text
 

@@ -17,8 +17,7 @@ from django.utils import timezone
 
 from skills_app.actions.notifications.deliveries import MOST_TRIES, deliver, queue_due
 from skills_app.jobs import broker
-from skills_app.models import AuditEvent, Owner, Skill
-from skills_app.models.notifications import Announcement, Delivery, Webhook
+from skills_app.models import Announcement, AuditEvent, Delivery, Owner, Skill, Webhook
 from tests.support.page_steps import propose, publish
 from tests.support.receivers import TOKEN, hook_receiver
 from tests.support.traffic import report, sent

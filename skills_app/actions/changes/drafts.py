@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 from skills_app.actions.guards import Refused, audit, contribute, lock_for_editing, require_admin
 from skills_app.analysis.merge import changed_fields, fields_of, merge
 from skills_app.core.catalogue import RouterEdit, RouterSettings
-from skills_app.core.lint.secrets import held_secrets
+from skills_app.core.lint.secrets import held_secrets, prompt_errors
 from skills_app.core.skill import Definition
+from skills_app.i18n import say
 from skills_app.models import (
     Change,
     Draft,
@@ -132,6 +133,8 @@ def set_router(change: Change, values: dict[str, Any], *, actor: User) -> None:
 
 def router_faults(wanted: RouterSettings, edited: Collection[str]) -> Iterator[tuple[str, str]]:
     """What is wrong, by setting. Only edited ones are judged: an import may have set others."""
+    if "system_prompt" in edited:
+        yield from (("system_prompt", say(error)) for error in prompt_errors(wanted))
     for name in ("endpoint", "embedder_endpoint"):
         server = getattr(wanted, name)
         if name in edited and server and not Endpoint.objects.filter(name=server).exists():

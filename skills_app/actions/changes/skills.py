@@ -17,8 +17,11 @@ from skills_app.actions.guards import (
     lock_for_editing,
     require,
 )
+from skills_app.core.finding import Finding
+from skills_app.core.lint.credentials import secrets_in
 from skills_app.core.lint.errors import is_valid_name
 from skills_app.core.skill import Definition
+from skills_app.i18n import say
 from skills_app.models import OPEN, Change, ChangeState, Owner, Skill, User
 from skills_app.queries.access import edits_for
 from skills_app.queries.deployments import served_catalogues
@@ -31,6 +34,7 @@ def create_skill(
     """Begin a skill in a change. Its name is taken at once, and it goes live with the change."""
     require_editor_of(owner, actor)
     lock_for_editing(change, actor)
+    _check_title(title)
     if not is_valid_name(name):
         raise Refused(
             "name",
@@ -58,6 +62,7 @@ def describe_skill(skill: Skill, *, title: str, owner: Owner, actor: User) -> Ch
     skill.refresh_from_db()
     require_editor_of(skill.owner, actor)
     title = "" if title == str(skill) else title
+    _check_title(title)
     if title and not any(skill.name in each.by_name for each in served_catalogues()):
         _retitle(skill, title, actor)
         title = ""
@@ -76,6 +81,12 @@ def describe_skill(skill: Skill, *, title: str, owner: Owner, actor: User) -> Ch
     if change.state == ChangeState.DRAFT:
         ask_for_review(change, actor=actor)
     return change
+
+
+def _check_title(title: str) -> None:
+    """A title is copied into changes' names and notifications, where no withdrawal could follow."""
+    if any(secrets_in(title)):
+        raise Refused("secret", say(Finding.of("lint_secret", field="title")))
 
 
 def _retitle(skill: Skill, title: str, actor: User) -> None:

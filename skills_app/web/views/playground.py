@@ -11,8 +11,7 @@ from skills_app.actions.guards import require_reporter
 from skills_app.actions.traffic.playground import take_turn, turns_of
 from skills_app.models import Change
 from skills_app.queries.catalogue import live_release
-from skills_app.queries.inbox import open_changes
-from skills_app.queries.playground import open_change_if_any
+from skills_app.queries.changes import open_change_or_none, open_changes
 from skills_app.web.forms.traces import MessageForm
 from skills_app.web.http import Request, number, posted, refusals_shown_on
 
@@ -20,7 +19,7 @@ from skills_app.web.http import Request, number, posted, refusals_shown_on
 def playground(request: Request) -> HttpResponse:
     require_reporter(request.user)
     drafts = open_changes()
-    change, live = open_change_if_any(number(request.GET.get("change"))), live_release()
+    change, live = open_change_or_none(number(request.GET.get("change"))), live_release()
     talk = request.GET.get("talk", "")
     talk = talk if talk.isalnum() and len(talk) == 32 else uuid4().hex
     arms: list[Change | None] = [*([None] if live else []), *([change] if change else [])]

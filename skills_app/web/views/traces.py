@@ -23,10 +23,9 @@ from skills_app.models import Report, Trace
 from skills_app.queries import lookup
 from skills_app.queries.access import can_dismiss, can_reveal
 from skills_app.queries.catalogue import live_catalogue, live_release, snapshot
+from skills_app.queries.changes import open_changes
 from skills_app.queries.downloads import MOST_DOWNLOADED, traces_file
 from skills_app.queries.ids import shown_id, with_ids_shown
-from skills_app.queries.inbox import open_changes
-from skills_app.queries.playground import change_if_any
 from skills_app.queries.trace_filters import find_traces
 from skills_app.queries.traces import (
     agents_without_content,
@@ -157,7 +156,7 @@ def _definition(trace: Trace) -> Definition:
 @require_POST
 def run_again(request: Request, pk: int) -> HttpResponse:
     trace = _trace(request, pk)
-    change = change_if_any(number(request.POST.get("change")))
+    change = lookup.change_or_none(number(request.POST.get("change")))
     return redirect(
         try_conversation(
             trace.exchange.conversation, change=change, rerun_of=trace, actor=request.user
