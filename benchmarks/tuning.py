@@ -14,8 +14,8 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from skills_app.analysis.evaluation.result import Rate
-from skills_app.analysis.tuning.cases import SEED
-from skills_app.analysis.tuning.settings import Suggestion, suggest
+from skills_app.analysis.kept_aside import SEED
+from skills_app.analysis.tuning.settings import SettingsSuggestion, suggest
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.routing.router import Router
 from skills_app.formats.cases.read import read_case_file
@@ -31,7 +31,7 @@ def moved(before: Rate, after: Rate) -> str:
     )
 
 
-def report(seed: int, found: Suggestion, seconds: float) -> None:
+def report(number: int, found: SettingsSuggestion, seconds: float) -> None:
     summary, was = found.summary, dict(found.basis.router)
     edits = ", ".join(f"{name} {was[name]} -> {value}" for name, value in found.edits.items())
     lines = {
@@ -43,7 +43,7 @@ def report(seed: int, found: Suggestion, seconds: float) -> None:
         "shortlisted": moved(summary.a.shortlisted, summary.b.shortlisted),
         "fixed, broken": f"{summary.fixed}, {summary.broken} (p = {summary.p_value:.3f})",
     }
-    print(f"Seed {seed}: chosen on {found.chosen_on}, tried on {summary.cases}, {seconds:.0f} s")
+    print(f"Split {number}: chosen on {found.chosen_on}, tried on {summary.cases}, {seconds:.0f} s")
     for label, text in lines.items():
         print(f"  {label:<16}{text}", flush=True)
 
@@ -66,10 +66,11 @@ def main() -> int:
         def open_routers(*catalogues: Catalogue) -> list[Router]:
             return [Router(each, embedder) for each in catalogues]
 
-        for seed in range(SEED, SEED + max(options.splits, 1)):
+        for number in range(1, max(options.splits, 1) + 1):
+            seed = SEED if number == 1 else str(number)
             started = perf_counter()
             found = suggest(catalogue, cases, open_routers, lambda done, total: None, seed=seed)
-            report(seed, found, perf_counter() - started)
+            report(number, found, perf_counter() - started)
             summaries.append(found.summary)
     return 1 if summaries[0].broken > summaries[0].fixed else 0
 

@@ -21,7 +21,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from skills_app.analysis.evaluation.comparison import compare, evaluate
 from skills_app.analysis.evaluation.result import CaseResult
 from skills_app.analysis.evaluation.summary import mcnemar
-from skills_app.analysis.suggestions.split import split_cases
+from skills_app.analysis.kept_aside import split_cases
 from skills_app.analysis.suggestions.suggest import choose_wording
 from skills_app.analysis.suggestions.tryout import Bench, count, reworded
 from skills_app.core.case import Case

@@ -41,7 +41,7 @@ def leave_each_out(
     route: Callable[[Catalogue], Decision],
     progress: Callable[[int, int], None],
 ) -> Omissions:
-    """For the chosen skill and the expected ones, or with none expected the runner-up."""
+    """Routes without each sentence of the chosen skill, and of those expected or the runner-up."""
 
     def decide(each: Catalogue) -> Decision:
         decision = route(each)

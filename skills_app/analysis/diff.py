@@ -20,7 +20,7 @@ class Segment(NamedTuple):
 
 
 def diff_words(old: str, new: str) -> list[Segment]:
-    """Without the added segments it spells `old`, and without the removed ones `new`."""
+    """Two texts as one run of segments, each kept, added or removed."""
     before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
     segments: list[Segment] = []
     for tag, i, j, k, m in SequenceMatcher(None, before, after).get_opcodes():

@@ -15,7 +15,7 @@ from skills_app.core.skill import NO_SKILL, Skill
 _BATCH = 256
 
 
-class Move(NamedTuple):
+class EstimatedMove(NamedTuple):
     case_id: int
     message: str
     source: str
@@ -34,7 +34,7 @@ class Estimator:
     def __init__(
         self, catalogue: Catalogue, name: str, cases: Mapping[int, Case], embedder: Embedder | None
     ) -> None:
-        """`catalogue` holds the skill as it was before the edit, unless it is new."""
+        """Scores the cases in `catalogue`, which holds the skill as it was, unless it is new."""
         self._name = name
         self._cases = [
             (pk, case)
@@ -63,7 +63,9 @@ class Estimator:
                 self._skills[row.argmax()] if row.max() >= least else NO_SKILL for row in others
             ]
 
-    def moves(self, edited: Skill, embedder: Embedder | None) -> tuple[list[Move], list[str]]:
+    def moves(
+        self, edited: Skill, embedder: Embedder | None
+    ) -> tuple[list[EstimatedMove], list[str]]:
         """The moves, those that break first, and the skills that the edited one is too like."""
         index = SkillIndex([edited], embedder, self._grams)
         wins = index.score(self._reading).scores[:, 0] > self._best
@@ -73,7 +75,9 @@ class Estimator:
             source, target = (rival, self._name) if wins[at] else (self._name, rival)
             right = case.skills or (NO_SKILL,)
             found.append(
-                Move(pk, case.message, source, target, (target in right) - (source in right))
+                EstimatedMove(
+                    pk, case.message, source, target, (target in right) - (source in right)
+                )
             )
         likeness = index.likeness_to(self._index)[0]
         alike = [self._skills[at] for at in np.argsort(-likeness) if likeness[at] >= ALIKE]

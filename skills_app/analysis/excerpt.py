@@ -11,7 +11,7 @@ from skills_app.core.trace import Exchange
 
 
 class Excerpt(Record):
-    """It is offered to a person, who may edit it. Nothing else of the conversation is kept."""
+    """The part of a conversation that a case would keep, offered to a person to edit."""
 
     conversation: Conversation
     # Those that the chosen skill was given.
@@ -34,6 +34,6 @@ class Excerpt(Record):
         return {name: value for name, value in self.details.items() if name in wanted}
 
     def said_details(self, decision: Decision) -> dict[str, Any]:
-        """Without guesses and defaults, which no test should expect."""
+        """A call's details without guesses and defaults, which no test should expect."""
         unsaid, origins = ("inferred", "default"), decision.origins
         return self.details_named(n for n in decision.arguments if origins.get(n) not in unsaid)

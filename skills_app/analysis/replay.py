@@ -17,7 +17,7 @@ from skills_app.core.routing.router import Router
 Places = tuple[str, ...]
 
 
-class Move(Record):
+class ReplayedMove(Record):
     # Of all that said these very words, in the order given.
     traces: tuple[int, ...]
     live: Places
@@ -33,7 +33,7 @@ class Replay(Record):
     unanswered: int = 0
     error: Finding | None = None
     # The most often said first.
-    moves: tuple[Move, ...] = ()
+    moves: tuple[ReplayedMove, ...] = ()
     usage: Usage = Usage()
 
     @property
@@ -48,7 +48,7 @@ def replay(
     progress: Callable[[int, int], None],
     concurrency: int = 1,
 ) -> Replay:
-    """`conversations` are by trace id. Of those in the same words, the first is routed for all."""
+    """Finds the conversations, given by trace id, that move. Identical ones are routed once."""
     groups: defaultdict[tuple[Message, ...], list[int]] = defaultdict(list)
     for pk, conversation in conversations.items():
         if conversation.latest.strip():
@@ -73,7 +73,9 @@ def replay(
             continue
         answered += len(ids)
         if _places(before) != _places(after):
-            moves.append(Move(traces=tuple(ids), live=_places(before), draft=_places(after)))
+            moves.append(
+                ReplayedMove(traces=tuple(ids), live=_places(before), draft=_places(after))
+            )
     return Replay(
         live=live.catalogue.digest,
         draft=draft.catalogue.digest,
@@ -90,6 +92,6 @@ def _places(decision: Decision) -> Places:
 
 
 def unquoted(error: Finding) -> Finding:
-    """Without what a server or a model wrote, which may repeat the customer."""
+    """The error without what a server or a model wrote, which may repeat the customer."""
     quoted = error.args.keys() if error.code.startswith("answer_") else {"detail"}
     return error.replace(args={k: "…" if k in quoted else v for k, v in error.args.items()})

@@ -1,4 +1,4 @@
-"""What has been released, which release is served, and trying one on a share of traffic."""
+"""What has been released, which release is served, and rolling back."""
 
 from datetime import datetime
 from typing import Any
@@ -9,7 +9,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions.releases import canary
 from skills_app.actions.releases.publish import roll_back
 from skills_app.api.access import actor_of
 from skills_app.api.inputs import Body, Text, body_of
@@ -18,17 +17,19 @@ from skills_app.api.releases import find_release
 from skills_app.api.shapes import Shape, Username, list_of, reply
 from skills_app.core.catalogue import RouterSettings
 from skills_app.models import Deployment
-from skills_app.queries.catalogue import catalogue_of, releases
-from skills_app.queries.deployments import first_served
+from skills_app.queries.catalogue import catalogue_of
+from skills_app.queries.deployments import (
+    changes_released_in,
+    current_deployment,
+    deployments,
+    first_served,
+    releases_with_authors,
+)
 
 
 class RollBackRequest(serializers.Serializer[Any]):
     reason = Text(allow_blank=False)
     live = serializers.IntegerField(help_text="The live release, which is to be undone.")
-
-
-class TrialShare(Body):
-    share = serializers.IntegerField(min_value=1, max_value=99)
 
 
 class Reason(Body):
@@ -66,7 +67,7 @@ class Releases(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(ReleaseHeading))
     def get(self, request: Request) -> Response:
         """Newest first."""
-        return paged(request, releases().select_related("author"), ("-number",), ReleaseHeading.of)
+        return paged(request, releases_with_authors(), ("-number",), ReleaseHeading.of)
 
 
 class OneRelease(APIView):
@@ -78,7 +79,7 @@ class OneRelease(APIView):
             release,
             versions={skill.name: skill.version for skill in catalogue.skills},
             router=catalogue.router,
-            changes=release.changes.filter(made_release=True).values_list("pk", flat=True),
+            changes=changes_released_in(release),
             previous=previous and previous.number,
         )
         return reply(data)
@@ -88,7 +89,7 @@ class Deployments(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(DeploymentData))
     def get(self, request: Request) -> Response:
         """Every publish, rollback and step of a canary. The first is what is served now."""
-        return paged(request, Deployment.objects.select_related("actor"), ("-id",), _deployment)
+        return paged(request, deployments(), ("-id",), _deployment)
 
 
 class RollBack(APIView):
@@ -97,36 +98,11 @@ class RollBack(APIView):
         """Makes release `number` live again."""
         release, given = find_release(number), body_of(RollBackRequest, request)
         roll_back(release, reason=given["reason"], seen_live=given["live"], actor=actor_of(request))
-        return _served()
+        return now_served()
 
 
-class ReleaseShare(APIView):
-    @extend_schema(request=TrialShare, responses=DeploymentData)
-    def post(self, request: Request, number: str) -> Response:
-        """Sets the percentage of conversations that get this canary."""
-        release, share = find_release(number), body_of(TrialShare, request)["share"]
-        canary.set_share(release, share, actor=actor_of(request))
-        return _served()
-
-
-class ReleasePromote(APIView):
-    @extend_schema(request=None, responses=DeploymentData)
-    def post(self, request: Request, number: str) -> Response:
-        """Makes this canary live for everyone."""
-        canary.promote(find_release(number), actor=actor_of(request))
-        return _served()
-
-
-class ReleaseEndTrial(APIView):
-    @extend_schema(request=Reason, responses=DeploymentData)
-    def post(self, request: Request, number: str) -> Response:
-        """Rolls this canary back."""
-        canary.end_canary(find_release(number), actor=actor_of(request), **body_of(Reason, request))
-        return _served()
-
-
-def _served() -> Response:
-    return reply(_deployment(Deployment.objects.latest("id")))
+def now_served() -> Response:
+    return reply(_deployment(current_deployment()))
 
 
 def _deployment(row: Deployment) -> DeploymentData:

@@ -1,12 +1,9 @@
 """How skills and releases fare in real traffic, and the alerts that come of it."""
 
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import Any
 
-from django.http import Http404
-from django.utils import timezone
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -21,13 +18,18 @@ from skills_app.api.inputs import query_of
 from skills_app.api.paging import PageQuery, paged, part_of
 from skills_app.api.shapes import Name, Shape, list_of, reply, written
 from skills_app.core.skill import NO_SKILL
-from skills_app.models import Agent, Alert, Release
+from skills_app.models import Alert
 from skills_app.queries import lookup
-from skills_app.queries.catalogue import catalogue_of, live_catalogue
-from skills_app.queries.deployments import first_served, running_canary
-from skills_app.queries.health import Figures, Traffic, drifts, unserved_groups
+from skills_app.queries.health import (
+    Figures,
+    Traffic,
+    agents,
+    drifts,
+    last_days,
+    never_chosen,
+    unserved_groups,
+)
 from skills_app.queries.inbox import open_alerts
-from skills_app.queries.tallies import day_at, start_of
 
 
 class PeriodQuery(serializers.Serializer[Any]):
@@ -73,21 +75,6 @@ class HealthData(PeriodData):
     drifts: list[Drift]
 
 
-class TrialArm(Shape):
-    release: int
-    figures: FiguresData
-    shares: dict[str, Rate]
-
-
-class TrialData(Shape):
-    share: int
-    since: datetime
-    live: TrialArm
-    canary: TrialArm
-    unplaced: int
-    """Turns that named no release."""
-
-
 class AlertData(Shape):
     id: int
     skill: Name
@@ -112,7 +99,7 @@ class Health(APIView):
         period, drifted = _period(request), drifts()
         data = HealthData(
             **dict(_over_time(period)),
-            never_chosen=sorted(live_catalogue().by_name.keys() - period.turns().keys()),
+            never_chosen=never_chosen(period.turns()),
             unserved=[
                 UnservedGroup(total=group.total, traces=[pk for _text, pk in group.messages])
                 for group in unserved_groups(period.traces)
@@ -143,24 +130,6 @@ class SkillHealth(APIView):
         return reply(_over_time(replace(period, skills=[skill.name])))
 
 
-class Canary(APIView):
-    @extend_schema(responses=TrialData)
-    def get(self, request: Request) -> Response:
-        """The release on trial beside the live one. With none, 404."""
-        trial = running_canary()
-        if trial is None or trial.canary is None:
-            raise Http404(_("No release is on trial."))
-        since = first_served(trial.canary)[0]
-        data = TrialData(
-            share=trial.share,
-            since=since,
-            live=_arm(trial.release, since),
-            canary=_arm(trial.canary, since),
-            unplaced=Traffic(since, release_number=0).figures().turns,
-        )
-        return reply(data)
-
-
 class Alerts(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(AlertData))
     def get(self, request: Request) -> Response:
@@ -180,7 +149,7 @@ class Agents(ForAdmins):
     @extend_schema(parameters=[PageQuery], responses=list_of(AgentData))
     def get(self, request: Request) -> Response:
         """The agents that have been heard from."""
-        return paged(request, Agent.objects.all(), ("name",), AgentData.of)
+        return paged(request, agents(), ("name",), AgentData.of)
 
 
 def alert_data(alert: Alert) -> AlertData:
@@ -189,16 +158,9 @@ def alert_data(alert: Alert) -> AlertData:
 
 def _period(request: Request) -> Traffic:
     require_reporter(actor_of(request))
-    today, days = day_at(timezone.now()), query_of(PeriodQuery, request)["days"]
-    return Traffic(start_of(today - timedelta(days - 1)), today)
+    return last_days(query_of(PeriodQuery, request)["days"])
 
 
 def _over_time(period: Traffic) -> PeriodData:
     days = {day: FiguresData.of(each) for day, each in sorted(period.by_day().items())}
     return PeriodData(whole=FiguresData.of(period.figures()), days=days)
-
-
-def _arm(release: Release, since: datetime) -> TrialArm:
-    own = Traffic(since, release_number=release.number)
-    shares = own.shares(catalogue_of(release).by_name)
-    return TrialArm(release=release.number, figures=FiguresData.of(own.figures()), shares=shares)

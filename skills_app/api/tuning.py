@@ -13,18 +13,17 @@ from rest_framework.views import APIView
 from skills_app.actions.runs.runs import require_comparer
 from skills_app.actions.studies import tuning
 from skills_app.analysis.tuning.contest import Contest, Side
-from skills_app.analysis.tuning.settings import Suggestion
+from skills_app.analysis.tuning.settings import SettingsSuggestion
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response
 from skills_app.api.inputs import Body, Text, body_of
-from skills_app.api.runs import job_data
 from skills_app.api.shapes import reply
-from skills_app.api.studies import Studied, StudyData, StudySeen, started
+from skills_app.api.studies import Studied, StudyData, StudySeen, started, study_data
 from skills_app.queries import lookup
 from skills_app.queries.access import readable_failure
 from skills_app.queries.proposal import Proposal
-from skills_app.queries.studies import result_of
-from skills_app.queries.tuning import choosers_for, is_stale, last_tuning
+from skills_app.queries.studies import CONTEST, TUNING
+from skills_app.queries.tuning import choosers_for, is_stale
 
 
 class ContestSide(Body):
@@ -44,7 +43,7 @@ class SideTaken(StudySeen):
 
 
 class TuningData(Studied):
-    result: Suggestion | None
+    result: SettingsSuggestion | None
 
 
 class ContestData(Studied):
@@ -57,10 +56,9 @@ class ChangeTuning(APIView):
     @extend_schema(responses=TuningData)
     def get(self, request: Request, pk: int) -> Response:
         change = lookup.change(pk)
-        found = result_of(study := last_tuning(change, "suggest"), Suggestion)
+        study, found = TUNING.latest(change)
         stale = is_stale(found, Proposal(change))
-        progress = study and job_data(StudyData, request, study)
-        return reply(TuningData(study=progress, is_stale=stale, result=found))
+        return reply(TuningData(study=study_data(request, study), is_stale=stale, result=found))
 
     @extend_schema(request=None, responses={202: StudyData})
     def post(self, request: Request, pk: int) -> Response:
@@ -82,13 +80,13 @@ class ChangeContest(APIView):
     @extend_schema(responses=ContestData)
     def get(self, request: Request, pk: int) -> Response:
         proposal = Proposal(change := lookup.change(pk))
-        found = result_of(study := last_tuning(change, "contest"), Contest)
+        study, found = CONTEST.latest(change)
         if found:
             seen = partial(readable_failure, actor_of(request))
             showings = (each.replace(error=seen(each.error)) for each in found.showings)
             found = found.replace(showings=tuple(showings))
         data = ContestData(
-            study=study and job_data(StudyData, request, study),
+            study=study_data(request, study),
             is_stale=is_stale(found, proposal),
             choosers=choosers_for(proposal, actor_of(request)),
             result=found,

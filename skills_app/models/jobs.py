@@ -23,7 +23,7 @@ UNDER_WAY = (RunState.QUEUED, RunState.RUNNING)
 
 
 class Job(models.Model):
-    """This row is the job. A queue message only says that it is worth a look."""
+    """The state of some background work. A queue message only says that the row is worth a look."""
 
     actor = models.ForeignKey(User, models.PROTECT, related_name="+")
     state = models.CharField(max_length=10, choices=RunState, default=RunState.QUEUED)
@@ -57,10 +57,8 @@ class Study(Job):
     kind = models.CharField(max_length=10, choices=Kind)
     change = models.ForeignKey(Change, models.PROTECT, null=True, related_name="studies")
     skill = models.ForeignKey(Skill, models.PROTECT, null=True, related_name="studies")
-    # What it is about, if that is neither a change nor a skill.
-    subject = models.CharField(max_length=120, blank=True)
+    # Each holds a record, which `queries.studies` names for every kind and reads back.
     options = models.JSONField(default=dict)
-    # The JSON of its kind's record.
     result = models.TextField(blank=True)
 
     class Meta:

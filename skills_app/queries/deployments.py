@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from django.db.models import Q, QuerySet, TextField
@@ -14,9 +14,32 @@ from skills_app.core.tools import Tool
 from skills_app.core.trace import differing
 from skills_app.models import Change, Deployment, Release, Skill, Version
 from skills_app.queries.catalogue import catalogue_of, releases, snapshot
+from skills_app.queries.tallies import day_at
 
 # `applied`: it made no release, so no rollback undoes it. `superseded`: later ones are built on it.
 Fate = Literal["applied", "live", "on_trial", "superseded", "rolled_back"]
+
+
+def deployments() -> QuerySet[Deployment]:
+    return Deployment.objects.select_related("actor")
+
+
+def current_deployment() -> Deployment:
+    return deployments().latest("id")
+
+
+def releases_with_authors() -> QuerySet[Release]:
+    return releases().select_related("author")
+
+
+def changes_released_in(release: Release) -> list[int]:
+    return list(release.changes.filter(made_release=True).values_list("pk", flat=True))
+
+
+def released_by_day(since: datetime) -> dict[date, int]:
+    """The number of the last release that went live, or on trial, on each day."""
+    rows = Deployment.objects.filter(created__gte=since).order_by("id")
+    return {day_at(each.created): each.canary_id or each.release_id for each in rows}
 
 
 def running_canary() -> Deployment | None:
@@ -59,14 +82,14 @@ def is_released(server: str) -> bool:
 
 
 def first_served(release: Release) -> tuple[datetime, Release | None]:
-    """When, and what was live until then, which after a rollback is not the number before."""
+    """When it was first served, and what was live until then, which a rollback may have set."""
     first = Deployment.objects.filter(Q(release=release) | Q(canary=release)).earliest("id")
     before = Deployment.objects.filter(pk__lt=first.pk).values("release")[:1]
     return first.created, releases().filter(number=before).first()
 
 
 def undone_releases() -> set[int]:
-    """Those whose edits a rollback took out: nothing that is served now was built on them."""
+    """The releases whose edits a rollback took out: nothing served now was built on them."""
     built_on: dict[int, int | None] = {}
     live = canary = None
     for release, canary in Deployment.objects.order_by("id").values_list("release", "canary"):
@@ -82,7 +105,7 @@ def undone_releases() -> set[int]:
 
 def fate_of(change: Change) -> Fate:
     """What has become of a published change."""
-    now = Deployment.objects.latest("id")
+    now = current_deployment()
     if not change.made_release:
         return "applied"
     if change.release_id == now.release_id:

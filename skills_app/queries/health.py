@@ -13,8 +13,10 @@ from skills_app.analysis.evaluation.result import Rate
 from skills_app.analysis.health import group_messages
 from skills_app.analysis.masking.exchanges import masked_latest
 from skills_app.core.conversation import Conversation
-from skills_app.models import Report, Trace, TraceSource
+from skills_app.models import Agent, Alert, Release, Report, Skill, Trace, TraceSource
 from skills_app.models.traces import Tally
+from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.inbox import open_alerts
 from skills_app.queries.tallies import SUMS, day_at, day_of, start_of
 
 # Each rate: what it counts, and among which traces.
@@ -50,7 +52,7 @@ class Group(NamedTuple):
 
 @dataclass(frozen=True)
 class Traffic:
-    """Whole days are read from their tallies, and only a part of the first from its traces."""
+    """The traffic of a period. Whole days are read from tallies, and a part day from traces."""
 
     since: datetime
     last_day: date | None = None
@@ -73,7 +75,7 @@ class Traffic:
         return self._figures("skill")
 
     def turns(self) -> dict[str, int]:
-        """By skill, most first."""
+        """The turns that each skill took, most first."""
         turns = ((name, sums["turns"]) for name, sums in self._sums("skill", ["turns"]).items())
         return dict(sorted(turns, key=lambda pair: (-pair[1], pair[0])))
 
@@ -90,7 +92,7 @@ class Traffic:
         return {key: _as_figures(each) for key, each in sums.items()}
 
     def _reported(self, by: str | None) -> Iterator[Any]:
-        """Reports are few, and given a filter on their traces a database reads those first."""
+        """Each report's key. Sifted here, since given the filter a database reads traces first."""
         columns = ("time", "source", "skill", "release_number", "snapshot")
         rows = Report.objects.values_list(*(f"trace__{name}" for name in columns)).order_by()
         for time, source, skill, release_number, snapshot in rows:
@@ -148,7 +150,7 @@ def unserved_groups(traces: QuerySet[Trace], most: int = 10) -> list[Group]:
 
 
 def _few(said: Iterable[tuple[Conversation, int]]) -> list[tuple[str, int]]:
-    """Masking is slow, so no more are masked than are shown."""
+    """A few differently worded messages, masked. Masking is slow, so it stops at those."""
     shown: dict[str, int] = {}
     for conversation, pk in said:
         shown.setdefault(masked_latest(conversation)[:_GROUPED_LENGTH], pk)
@@ -165,6 +167,26 @@ def drifts() -> dict[str, tuple[set[str], int]]:
     for row in newest[:_DRIFTS_READ]:
         found.setdefault(row.agent, (set(), row.pk))[0].update(row.exchange.drifted)
     return found
+
+
+def last_days(length: int) -> Traffic:
+    """The traffic of this many days, ending with today."""
+    today = day_at(timezone.now())
+    return Traffic(start_of(today - timedelta(length - 1)), today)
+
+
+def never_chosen(turns: Collection[str]) -> list[str]:
+    """The live skills that are not among those with turns."""
+    return sorted(live_catalogue().by_name.keys() - set(turns))
+
+
+def alerts_about(**subject: Skill | Release) -> QuerySet[Alert]:
+    """The open alerts for a `skill` or a `release`."""
+    return open_alerts().filter(**subject)
+
+
+def agents() -> QuerySet[Agent]:
+    return Agent.objects.all()
 
 
 def _key(by: str | None) -> Any:

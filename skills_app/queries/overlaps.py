@@ -6,8 +6,11 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet, Value
+from django.http import Http404
+from django.utils.translation import gettext as _
 
-from skills_app.analysis.overlaps import alike_pairs
+from skills_app import models
+from skills_app.analysis.overlaps import alike_pairs, line_for
 from skills_app.core.record import digest
 from skills_app.core.routing.protocols import Embedder
 from skills_app.core.skill import Skill
@@ -22,8 +25,9 @@ from skills_app.models import (
     RunState,
     User,
 )
+from skills_app.queries import lookup
 from skills_app.queries.access import readable
-from skills_app.queries.catalogue import catalogue_of
+from skills_app.queries.catalogue import catalogue_of, live_catalogue, live_release
 from skills_app.queries.reviewers import last_finished_runs
 from skills_app.queries.traces import open_reports
 
@@ -60,7 +64,7 @@ def pair_of(first: str, second: str) -> Pair:
 
 
 def find_overlaps(live: Release | None, embedder: Embedder | None, reader: User) -> list[Overlap]:
-    """Most messages at stake first, dismissed ones included. They are for reading only."""
+    """Every pair that competes, most messages at stake first. They are cached: change none."""
     drafts = _open_drafts()
     changes = {draft.change_id: draft.change for draft in drafts}
     alike, by_drafts = _alike(live, drafts, embedder)
@@ -76,7 +80,7 @@ def find_overlaps(live: Release | None, embedder: Embedder | None, reader: User)
 
 
 def confused_pairs(live: Release | None, reader: User) -> dict[Pair, Overlap]:
-    """Those between which messages went astray, in comparisons or in reports."""
+    """The pairs between which messages went astray, in comparisons or in reports."""
     found: dict[Pair, Overlap] = {}
     drafted = Draft.objects.filter(change__state__in=OPEN).exclude(definition=None)
     names = {*catalogue_of(live).by_name, *drafted.values_list("skill__name", flat=True)}
@@ -103,7 +107,7 @@ def _open_drafts() -> list[Draft]:
 
 
 def _alike(live: Release | None, drafts: list[Draft], embedder: Embedder | None) -> Alike:
-    """Kept until a wording changes, since it sets every skill against every other."""
+    """The pairs that are worded alike. Finding them is slow, so they are kept until an edit."""
     wordings: list[tuple[Skill, int | None]] = [
         (Skill(name=d.skill.name, definition=d.definition), d.change_id)
         for d in drafts
@@ -121,7 +125,7 @@ def _alike(live: Release | None, drafts: list[Draft], embedder: Embedder | None)
 
 
 def _compare(wordings: list[tuple[Skill, int | None]], embedder: Embedder | None) -> Alike:
-    """Two drafts are set against each other too, whoever's they are."""
+    """Sets each wording against every other, including the drafts of different changes."""
     drafted = {(skill.name, change) for skill, change in wordings if change}
     pairs = []
     for first, second, likeness in alike_pairs([skill for skill, _change in wordings], embedder):
@@ -169,3 +173,28 @@ def _confusions(rows: QuerySet[Any], chosen_in: str, change_in: str = "") -> lis
     for pk, case, message, name, chosen, change in rows.values_list("pk", *columns):
         found.setdefault(pk, _Confusion(case, message, [], chosen, change)).expected.append(name)
     return list(found.values())
+
+
+class Boundary(NamedTuple):
+    # What each of the two is not for.
+    lines: tuple[str, str]
+    # Each message that went astray, with the skill that took it.
+    taken: list[tuple[str, str]]
+
+
+def offer_boundary(name: str, other: str, reader: User) -> Boundary:
+    live = live_catalogue().by_name
+    confused = confused_pairs(live_release(), reader).get(pair_of(name, other))
+    taken = list(confused.taken.values()) if confused else []
+    first, second = (
+        line_for(live[loser].definition, [text for text, by in taken if by != loser])
+        for loser in (other, name)
+    )
+    return Boundary((first, second), taken)
+
+
+def live_pair(name: str, other: str) -> tuple[models.Skill, models.Skill]:
+    """The two live skills that an address names, or 404."""
+    if name == other or not {name, other} <= live_catalogue().by_name.keys():
+        raise Http404(_("Name two live skills."))
+    return lookup.skill(name), lookup.skill(other)

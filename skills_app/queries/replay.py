@@ -8,41 +8,63 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from skills_app.analysis.excerpt import Excerpt
-from skills_app.analysis.replay import Move, Replay
+from skills_app.analysis.replay import Replay, ReplayedMove
 from skills_app.core.conversation import Conversation
-from skills_app.models import Change, EvalCase, Study, Trace
+from skills_app.models import EvalCase, Trace
 from skills_app.models.cases import conversation_key
 from skills_app.queries.health import traffic
-from skills_app.queries.studies import result_of
+from skills_app.queries.proposal import Proposal
 
 DAYS = 30
 MOST = 2000
 
 
 class Moved(NamedTuple):
-    move: Move
+    move: ReplayedMove
     trace: Trace
     case: EvalCase | None
 
 
-def last_replay(change: Change) -> tuple[Study | None, Replay | None]:
-    study = change.studies.filter(kind=Study.Kind.REPLAY).first()
-    return study, result_of(study, Replay)
+class Staleness(NamedTuple):
+    """Which side of a replay has changed since."""
+
+    live: bool = False
+    draft: bool = False
+
+    @property
+    def is_stale(self) -> bool:
+        return self.live or self.draft
+
+
+def staleness_of(replay: Replay | None, proposal: Proposal) -> Staleness:
+    """How an open change has moved on from what was replayed."""
+    if replay is None or not proposal.change.is_open:
+        return Staleness()
+    return Staleness(replay.live != proposal.live.digest, replay.draft != proposal.candidate.digest)
 
 
 def recent_traffic() -> QuerySet[Trace]:
     return traffic(timezone.now() - timedelta(DAYS)).order_by("-time", "-id")
 
 
-def still_held(moves: Sequence[Move]) -> list[Move]:
-    """Without the traces that have been erased or have expired since."""
+def count_replayable() -> int:
+    return recent_traffic()[:MOST].count()
+
+
+def held_trace(pk: int) -> Trace | None:
+    """The trace with this id, unless it has been erased or has expired."""
+    return Trace.objects.filter(pk=pk).first()
+
+
+def still_held(moves: Sequence[ReplayedMove]) -> list[ReplayedMove]:
+    """The moves, without the traces that have been erased or have expired since."""
     ids = [pk for move in moves for pk in move.traces]
     held = set(Trace.objects.filter(pk__in=ids).values_list("pk", flat=True))
     left = (move.replace(traces=tuple(pk for pk in move.traces if pk in held)) for move in moves)
     return [move for move in left if move.traces]
 
 
-def with_words(moves: Sequence[Move]) -> list[Moved]:
+def with_words(moves: Sequence[ReplayedMove]) -> list[Moved]:
     traces = Trace.objects.only("exchange", "time").in_bulk([move.traces[0] for move in moves])
     return [
         Moved(move, trace, _case_of(trace))

@@ -1,13 +1,96 @@
-"""What a study found."""
+"""Each type of study: the record that it is started with, and the record that it finds."""
 
-from typing import TypeVar
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
+from django.db.models import Q, QuerySet
+
+from skills_app.analysis.deciding_sentence import Omissions
+from skills_app.analysis.ideas.idea import Ideas
+from skills_app.analysis.replay import Replay
+from skills_app.analysis.suggestions.suggest import WordingSuggestion
+from skills_app.analysis.tuning.contest import Contest, Side
+from skills_app.analysis.tuning.settings import SettingsSuggestion
 from skills_app.core.record import Record
-from skills_app.models import Study
+from skills_app.models import UNDER_WAY, Change, EvalCase, Skill, Study
 
-R = TypeVar("R", bound=Record)
+Options = TypeVar("Options", bound=Record)
+Result = TypeVar("Result", bound=Record)
 
 
-def result_of(study: Study | None, kind: type[R]) -> R | None:
-    """None unless it has finished."""
-    return kind.model_validate_json(study.result) if study and study.result else None
+class Nothing(Record):
+    """For a study that takes no options, or leaves no result."""
+
+
+class ReplayOptions(Record):
+    # How many of the newest messages.
+    most: int
+
+
+class ContestOptions(Record):
+    sides: tuple[Side, Side]
+    # Whether to ask again for replies that are stored, so that every one is timed.
+    afresh: bool
+
+
+class SentenceOptions(Record):
+    """A trace or a case, by id, so that a customer's words stay where erasure finds them."""
+
+    trace: int | None = None
+    case: int | None = None
+    # The key of the catalogue that decided it.
+    snapshot: str
+
+
+class ReportCheckOptions(Record):
+    release: int
+
+
+@dataclass(frozen=True)
+class StudyType(Generic[Options, Result]):
+    kind: Study.Kind
+    options: type[Options]
+    result: type[Result]
+    # Tells apart the types that are stored under one kind.
+    only: Q = field(default_factory=Q)
+
+    def rows(self) -> QuerySet[Study]:
+        return Study.objects.filter(self.only, kind=self.kind)
+
+    def includes(self, study: Study) -> bool:
+        return self.rows().filter(pk=study.pk).exists()
+
+    def options_of(self, study: Study) -> Options:
+        return self.options.model_validate(study.options)
+
+    def result_of(self, study: Study) -> Result | None:
+        """What it found, once it has finished."""
+        return self.result.model_validate_json(study.result) if study.result else None
+
+    def latest(
+        self, change: Change | None = None, skill: Skill | None = None
+    ) -> tuple[Study | None, Result | None]:
+        """The last one that was started for this change or skill, and what it found."""
+        study = self.rows().filter(change=change, skill=skill).first()
+        return study, self.result_of(study) if study else None
+
+
+_HAS_SIDES = Q(options__has_key="sides")
+
+SUGGESTION = StudyType(Study.Kind.WORDING, Nothing, WordingSuggestion)
+IDEAS = StudyType(Study.Kind.IDEAS, Nothing, Ideas)
+REPLAY = StudyType(Study.Kind.REPLAY, ReplayOptions, Replay)
+TUNING = StudyType(Study.Kind.TUNING, Nothing, SettingsSuggestion, ~_HAS_SIDES)
+CONTEST = StudyType(Study.Kind.TUNING, ContestOptions, Contest, _HAS_SIDES)
+DECIDING_SENTENCE = StudyType(Study.Kind.SENTENCES, SentenceOptions, Omissions)
+REPORT_CHECK = StudyType(Study.Kind.REPORTS, ReportCheckOptions, Nothing)
+
+
+def under_way(pk: int) -> Study | None:
+    """The study with this id, unless it has ended or been replaced."""
+    return Study.objects.filter(pk=pk, state__in=UNDER_WAY).first()
+
+
+def generated_messages() -> list[str]:
+    """The messages of cases that began as test ideas, on which no study is judged."""
+    return list(EvalCase.objects.filter(generated=True).values_list("message", flat=True))

@@ -1,75 +1,32 @@
-"""The latest suggested wording and test ideas, and the skill that ideas are about."""
+"""Whether suggested wording still fits the change that it was made for."""
 
-from typing import NamedTuple
+from enum import Enum, auto
 
-from django.db.models import QuerySet
-
-from skills_app.analysis.ideas.checklist import Line, checklist
-from skills_app.analysis.ideas.idea import Idea, Ideas
-from skills_app.analysis.suggestions.suggest import Suggestion
-from skills_app.core.catalogue import Catalogue
-from skills_app.core.skill import NO_SKILL
-from skills_app.core.text import gist
-from skills_app.models import OPEN, Change, Draft, EvalCase, Skill, Study
-from skills_app.queries.catalogue import live_catalogue
-from skills_app.queries.deployments import canary_catalogue
+from skills_app.analysis.suggestions.suggest import WordingSuggestion
 from skills_app.queries.proposal import Proposal
-from skills_app.queries.studies import result_of
 
 
-class Setting(NamedTuple):
-    """A catalogue that holds a skill."""
-
-    catalogue: Catalogue
-    # The change that it comes from, when the skill is not live.
-    change: Change | None
-
-
-class Offer(NamedTuple):
-    study: Study | None
-    found: Ideas | None
-    lines: list[Line]
-    # Those that are not yet cases, and that the checklist does not offer.
-    ideas: list[Idea]
+class Fit(Enum):
+    CURRENT = auto()
+    # The draft holds the suggested wording.
+    ACCEPTED = auto()
+    # The skill has been edited in some other way, or taken out.
+    SKILL_EDITED = auto()
+    # The skill is as it was, but other skills or the router's settings are not.
+    REST_CHANGED = auto()
 
     @property
-    def all(self) -> list[Idea]:
-        return [*(line.idea for line in self.lines if line.idea), *self.ideas]
+    def is_stale(self) -> bool:
+        return self in (Fit.SKILL_EDITED, Fit.REST_CHANGED)
 
 
-def wording_study(change: Change, skill: Skill) -> tuple[Study | None, Suggestion | None]:
-    study = change.studies.filter(kind=Study.Kind.WORDING, skill=skill).first()
-    return study, result_of(study, Suggestion)
-
-
-def on_offer(skill: Skill, setting: Setting) -> Offer:
-    study = skill.studies.filter(kind=Study.Kind.IDEAS).first()
-    found = result_of(study, Ideas)
-    skills = setting.catalogue.by_name
-    if found:
-        # A skill may have been retired since.
-        kept = (i for i in found.ideas if i.expected in skills or i.expected == NO_SKILL)
-        found = found.replace(ideas=tuple(kept))
-    current = EvalCase.objects.filter(retired=False)
-    near = current.filter(skills__name__in=[skill.name, found.neighbour if found else ""])
-    taken = set(map(gist, current.values_list("message", flat=True)))
-    rows = list(near.distinct())
-    typed = [row.case for row in rows if not row.from_conversation]
-    lines = checklist(skills[skill.name], [row.case for row in rows], typed, found, taken)
-    taken |= {gist(line.idea.message) for line in lines if line.idea}
-    ideas = [idea for idea in found.ideas if gist(idea.message) not in taken] if found else []
-    return Offer(study, found, lines, ideas)
-
-
-def setting_of(skill: Skill) -> Setting | None:
-    """Live, on trial or, before launch, the latest open change that brings the skill in."""
-    for served in (live_catalogue(), canary_catalogue()):
-        if skill.name in served.by_name:
-            return Setting(served, None)
-    draft = open_drafts(skill).first()
-    return Setting(Proposal(draft.change).candidate, draft.change) if draft else None
-
-
-def open_drafts(skill: Skill) -> QuerySet[Draft]:
-    drafts = Draft.objects.filter(skill=skill, change__state__in=OPEN).exclude(definition=None)
-    return drafts.select_related("change").order_by("-change__updated")
+def fit_of(suggestion: WordingSuggestion, proposal: Proposal, name: str) -> Fit:
+    """How a suggestion for this skill stands now. Once its change is closed, nothing dates it."""
+    if not proposal.change.is_open:
+        return Fit.CURRENT
+    catalogue = proposal.candidate
+    skill = catalogue.by_name.get(name)
+    now = skill.definition.digest if skill else None
+    if now == suggestion.base.digest:
+        return Fit.CURRENT if catalogue.digest == suggestion.catalogue else Fit.REST_CHANGED
+    return Fit.ACCEPTED if now == suggestion.definition.digest else Fit.SKILL_EDITED

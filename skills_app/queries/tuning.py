@@ -1,22 +1,20 @@
-"""What a change can be tuned with, and what tuning has found."""
+"""What a change can be tuned with, and whether what tuning found still holds."""
 
-from typing import Literal
-
-from skills_app.analysis.tuning.cases import Basis
+from skills_app.analysis.tuning.cases import Basis, PartSizes, part_sizes
 from skills_app.analysis.tuning.contest import Contest, Side
-from skills_app.analysis.tuning.settings import Suggestion
-from skills_app.models import Change, Endpoint, Study, User
+from skills_app.analysis.tuning.settings import SettingsSuggestion
+from skills_app.models import Endpoint, User
 from skills_app.queries.access import is_admin
 from skills_app.queries.proposal import Proposal
-
-Task = Literal["suggest", "contest"]
-
-
-def last_tuning(change: Change, task: Task) -> Study | None:
-    return change.studies.filter(kind=Study.Kind.TUNING, subject=task).first()
+from skills_app.queries.studies import generated_messages
 
 
-def is_stale(found: Suggestion | Contest | None, proposal: Proposal) -> bool:
+def sizes_for(proposal: Proposal) -> PartSizes:
+    """How many of a change's cases would choose its settings, and how many would judge them."""
+    return part_sizes(proposal.candidate, proposal.messages(), generated_messages())
+
+
+def is_stale(found: SettingsSuggestion | Contest | None, proposal: Proposal) -> bool:
     """Whether an open change has moved on from what was tuned."""
     if found is None or not proposal.change.is_open:
         return False
@@ -24,7 +22,7 @@ def is_stale(found: Suggestion | Contest | None, proposal: Proposal) -> bool:
 
 
 def choosers_for(proposal: Proposal, user: User) -> dict[str, Side]:
-    """Those that this person may try, the change's own first. An admin put that one there."""
+    """The routers and models that this person may enter in a contest, the change's own first."""
     found = {
         "change": Side.of(proposal.candidate.router).chooser,
         "live": Side.of(proposal.live.router).chooser,

@@ -14,7 +14,7 @@ _TABLE = ModelReply._meta.db_table
 
 
 class StoredReplies:
-    """In plain SQL, since the ORM knows no connection but the calling thread's."""
+    """Models' replies in the database. In plain SQL, as the ORM cannot share a connection."""
 
     def __init__(self) -> None:
         self._home_thread = get_ident()

@@ -7,7 +7,7 @@ from pathlib import Path
 from django.conf import settings
 from pydantic import SecretStr
 
-from skills_app.analysis.evaluation.comparison import Estimate, estimate_calls
+from skills_app.analysis.evaluation.comparison import Cost, count_calls
 from skills_app.analysis.tuning.contest import Entrant
 from skills_app.analysis.tuning.timing import Stopwatch, TimedChat, TimedRouter
 from skills_app.core.case import Case
@@ -43,7 +43,7 @@ def server_of(endpoint: Endpoint) -> ModelServer:
 
 
 def routers_for_cases(*catalogues: Catalogue, server: ModelServer | None = None) -> list[Router]:
-    """With replies and vectors cached. `server` stands in for every endpoint, as in commands."""
+    """Routers that cache replies and vectors. `server` stands in for every endpoint."""
     chats: dict[ModelServer, CachedChat] = {}
     routers = []
     for catalogue in catalogues:
@@ -59,7 +59,7 @@ def routers_for_cases(*catalogues: Catalogue, server: ModelServer | None = None)
 
 
 def routers_for_replay(*catalogues: Catalogue) -> list[Router]:
-    """Nothing that a customer said is stored. Identical requests share a reply in memory."""
+    """Routers for customers' words, which store nothing and share replies only in memory."""
     replies, routers = MemoryReplies(), []
     for catalogue in catalogues:
         chat = None
@@ -87,14 +87,14 @@ def concurrency_for(*catalogues: Catalogue) -> int:
     )
 
 
-def estimate(a: Catalogue, b: Catalogue, cases: list[Case]) -> Estimate:
+def comparison_cost(a: Catalogue, b: Catalogue, cases: list[Case]) -> Cost:
     routers = routers_for_cases(a, b)
     arms = [(router, router.chat.has) for router in routers if isinstance(router.chat, CachedChat)]
-    return estimate_calls(arms, cases)
+    return count_calls(arms, cases)
 
 
 def route_once(key: str, conversation: Conversation, previous: Decision | None = None) -> Decision:
-    """With the catalogue of snapshot `key`. Nothing that the customer said is cached."""
+    """Routes one conversation with the catalogue of snapshot `key`, caching none of its words."""
     catalogue = snapshot(key)
     try:
         router = _router_for_traffic(key, _chat_server(catalogue), _embedder_server(catalogue))
@@ -107,12 +107,12 @@ def route_once(key: str, conversation: Conversation, previous: Decision | None =
 def _router_for_traffic(
     key: str, chat_server: ModelServer | None, embedder_server: ModelServer | None
 ) -> Router:
-    """The servers are part of the cache's key, so that editing an endpoint takes effect."""
+    """A router kept between requests. Its servers are in the key, so an edit takes effect."""
     return router_for_traffic(snapshot(key))
 
 
 def router_for_traffic(catalogue: Catalogue) -> Router:
-    """Nothing that it is asked about is cached."""
+    """A router for customers' words, which caches nothing that it is asked about."""
     chat = OpenAIChat(server) if (server := _chat_server(catalogue)) else None
     return Router(catalogue, embedder_for(catalogue, store_only=catalogue), chat)
 

@@ -1,15 +1,17 @@
 """Estimating what an edit will move. Nothing is saved but the embedder's cache."""
 
-from skills_app.analysis.estimate import Move
+from skills_app.analysis.estimate import EstimatedMove
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.skill import Skill
-from skills_app.queries.advice import estimator_for
+from skills_app.queries.estimate import estimator_for
 from skills_app.queries.overlaps import dismissed_pairs, pair_of
 from skills_app.queries.proposal import Proposal
 from skills_app.routers.routers import embedder_for
 
 
-def estimate_moves(proposal: Proposal, edited: Skill) -> tuple[list[Move], list[str]] | None:
+def estimate_moves(
+    proposal: Proposal, edited: Skill
+) -> tuple[list[EstimatedMove], list[str]] | None:
     """The moves, and the skills that it is too like. None if there is no catalogue to move in."""
     estimator = estimator_for(proposal, edited.name, embedder_for)
     if estimator is None:

@@ -14,7 +14,8 @@ from skills_app.analysis.ideas.idea import Ideas
 from skills_app.core.case import Case
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.models import EvalCase, Skill, Study, User
-from skills_app.queries.suggestions import setting_of
+from skills_app.queries.ideas import setting_of
+from skills_app.queries.studies import IDEAS, Nothing
 from skills_app.routers.routers import concurrency_for, routers_for_cases
 
 
@@ -22,7 +23,7 @@ def ask_for_ideas(skill: Skill, *, actor: User) -> Study:
     require_case_author(actor)
     if setting_of(skill) is None:
         raise Refused("absent", _("This skill is neither live nor in an open change."))
-    return start_study(Study.Kind.IDEAS, skill=skill, actor=actor)
+    return start_study(IDEAS, Nothing(), skill=skill, actor=actor)
 
 
 def conduct(study: Study, progress: Progress) -> Ideas:
@@ -45,7 +46,7 @@ def conduct(study: Study, progress: Progress) -> Ideas:
 
 @transaction.atomic
 def accept_ideas(cases: Iterable[Case], *, actor: User) -> int:
-    """How many were added. One that somebody else has added meanwhile is passed over."""
+    """Adds ideas as cases and counts them, passing over any that somebody else has added."""
     require_case_author(actor)
     added = 0
     for case in cases:

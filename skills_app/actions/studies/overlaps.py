@@ -20,7 +20,7 @@ from skills_app.routers.routers import embedder_for
 def list_overlaps(
     *, dismissed: bool, skill: str, actor: User
 ) -> tuple[list[Overlap], Finding | None]:
-    """With the embedder's failure, if wording had to be judged by spelling alone."""
+    """The pairs that compete, and the embedder's failure if only spelling could be compared."""
     live, failure, hidden = live_release(), None, dismissed_pairs()
     try:
         found = find_overlaps(live, embedder_for(catalogue_of(live)), actor)
@@ -34,7 +34,7 @@ def list_overlaps(
 def draw_boundary(
     first: Skill, second: Skill, lines: Mapping[Skill, str], *, actor: User
 ) -> Change:
-    """`lines` says what each of the two is not for."""
+    """Opens a change in which each skill points to the other. `lines` say what each is not for."""
     title = _("Boundary between %(first)s and %(second)s") % {"first": first, "second": second}
     change = open_change(title, actor=actor)
     for skill, other in ((first, second), (second, first)):

@@ -10,12 +10,13 @@ from skills_app.analysis.replay import Replay, replay
 from skills_app.models import Change, Study, User
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.replay import MOST, recent_traffic
+from skills_app.queries.studies import REPLAY, ReplayOptions
 from skills_app.routers.routers import concurrency_for, routers_for_replay
 
 
 @transaction.atomic
 def start_replay(change: Change, *, most: int, actor: User) -> Study:
-    """Of the newest `most` messages, so that it never makes more calls than were announced."""
+    """Queues a replay of the newest `most` messages, the number whose cost was announced."""
     require_reporter(actor)
     require_comparer(change, actor)
     lock_open(change)
@@ -26,14 +27,14 @@ def start_replay(change: Change, *, most: int, actor: User) -> Study:
         raise Refused("empty", _("Nothing differs from live yet, so no message could move."))
     if not recent_traffic().exists():
         raise Refused("no_traffic", _("There are no recent conversations to replay."))
-    return start_study(Study.Kind.REPLAY, change=change, options={"most": most}, actor=actor)
+    return start_study(REPLAY, ReplayOptions(most=most), change=change, actor=actor)
 
 
 def conduct(study: Study, progress: Progress) -> Replay:
     assert study.change
     proposal = Proposal(study.change)
     arms = proposal.live, proposal.candidate
-    newest = recent_traffic().values_list("pk", "exchange")[: study.options["most"]]
+    newest = recent_traffic().values_list("pk", "exchange")[: REPLAY.options_of(study).most]
     conversations = {pk: exchange.conversation for pk, exchange in newest}
     live, draft = routers_for_replay(*arms)
     return replay(live, draft, conversations, progress, concurrency_for(*arms))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from time import monotonic
-from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -15,6 +14,7 @@ from skills_app.jobs.jobs import queue, work_on
 from skills_app.jobs.wiping import leaving_nothing_erased
 from skills_app.models import UNDER_WAY, Change, RunState, Skill, Study, User
 from skills_app.queries.access import can_add_cases
+from skills_app.queries.studies import Options, Result, StudyType
 
 # Told how much is done, and of how much. It raises once the study is cancelled.
 Progress = Callable[[int, int], None]
@@ -29,33 +29,31 @@ class _Stopped(Exception):
 
 @transaction.atomic
 def start_study(
-    kind: Study.Kind,
+    study_type: StudyType[Options, Result],
+    options: Options,
     *,
     change: Change | None = None,
     skill: Skill | None = None,
-    subject: str = "",
-    options: dict[str, Any] | None = None,
     actor: User,
 ) -> Study:
-    """It replaces the last such study, unless that is still under way."""
+    """Queues a study in place of the last on its subject, or returns that one if it is under way.
+
+    The subject is its change and skill or, with neither, whatever its options name.
+    """
     lock_catalogue()
-    earlier = Study.objects.filter(kind=kind, change=change, skill=skill, subject=subject)
+    given = options.data()
+    earlier = study_type.rows().filter(change=change, skill=skill)
+    if not (change or skill):
+        earlier = earlier.filter(**{f"options__{name}": value for name, value in given.items()})
     if study := earlier.filter(state__in=UNDER_WAY).first():
         return study
     earlier.delete()
     study = queue(
-        Study(
-            kind=kind,
-            change=change,
-            skill=skill,
-            subject=subject,
-            options=options or {},
-            actor=actor,
-        )
+        Study(kind=study_type.kind, change=change, skill=skill, options=given, actor=actor)
     )
     # Nobody asks for that one: it follows a release.
-    if kind != Study.Kind.REPORTS:
-        audit(actor, "start_study", study, after=study.options)
+    if study.kind != Study.Kind.REPORTS:
+        audit(actor, "start_study", study, after=given)
     return study
 
 

@@ -9,39 +9,41 @@ from skills_app.actions.changes.drafts import set_router
 from skills_app.actions.guards import Refused, lock_for_editing, lock_open, require
 from skills_app.actions.runs.runs import require_comparer
 from skills_app.actions.studies.studies import Progress, start_study
-from skills_app.analysis.tuning.cases import Basis, split, telling
+from skills_app.analysis.tuning.cases import Basis, telling
 from skills_app.analysis.tuning.contest import Contest, Side, differ, hold_contest
-from skills_app.analysis.tuning.settings import Suggestion, suggest
+from skills_app.analysis.tuning.settings import SettingsSuggestion, suggest
 from skills_app.core.finding import Finding
 from skills_app.i18n import say
 from skills_app.models import Change, Study, User
 from skills_app.queries.access import is_admin
 from skills_app.queries.proposal import Proposal
-from skills_app.queries.studies import result_of
-from skills_app.queries.tuning import (
-    Task,
-    choosers_for,
-    is_stale,
-    last_tuning,
+from skills_app.queries.studies import (
+    CONTEST,
+    TUNING,
+    ContestOptions,
+    Nothing,
+    Options,
+    StudyType,
+    generated_messages,
 )
+from skills_app.queries.tuning import choosers_for, is_stale, sizes_for
 from skills_app.routers.routers import concurrency_for, entrant_for, routers_for_cases
 
-Found = TypeVar("Found", Suggestion, Contest)
+Found = TypeVar("Found", SettingsSuggestion, Contest)
 
 
 @transaction.atomic
 def start_tuning(change: Change, *, actor: User) -> Study:
     require_comparer(change, actor)
     lock_open(change)
-    proposal = Proposal(change)
-    if not split(telling(proposal.candidate, proposal.cases().values())).is_enough:
+    if not sizes_for(Proposal(change)).is_enough:
         raise Refused("too_few", say(Finding.of("tuning_too_few")))
-    return start_study(Study.Kind.TUNING, change=change, subject="suggest", actor=actor)
+    return start_study(TUNING, Nothing(), change=change, actor=actor)
 
 
 @transaction.atomic
 def start_contest(change: Change, a: Side, b: Side, *, afresh: bool, actor: User) -> Study:
-    """`afresh` asks again for replies that are stored, so that every one is timed."""
+    """Queues a run of every case under each of two models or wordings."""
     require_comparer(change, actor)
     lock_open(change)
     proposal = Proposal(change)
@@ -60,46 +62,45 @@ def start_contest(change: Change, a: Side, b: Side, *, afresh: bool, actor: User
                 "model, and only once a skill has a plainer description."
             ),
         )
-    options = {"sides": [a.data(), b.data()], "afresh": afresh}
-    return start_study(
-        Study.Kind.TUNING, change=change, subject="contest", options=options, actor=actor
-    )
+    options = ContestOptions(sides=(a, b), afresh=afresh)
+    return start_study(CONTEST, options, change=change, actor=actor)
 
 
 @transaction.atomic
 def take_suggestion(change: Change, *, seen: int, actor: User) -> None:
-    """`seen` is the id of the study that the person was shown."""
+    """Puts the suggested settings into the change. `seen` is the id of the study shown."""
     lock_for_editing(change, actor)
-    found = _result_seen(change, "suggest", Suggestion, seen)
+    found = _result_seen(change, TUNING, seen)
     set_router(change, found.edits, actor=actor)
 
 
 @transaction.atomic
 def take_side(change: Change, *, seen: int, second: bool, actor: User) -> None:
     lock_for_editing(change, actor)
-    found = _result_seen(change, "contest", Contest, seen)
+    found = _result_seen(change, CONTEST, seen)
     set_router(change, found.showings[second].side.edits(), actor=actor)
 
 
-def conduct(study: Study, progress: Progress) -> Suggestion | Contest:
+def conduct(study: Study, progress: Progress) -> SettingsSuggestion | Contest:
     assert study.change
-    proposal, options = Proposal(study.change), study.options
+    proposal = Proposal(study.change)
     catalogue, cases = proposal.candidate, list(proposal.cases().values())
-    if study.subject == "suggest":
-        return suggest(catalogue, cases, routers_for_cases, progress, concurrency_for(catalogue))
-    arms = [Side.model_validate(side).applied_to(catalogue) for side in options["sides"]]
+    if TUNING.includes(study):
+        at_once = concurrency_for(catalogue)
+        return suggest(catalogue, cases, routers_for_cases, progress, at_once, generated_messages())
+    options = CONTEST.options_of(study)
+    arms = [side.applied_to(catalogue) for side in options.sides]
     return hold_contest(
         Basis.of(catalogue, cases),
-        [entrant_for(arm, afresh=options["afresh"]) for arm in arms],
+        [entrant_for(arm, afresh=options.afresh) for arm in arms],
         telling(catalogue, cases),
         progress,
         concurrency_for(*arms),
     )
 
 
-def _result_seen(change: Change, task: Task, kind: type[Found], seen: int) -> Found:
-    study = last_tuning(change, task)
-    found = result_of(study, kind) if study and study.pk == seen else None
-    if found is None or is_stale(found, Proposal(change)):
+def _result_seen(change: Change, study_type: StudyType[Options, Found], seen: int) -> Found:
+    study, found = study_type.latest(change)
+    if study is None or study.pk != seen or found is None or is_stale(found, Proposal(change)):
         raise Refused("stale", _("That result is out of date, so nothing was changed. Look again."))
     return found

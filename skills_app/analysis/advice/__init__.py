@@ -12,7 +12,7 @@ from skills_app.core.skill import Skill
 
 
 def advise(skill: Skill, names: Collection[str]) -> Iterator[Finding]:
-    """`names` are those of the whole catalogue. The most pressing comes first."""
+    """Advice on a skill's wording, most pressing first. `names` are those of the catalogue."""
     definition = skill.definition
     # That is an error, and advice may quote the text that it is about.
     if any(held_in_text(definition)):

@@ -21,7 +21,7 @@ _LEAST_SAID, _MOST_NAMED = 2, 3
 def removed_word_advice(
     before: Definition, after: Definition, recent: Callable[[], Iterable[str]]
 ) -> Iterator[Finding]:
-    """`recent` gives what customers of this skill lately said. It is called only if needed."""
+    """Warns of removed words that customers use. `recent` fetches what they said, if needed."""
     old, new = (_terms(_speaking_for(each)) for each in (before, after))
     removed = {key: word for key, word in old.items() if key not in new}
     if not removed:

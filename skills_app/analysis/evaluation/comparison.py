@@ -25,8 +25,8 @@ _GIVE_UP_AFTER = 20
 _FLIP_SAMPLES = (1, 2)
 
 
-class Estimate(NamedTuple):
-    """First requests only: a faulty answer adds one, and a case that flips adds four."""
+class Cost(NamedTuple):
+    """The model calls that a comparison needs. A faulty answer adds one, and a flip four."""
 
     new: int
     reused: int
@@ -76,10 +76,10 @@ def compare(
     return _run_all(run, [a, b], cases, concurrency, a if new_server else None)
 
 
-def estimate_calls(
+def count_calls(
     arms: Iterable[tuple[Router, Callable[[Request], bool]]], cases: Sequence[Case]
-) -> Estimate:
-    """Each arm is a router with a chat model, and a test of whether it has a request's reply."""
+) -> Cost:
+    """Counts new and reused model calls. An arm is a router, and a test for a stored reply."""
     new, total = set(), 0
     for router, has_reply in arms:
         for case, [ranking] in _ranked([router], cases):
@@ -88,7 +88,7 @@ def estimate_calls(
                 request = router.request(case.conversation, ranking)
                 if not has_reply(request):
                     new.add(digest([router.catalogue.router.endpoint, request]))
-    return Estimate(new=len(new), reused=total - len(new))
+    return Cost(new=len(new), reused=total - len(new))
 
 
 class _Asker:

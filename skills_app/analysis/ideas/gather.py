@@ -46,7 +46,7 @@ def gather_ideas(
     concurrency: int = 1,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Ideas:
-    """`sample` tells one request for ideas from the next, so that a cache repeats none."""
+    """Paraphrases and near misses for a skill. A new `sample` gets past the cache of replies."""
     catalogue = router.catalogue
     skill = catalogue.by_name[name]
     known = example_gists(catalogue) | {gist(case.message) for case in cases}

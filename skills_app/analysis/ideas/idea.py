@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
+from skills_app.analysis.kept_aside import is_kept_aside
 from skills_app.analysis.masking import stand_in_value
-from skills_app.analysis.suggestions.split import is_kept_aside
 from skills_app.core.case import ASK_BACK, Case
 from skills_app.core.conversation import Conversation
 from skills_app.core.record import Record, digest
@@ -27,7 +27,7 @@ class Idea(Record):
         return digest(self.message)[-12:]
 
     def case(self, expected: str = "") -> Case:
-        """With the label that a person chose instead, if any."""
+        """The idea as a case, with the label that a person chose instead, if any."""
         expected = expected or self.expected
         is_as_offered = expected == self.expected
         is_typical = self.kind == "paraphrase" and is_as_offered
@@ -58,7 +58,7 @@ class Seed(Record):
 
 
 def seeds_of(skill: Skill, cases: Iterable[Case]) -> list[Seed]:
-    """No case that is kept aside, or its paraphrase would leak it to suggested wording."""
+    """The messages to make ideas from. None is kept aside, since a paraphrase would leak it."""
     known = [(each.user, each.params or None) for each in skill.definition.examples]
     known += [
         (case.message, case.params)

@@ -51,7 +51,7 @@ _LONG_WORD = regex.compile(r"(?<![\w@.-])[a-z]{6,}(?![\w@-]|\.\w)")
 
 
 def paraphrases(message: str, *, with_slips: bool = True) -> Iterator[str]:
-    """Those that differ most come first."""
+    """Paraphrases made by rule, those that differ most first."""
     is_chinese, swapped = has_chinese(message), _swapped(message)
     for pattern, form in _CHINESE if is_chinese else _ENGLISH:
         if found := regex.match(pattern, swapped, regex.IGNORECASE):

@@ -89,7 +89,7 @@ class Phrases:
         self._terms = {message: terms_of(message) for message in quoting.messages}
 
     def telling(self, wanted: Sequence[str], alike: Sequence[str]) -> list[str]:
-        """Of the `wanted` messages, best first. The `alike` ones are on their side as well."""
+        """Phrases that mark out the `wanted` messages, best first. `alike` ones count too."""
         ours = {message: terms_of(message) for message in (*wanted, *alike)}
         rest = [terms for message, terms in self._terms.items() if message not in ours]
         here = Counter(term for terms in ours.values() for term in terms)
@@ -144,7 +144,7 @@ class Phrases:
 
 
 def distinct(ranked: Iterable[T]) -> list[T]:
-    """Without those that repeat a word of a better one."""
+    """The phrases, without those that repeat a word of a better one."""
     kept, covered = [], set[str]()
     for each in ranked:
         terms = terms_of(each.phrase if isinstance(each, Topic) else str(each)) - _PARTICLES

@@ -68,7 +68,7 @@ class Quoting:
         self._runs -= set(_runs(self._published))
 
     def cleared(self, message: str) -> str:
-        """Without numbers, addresses, names, and the details that its case expects."""
+        """The message without numbers, addresses, names, and the details that it expects."""
         text = mask(message)
         for value in self._values.get(message, ()):
             text = regex.sub(regex.escape(value), GAP, text, flags=regex.IGNORECASE)
@@ -85,7 +85,7 @@ class Quoting:
         return gist(text) in self._gists
 
     def allows(self, line: str) -> bool:
-        """For a line that a model wrote: it pastes no case, and holds nothing personal."""
+        """Whether a line that a model wrote pastes no case, and holds nothing personal."""
         is_pasted = self.is_a_case(line) or not self._runs.isdisjoint(_runs(line))
         said = gist(line)
         is_pasted |= any(each in said for each in self._gists if 2 * len(each) > len(said))

@@ -36,7 +36,7 @@ _WRONG_ANYWAY_WEIGHT = 0.2
 
 
 def promising_wordings(trial: Trial, edits: Sequence[Edit]) -> list[Wording]:
-    """Each has one edit more than the last: the one that gains most."""
+    """Wordings worth a full trial. Each adds to the last the edit that gains most."""
     if not edits:
         return []
     screen, wording = _Screen(trial), trial.bench.wording

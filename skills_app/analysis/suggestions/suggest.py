@@ -19,7 +19,7 @@ from skills_app.core.skill import Definition, Wording
 Verdict = Literal["better", "worse", "too_few", "unchanged", "untested"]
 
 
-class Move(Record):
+class MovedCase(Record):
     case: Case
     movement: Movement
     source: str
@@ -40,7 +40,7 @@ class Outcome(Record):
     own_right: int = 0
     others: Tally = Tally()
     # Broken ones first.
-    moves: tuple[Move, ...] = ()
+    moves: tuple[MovedCase, ...] = ()
 
     @property
     def own_right_after(self) -> int:
@@ -63,7 +63,7 @@ class Outcome(Record):
         return "better" if self.fixed > self.broken else "worse"
 
 
-class Suggestion(Record):
+class WordingSuggestion(Record):
     # What it was made for: the skill as it stood, and the digest of its catalogue.
     base: Definition
     catalogue: str
@@ -83,12 +83,12 @@ class Suggestion(Record):
         return self.base.replace(wording=self.wording or self.base.wording)
 
 
-def choose_wording(bench: Bench, choosing: Sequence[Case]) -> Suggestion:
-    """It is never given the kept-aside cases, so they cannot inform it."""
+def choose_wording(bench: Bench, choosing: Sequence[Case]) -> WordingSuggestion:
+    """The wording that gains most on the choosing cases, which are all that it is given."""
     trial, catalogue = Trial(bench, choosing), bench.catalogue
     mistakes = trial.mistakes()
     rivals = Counter(each.rival for each in mistakes if each.rival in catalogue.by_name)
-    suggestion = Suggestion(
+    suggestion = WordingSuggestion(
         base=catalogue.by_name[bench.name].definition,
         catalogue=catalogue.digest,
         model=catalogue.router.model,
@@ -114,8 +114,10 @@ def choose_wording(bench: Bench, choosing: Sequence[Case]) -> Suggestion:
     return suggestion
 
 
-def report_on(bench: Bench, suggestion: Suggestion, kept_aside: Sequence[Case]) -> Suggestion:
-    """Whatever the result, the wording stays: a second choice would be one made on these cases."""
+def report_on(
+    bench: Bench, suggestion: WordingSuggestion, kept_aside: Sequence[Case]
+) -> WordingSuggestion:
+    """Adds the result on the kept-aside cases. The wording stays, or they would have chosen it."""
     if suggestion.wording is None:
         return suggestion
     trial = Trial(bench, kept_aside)
@@ -134,7 +136,7 @@ def _outcome(trial: Trial, results: Sequence[CaseResult]) -> Outcome:
         own_right=sum(each.a.passed for each in own),
         others=tally(others, len(trial.cases) - len(own)),
         moves=tuple(
-            Move(
+            MovedCase(
                 case=each.case,
                 movement=each.movement,
                 source=destination(each.a.decision),

@@ -54,7 +54,7 @@ def reworded(catalogue: Catalogue, name: str, wording: Wording) -> Catalogue:
 
 
 class Trial:
-    """A case that the wording cannot reach is ranked, but never put to a chat model."""
+    """Tries wordings on some cases. Only those that a wording can reach go to a chat model."""
 
     def __init__(self, bench: Bench, cases: Sequence[Case]) -> None:
         self.bench, self.cases = bench, cases

@@ -69,7 +69,7 @@ class Showing(Record):
         return bool(self.input_tokens or self.output_tokens or not self.side.model)
 
     def cost(self, input_price: float, output_price: float) -> float:
-        """Of one message, from the prices of a million tokens."""
+        """The price of one message, from the prices of a million tokens."""
         spent = self.input_tokens * input_price + self.output_tokens * output_price
         return spent / _PRICED_TOKENS
 
@@ -114,7 +114,7 @@ def hold_contest(
     progress: Callable[[int, int], None],
     concurrency: int = 1,
 ) -> Contest:
-    """One side after the other, so that neither slows its rival down."""
+    """Runs the cases under each side in turn, so that neither slows its rival down."""
     sides: list[dict[int, Arm]] = []
     for entrant in entrants:
         sides.append({})

@@ -1,6 +1,6 @@
 """Settings chosen on one part of the cases, and then tried for real on the part kept aside."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from itertools import count
 from typing import Protocol, TypeVar
@@ -8,7 +8,8 @@ from typing import Protocol, TypeVar
 from skills_app.analysis.evaluation.comparison import compare, evaluate
 from skills_app.analysis.evaluation.result import Rate, Summary
 from skills_app.analysis.evaluation.summary import summarise
-from skills_app.analysis.tuning.cases import SEED, Basis, split, telling
+from skills_app.analysis.kept_aside import SEED, split_cases
+from skills_app.analysis.tuning.cases import Basis, PartSizes, telling
 from skills_app.analysis.tuning.sizes import SIZES, Reach, best_size, reaches, size_needed
 from skills_app.analysis.tuning.thresholds import (
     Band,
@@ -36,7 +37,7 @@ class OpenRouters(Protocol):
     def __call__(self, *catalogues: Catalogue) -> list[Router]: ...
 
 
-class Suggestion(Record):
+class SettingsSuggestion(Record):
     basis: Basis
     settings: RouterSettings
     # From the part that chose the settings.
@@ -69,13 +70,15 @@ def suggest(
     open_routers: OpenRouters,
     progress: Callable[[int, int], None],
     concurrency: int = 1,
-    seed: int = SEED,
-) -> Suggestion:
-    parts, now, steps = split(telling(catalogue, cases), seed), catalogue.router, count(1)
-    if not parts.is_enough or not catalogue.skills:
+    generated: Iterable[str] = (),
+    seed: str = SEED,
+) -> SettingsSuggestion:
+    parts = split_cases(telling(catalogue, cases), catalogue, generated, seed)
+    now, steps = catalogue.router, count(1)
+    if not PartSizes(*map(len, parts)).is_enough or not catalogue.skills:
         raise ProviderError(Finding.of("tuning_too_few"))
     expecting = [case for case in parts.choosing if case.skills]
-    total = len(expecting) + len(parts.choosing) + len(parts.aside)
+    total = len(expecting) + len(parts.choosing) + len(parts.kept_aside)
 
     def finish(work: Generator[tuple[int, T], None, None]) -> dict[int, T]:
         finished = {}
@@ -107,7 +110,7 @@ def suggest(
         wanted = wanted.replace(min_confidence=least, strong_score=strong)
 
     before, after = open_routers(catalogue, with_settings(wanted))
-    tried = finish(compare(before, after, parts.aside, concurrency)).values()
+    tried = finish(compare(before, after, parts.kept_aside, concurrency)).values()
     _require_answers([each.a.decision.error or each.b.decision.error for each in tried])
     results = [each for each in tried if each.movement != "error"]
 
@@ -118,7 +121,7 @@ def suggest(
             Rate(count=sum(each.b.passed for each in some), of=len(some)),
         )
 
-    return Suggestion(
+    return SettingsSuggestion(
         basis=Basis.of(catalogue, cases),
         settings=wanted,
         chosen_on=len(seen),

@@ -23,7 +23,7 @@ class Reach(Record):
 
 
 def size_needed(case: Case, ranking: Ranking) -> int | None:
-    """None if the ranking stops short of what the case expects."""
+    """The shortest shortlist that shows what the case expects, if the ranking holds it."""
     places = [at for at, each in enumerate(ranking.shortlist, 1) if each.name in case.skills]
     if case.kind == "multi-intent":
         return max(places) if len(places) == len(set(case.skills)) else None

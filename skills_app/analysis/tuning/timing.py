@@ -12,7 +12,7 @@ from skills_app.core.routing.shortlist import Ranking
 
 
 class Stopwatch(local):
-    """Each thread has its own reading, since each makes one choice at a time."""
+    """Time spent waiting for a model, by thread, since each makes one choice at a time."""
 
     seconds = 0.0
 

@@ -49,7 +49,7 @@ class Mark(NamedTuple):
     label: str
 
 
-class Estimate(NamedTuple):
+class RateRange(NamedTuple):
     rate: Rate
     # In percent.
     low: int
@@ -59,7 +59,7 @@ class Estimate(NamedTuple):
 class Pair(NamedTuple):
     label: str
     meaning: str
-    sides: list[Estimate]
+    sides: list[RateRange]
     verdict: str
     differs: bool
 
@@ -70,7 +70,7 @@ def trends(
     days: Sequence[date],
     all_skills: Mapping[date, Figures] | None = None,
 ) -> list[Trend]:
-    """`all_skills` is given when the figures are one skill's."""
+    """A chart for each measure. `all_skills` is given when the figures are one skill's."""
     series = [whole, *(by_day.get(day, Figures()) for day in days)]
     found = [
         _trend(
@@ -97,7 +97,7 @@ def trends(
 
 
 def marks(releases: Mapping[date, int], days: Sequence[date]) -> list[Mark]:
-    """A label is left off where it would run into a later one."""
+    """Marks the day of each release, with no label where it would run into a later one."""
     found: list[Mark] = []
     labelled = _RIGHT * 2
     for day in sorted(releases.keys() & set(days), reverse=True):
@@ -121,7 +121,7 @@ def side_by_side(label: str, meaning: str, live: Rate, trial: Rate) -> Pair:
     else:
         verdict = _("Could be chance")
     sides = [
-        Estimate(rate, *(round(100 * end) for end in interval(rate))) for rate in (live, trial)
+        RateRange(rate, *(round(100 * end) for end in interval(rate))) for rate in (live, trial)
     ]
     return Pair(label, meaning, sides, verdict, differs)
 

@@ -12,7 +12,7 @@ from skills_app.core.case import ASK_BACK
 from skills_app.core.conversation import Message
 from skills_app.core.skill import NO_SKILL
 from skills_app.queries.proposal import Proposal
-from skills_app.queries.replay import MOST, Moved, still_held, with_words
+from skills_app.queries.replay import MOST, Moved, staleness_of, still_held, with_words
 from skills_app.web.context import Labels
 from skills_app.web.forms.base import QuickSelect
 from skills_app.web.http import Request, page_of
@@ -38,7 +38,7 @@ class Row(NamedTuple):
 
 
 def offers(available: int, models: int) -> list[Offer]:
-    """`models` is how many of the two sides ask a chat model."""
+    """The sizes of replay to choose from. `models` is how many of its sides ask a chat model."""
     found = []
     for most in sorted({min(size, available) for size in (100, _USUAL, MOST)} - {0}):
         if models:
@@ -64,11 +64,10 @@ def describe_replay(request: Request, proposal: Proposal, replay: Replay) -> dic
     paths: Counter[tuple[str, str]] = Counter()
     for move in replay.moves:
         paths[named(move.live), named(move.draft)] += len(move.traces)
-    page, is_open = page_of(request, held, _PER_PAGE), proposal.change.is_open
+    page = page_of(request, held, _PER_PAGE)
     return {
         "replay": replay,
-        "draft_moved": is_open and replay.draft != proposal.candidate.digest,
-        "live_moved": is_open and replay.live != proposal.live.digest,
+        "staleness": staleness_of(replay, proposal),
         "paths": paths.most_common(_PATHS_SHOWN),
         "more_paths": max(len(paths) - _PATHS_SHOWN, 0),
         "erased": replay.moved - sum(len(move.traces) for move in held),
@@ -88,7 +87,7 @@ def _earlier(moved: Moved) -> list[Message]:
 
 
 def _skill_select(proposal: Proposal, labels: Labels) -> str:
-    """Drawn once for all the rows."""
+    """The list of skills to label a move with, drawn once for all the rows."""
     names = sorted(proposal.candidate.by_name, key=lambda name: labels.skill(name).lower())
     choices = [(name, labels.skill(name)) for name in (NO_SKILL, ASK_BACK, *names)]
     attrs = {"required": True, "aria-label": _("The skill that should answer")}

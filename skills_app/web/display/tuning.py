@@ -6,7 +6,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from skills_app.analysis.evaluation.result import Rate
-from skills_app.analysis.tuning.settings import Suggestion
+from skills_app.analysis.tuning.settings import SettingsSuggestion
 from skills_app.analysis.tuning.thresholds import NEGATIVES_TO_LOWER
 from skills_app.web.display.comparison import headline
 from skills_app.web.display.score_chart import ScoreChart, draw_scores
@@ -27,7 +27,7 @@ class Measure(NamedTuple):
     after: Rate
 
 
-def describe_suggestion(found: Suggestion) -> dict[str, Any]:
+def describe_suggestion(found: SettingsSuggestion) -> dict[str, Any]:
     summary = found.summary
     return {
         "found": found,
@@ -42,7 +42,7 @@ def describe_suggestion(found: Suggestion) -> dict[str, Any]:
     }
 
 
-def _judgement(found: Suggestion) -> str:
+def _judgement(found: SettingsSuggestion) -> str:
     return {
         "better": _("That is better than before, by more than luck would give."),
         "worse": _("That is worse than before, by more than luck would give."),
@@ -50,8 +50,8 @@ def _judgement(found: Suggestion) -> str:
     }.get(found.summary.verdict, "")
 
 
-def _settings(found: Suggestion) -> list[Setting]:
-    """Those that this router reads."""
+def _settings(found: SettingsSuggestion) -> list[Setting]:
+    """The settings that this router reads, before and after."""
     meanings = {}
     if not found.settings.model:
         meanings["min_score"] = _(
@@ -81,7 +81,7 @@ def _write(value: float) -> str:
     return number_format(value, 2)
 
 
-def _measures(found: Suggestion) -> list[Measure]:
+def _measures(found: SettingsSuggestion) -> list[Measure]:
     a, b = found.summary.a, found.summary.b
     return [
         Measure(_("Right answer"), _("of all that were kept aside"), a.hit, b.hit),
@@ -97,7 +97,7 @@ def _measures(found: Suggestion) -> list[Measure]:
     ]
 
 
-def _charts(found: Suggestion) -> list[ScoreChart]:
+def _charts(found: SettingsSuggestion) -> list[ScoreChart]:
     def marks(name: str) -> list[tuple[str, float]]:
         was = getattr(found.basis.router, name)
         if name not in found.edits:

@@ -9,10 +9,8 @@ from django.views.decorators.http import require_POST
 from skills_app.actions.releases import canary
 from skills_app.analysis.differences import differences
 from skills_app.queries import lookup
-from skills_app.queries.catalogue import catalogue_of
-from skills_app.queries.deployments import first_served, running_canary
-from skills_app.queries.health import Traffic
-from skills_app.queries.inbox import open_alerts
+from skills_app.queries.canary import trial_summary
+from skills_app.queries.health import alerts_about
 from skills_app.web.context import Labels
 from skills_app.web.display.measures import RATE_NAMES, side_by_side
 from skills_app.web.http import Request, number
@@ -21,15 +19,12 @@ _SKILLS_SHOWN = 10
 
 
 def canary_page(request: Request) -> HttpResponse:
-    trial = running_canary()
-    if trial is None or trial.canary is None:
+    trial = trial_summary()
+    if trial is None:
         return redirect("releases")
-    start, _previous = first_served(trial.canary)
-    releases = trial.release, trial.canary
-    arms = [Traffic(start, release_number=release.number) for release in releases]
-    live, tried = (arm.figures() for arm in arms)
-    old, new = map(catalogue_of, releases)
-    before, after = (arm.shares({*old.by_name, *new.by_name}) for arm in arms)
+    live, tried = trial.live.figures, trial.canary.figures
+    old, new = trial.live.catalogue, trial.canary.catalogue
+    before, after = trial.live.shares, trial.canary.shares
     edited, labels = {each.name for each in differences(old, new)}, Labels()
     moves = {name: abs((after[name].share or 0) - (before[name].share or 0)) for name in before}
     names = sorted(
@@ -38,9 +33,7 @@ def canary_page(request: Request) -> HttpResponse:
     )
     context = {
         "trial": trial,
-        "start": start,
         "figures": [live, tried],
-        "unplaced": Traffic(start, release_number=0).figures().turns,
         "rates": [
             side_by_side(str(label), str(meaning), live.rates[key], tried.rates[key])
             for key, (label, meaning) in RATE_NAMES.items()
@@ -54,9 +47,9 @@ def canary_page(request: Request) -> HttpResponse:
             )
             for name in names[:_SKILLS_SHOWN]
         ],
-        "alerts": open_alerts().filter(release=trial.canary),
+        "alerts": alerts_about(release=trial.canary.release),
     }
-    return render(request, "releases/canary.html", context)
+    return render(request, "canary/canary.html", context)
 
 
 @require_POST

@@ -22,7 +22,7 @@ _MOVES_SHOWN, _ALIKE_SHOWN = 6, 3
 
 
 @require_POST
-def likely_moves(request: Request, pk: int, name: str) -> HttpResponse:
+def estimate(request: Request, pk: int, name: str) -> HttpResponse:
     change, skill = lookup.change(pk), lookup.skill(name)
     require_change_editor(change, request.user)
     saved, proposal = working_definition(change, skill), Proposal(change)
@@ -32,7 +32,7 @@ def likely_moves(request: Request, pk: int, name: str) -> HttpResponse:
         context = _estimate(proposal, edited)
     except ProviderError as error:
         context = {"failure": error.finding}
-    return render(request, "editor/estimate.html", context | {"skill": skill})
+    return render(request, "estimate/moves.html", context | {"skill": skill})
 
 
 def _estimate(proposal: Proposal, edited: core.Skill) -> dict[str, Any]:

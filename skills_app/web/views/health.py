@@ -6,17 +6,15 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.guards import require_reporter
 from skills_app.actions.traffic import alerts
 from skills_app.core.skill import NO_SKILL
-from skills_app.models import Deployment
 from skills_app.queries import health, lookup
-from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.deployments import released_by_day
 from skills_app.queries.inbox import open_alerts
-from skills_app.queries.tallies import day_at, start_of
+from skills_app.queries.tallies import day_at
 from skills_app.web.display.measures import marks, trends
 from skills_app.web.http import Request, number, page_of
 
@@ -34,7 +32,7 @@ def overview(request: Request) -> HttpResponse:
         "trends": trends(whole, traffic.by_day(), context["days"]),
         "page": page,
         "rows": [(name, shown.get(name, health.Figures())) for name in page],
-        "never_chosen": sorted(live_catalogue().by_name.keys() - turns.keys()),
+        "never_chosen": health.never_chosen(turns),
         "groups": health.unserved_groups(traffic.traces),
         "most_grouped": health.MOST_GROUPED,
         "drifts": health.drifts(),
@@ -51,7 +49,7 @@ def skill_health(request: Request, name: str) -> HttpResponse:
         "skill": skill,
         "whole": whole,
         "trends": trends(whole, own.by_day(), context["days"], traffic.by_day()),
-        "alerts": open_alerts().filter(skill=skill),
+        "alerts": health.alerts_about(skill=skill),
     }
     return _render(request, "health/skill.html", context)
 
@@ -65,12 +63,9 @@ def dismiss_alert(request: Request, pk: int) -> HttpResponse:
 def _period(request: Request) -> tuple[health.Traffic, dict[str, Any]]:
     require_reporter(request.user)
     length = asked if (asked := number(request.GET.get("days"))) in _PERIODS else 30
-    days = [day_at(timezone.now()) - timedelta(ago) for ago in reversed(range(length))]
-    traffic = health.Traffic(start_of(days[0]), days[-1])
-    released = {
-        day_at(each.created): each.canary_id or each.release_id
-        for each in Deployment.objects.filter(created__gte=traffic.since).order_by("id")
-    }
+    traffic = health.last_days(length)
+    days = [day_at(traffic.since) + timedelta(each) for each in range(length)]
+    released = released_by_day(traffic.since)
     return traffic, {
         "periods": _PERIODS,
         "days": days,

@@ -17,7 +17,7 @@ from skills_app.analysis.ideas.checklist import REFUSED, TIMED_OUT, Line
 from skills_app.models import Change, Skill
 from skills_app.queries import lookup
 from skills_app.queries.access import can_edit_change, can_propose
-from skills_app.queries.suggestions import Setting, on_offer, open_drafts, setting_of
+from skills_app.queries.ideas import Setting, on_offer, open_drafts, setting_of
 from skills_app.web.context import Labels
 from skills_app.web.forms.ideas import IdeasForm
 from skills_app.web.http import Request, posted

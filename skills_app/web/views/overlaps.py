@@ -1,15 +1,14 @@
 """Skills that compete, and what to do about a pair."""
 
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.changes.changes import require_editor
 from skills_app.actions.studies import overlaps
-from skills_app.models import Skill
 from skills_app.queries import lookup
-from skills_app.queries.boundaries import offer_boundary
 from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.overlaps import live_pair, offer_boundary
 from skills_app.web.context import Labels
 from skills_app.web.display.overlap_map import draw_map
 from skills_app.web.forms.skills import BoundaryForm
@@ -28,15 +27,12 @@ def overlap_page(request: Request) -> HttpResponse:
         "map": draw_map(found, Labels()),
         "live_skills": list(live_catalogue().by_name),
     }
-    return render(request, "advice/overlaps.html", context)
+    return render(request, "overlaps/overlaps.html", context)
 
 
 def boundary(request: Request, name: str, other: str) -> HttpResponse:
     require_editor(request.user)
-    live = live_catalogue().by_name
-    if name == other or not {name, other} <= live.keys():
-        raise Http404
-    first, second = (Skill.objects.get(name=each) for each in (name, other))
+    live, (first, second) = live_catalogue().by_name, live_pair(name, other)
     offered = offer_boundary(name, other, request.user)
     initial = dict(zip(("first", "second"), offered.lines, strict=True))
     form = BoundaryForm(posted(request), first, second, initial)
@@ -46,7 +42,7 @@ def boundary(request: Request, name: str, other: str) -> HttpResponse:
             return redirect(overlaps.draw_boundary(first, second, lines, actor=request.user))
     return render(
         request,
-        "advice/boundary.html",
+        "overlaps/boundary.html",
         {"form": form, "skills": [live[name], live[other]], "taken": offered.taken},
     )
 

@@ -13,10 +13,10 @@ from skills_app.actions.guards import require_reporter
 from skills_app.actions.studies.replay import start_replay
 from skills_app.actions.traffic.labels import label_trace
 from skills_app.analysis.excerpt import Excerpt
-from skills_app.models import Trace
 from skills_app.queries import lookup
 from skills_app.queries.proposal import Proposal
-from skills_app.queries.replay import DAYS, MOST, last_replay, recent_traffic
+from skills_app.queries.replay import DAYS, MOST, count_replayable, held_trace
+from skills_app.queries.studies import REPLAY
 from skills_app.web.context import Labels
 from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.replay import describe_replay, offers
@@ -30,7 +30,7 @@ def replay_page(request: Request, pk: int) -> HttpResponse:
     if request.method == "POST":
         start_replay(change, most=number(request.POST.get("most")), actor=request.user)
         return redirect("replay", pk)
-    proposal, (study, found) = Proposal(change), last_replay(change)
+    proposal, (study, found) = Proposal(change), REPLAY.latest(change)
     models = [arm.router.model for arm in (proposal.live, proposal.candidate) if arm.router.model]
     context: dict[str, Any] = change_context(request, proposal, "compare") | {
         "study": study,
@@ -38,7 +38,7 @@ def replay_page(request: Request, pk: int) -> HttpResponse:
         "most": MOST,
         "differs": proposal.live.digest != proposal.candidate.digest,
         "asks_model": bool(models),
-        "offers": offers(recent_traffic()[:MOST].count(), len(models)),
+        "offers": offers(count_replayable(), len(models)),
     }
     if found:
         context |= describe_replay(request, proposal, found)
@@ -53,7 +53,7 @@ def label(request: Request, pk: int) -> HttpResponse:
     sent = request.POST or request.GET
     carried = {name: sent.get(name, "") for name in ("trace", "expected", "page")}
     replayed = reverse("replay", args=[pk], query={"page": number(carried["page"]) or 1})
-    trace = Trace.objects.filter(pk=number(carried["trace"])).first()
+    trace = held_trace(number(carried["trace"]))
     if trace is None:
         messages.error(request, _("That conversation has been erased, or has expired."))
         return redirect(replayed)

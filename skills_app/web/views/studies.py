@@ -6,14 +6,14 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from skills_app.actions.studies.studies import cancel_study
-from skills_app.models import Study
 from skills_app.queries import lookup
+from skills_app.queries.studies import under_way
 from skills_app.web.http import Request, go_back
 
 
 def progress(request: Request, pk: int) -> HttpResponse:
-    study = Study.objects.filter(pk=pk).first()
-    if study is None or not study.is_under_way:
+    study = under_way(pk)
+    if study is None:
         return HttpResponseClientRefresh()
     return render(request, "studies/progress.html", {"study": study})
 

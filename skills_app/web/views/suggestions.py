@@ -9,11 +9,12 @@ from django.utils.translation import gettext as _
 
 from skills_app.actions.guards import require_change_editor
 from skills_app.actions.studies.suggestions import accept_wording, suggest_wording
-from skills_app.analysis.suggestions.suggest import Suggestion
+from skills_app.analysis.suggestions.suggest import WordingSuggestion
 from skills_app.core.catalogue import Catalogue
 from skills_app.queries import lookup
 from skills_app.queries.proposal import Proposal
-from skills_app.queries.suggestions import wording_study
+from skills_app.queries.studies import SUGGESTION
+from skills_app.queries.suggestions import Fit, fit_of
 from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.diffs import Describer
 from skills_app.web.http import Request, number
@@ -38,7 +39,7 @@ def suggest(request: Request, pk: int, name: str) -> HttpResponse:
     if not change.is_open:
         return redirect(change)
     proposal = Proposal(change)
-    study, suggestion = wording_study(change, skill)
+    study, suggestion = SUGGESTION.latest(change, skill)
     context = change_context(request, proposal, "edit") | {
         "skill": skill,
         "study": study,
@@ -46,23 +47,21 @@ def suggest(request: Request, pk: int, name: str) -> HttpResponse:
         "model": proposal.candidate.router.model,
     }
     if suggestion and context["is_present"]:
-        context |= _describe(suggestion, proposal.candidate, name)
+        context |= _describe(suggestion, proposal.candidate, fit_of(suggestion, proposal, name))
     return render(request, "suggestions/suggest.html", context)
 
 
-def _describe(suggestion: Suggestion, catalogue: Catalogue, name: str) -> dict[str, Any]:
-    now, outcome = catalogue.by_name[name].definition.digest, suggestion.kept_aside
-    is_edited = now != suggestion.base.digest
-    is_accepted = is_edited and now == suggestion.definition.digest
-    can_accept = bool(suggestion.wording) and not is_edited
+def _describe(suggestion: WordingSuggestion, catalogue: Catalogue, fit: Fit) -> dict[str, Any]:
+    outcome = suggestion.kept_aside
+    can_accept = bool(suggestion.wording) and fit in (Fit.CURRENT, Fit.REST_CHANGED)
     return {
         "suggestion": suggestion,
         "outcome": outcome,
         "diffs": Describer().diff(suggestion.base, suggestion.definition),
         "rivals": [each for each in suggestion.rivals if each in catalogue.by_name][:_RIVALS_NAMED],
-        "is_accepted": is_accepted,
-        "is_edited": is_edited and not is_accepted,
-        "is_stale": not is_edited and suggestion.catalogue != catalogue.digest,
+        "is_accepted": fit is Fit.ACCEPTED,
+        "is_edited": fit is Fit.SKILL_EDITED,
+        "is_stale": fit.is_stale,
         "can_accept": can_accept,
         "is_advised": can_accept and outcome.fixed >= outcome.broken,
     }

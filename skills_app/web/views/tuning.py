@@ -10,16 +10,14 @@ from django.views.decorators.http import require_POST
 
 from skills_app.actions.runs.runs import require_comparer
 from skills_app.actions.studies import tuning
-from skills_app.analysis.tuning.cases import FEWEST, part_sizes
-from skills_app.analysis.tuning.contest import Contest, Side, usual_sides
-from skills_app.analysis.tuning.settings import Suggestion
+from skills_app.analysis.tuning.contest import usual_sides
 from skills_app.core.finding import Finding
 from skills_app.models import Change
 from skills_app.queries import lookup
 from skills_app.queries.access import is_admin
 from skills_app.queries.proposal import Proposal
-from skills_app.queries.studies import result_of
-from skills_app.queries.tuning import choosers_for, is_stale, last_tuning
+from skills_app.queries.studies import CONTEST, TUNING
+from skills_app.queries.tuning import choosers_for, is_stale, sizes_for
 from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.contest import describe_contest
 from skills_app.web.display.tuning import describe_suggestion
@@ -32,17 +30,17 @@ def tuning_page(request: Request, pk: int) -> HttpResponse:
     if request.method == "POST":
         tuning.start_tuning(change, actor=request.user)
         return redirect("tuning", pk)
-    proposal, study = Proposal(change), last_tuning(change, "suggest")
+    proposal, (study, found) = Proposal(change), TUNING.latest(change)
     catalogue = proposal.candidate
-    choosing, aside = part_sizes(catalogue, proposal.messages())
+    choosing, aside = sizes = sizes_for(proposal)
     context: dict[str, Any] = change_context(request, proposal, "edit") | {
         "study": study,
-        "too_few": None if min(choosing, aside) >= FEWEST else Finding.of("tuning_too_few"),
+        "too_few": None if sizes.is_enough else Finding.of("tuning_too_few"),
         "choosing": choosing,
         "aside": aside,
         "calls": choosing + 2 * aside if catalogue.router.model else 0,
     }
-    if found := result_of(study, Suggestion):
+    if found:
         context |= describe_suggestion(found) | {
             "is_stale": is_stale(found, proposal),
             "is_taken": catalogue.router == found.settings,
@@ -61,10 +59,10 @@ def contest_page(request: Request, pk: int) -> HttpResponse:
     change, user = lookup.change(pk), request.user
     if request.method == "POST":
         require_comparer(change, user)
-    proposal, study = Proposal(change), last_tuning(change, "contest")
+    proposal, (study, found) = Proposal(change), CONTEST.latest(change)
     catalogue = proposal.candidate
     choosers = choosers_for(proposal, user)
-    last = [Side.model_validate(side) for side in study.options["sides"]] if study else []
+    last = CONTEST.options_of(study).sides if study else None
     sides = last or usual_sides(catalogue, list(choosers.values()))
     form = ContestForm(posted(request), choosers, sides, is_admin=is_admin(user))
     if form.is_valid():
@@ -76,11 +74,11 @@ def contest_page(request: Request, pk: int) -> HttpResponse:
         "study": study,
         "form": form,
         "has_model": any(side.model for side in choosers.values()),
-        "cases": sum(part_sizes(catalogue, proposal.messages())),
+        "cases": sum(sizes_for(proposal)),
         "plain": sum(bool(skill.definition.plain_description) for skill in catalogue.skills),
         "skills": len(catalogue.skills),
     }
-    if found := result_of(study, Contest):
+    if found:
         context |= describe_contest(request, catalogue, found) | {
             "is_stale": is_stale(found, proposal)
         }

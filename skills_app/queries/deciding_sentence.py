@@ -1,0 +1,42 @@
+"""What "which sentence decided this?" was asked of."""
+
+from typing import NamedTuple
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from skills_app.core.conversation import Conversation
+from skills_app.models import EvalCase, EvalRun, Report, Study, Trace
+from skills_app.queries.studies import DECIDING_SENTENCE, SentenceOptions
+
+
+class Question(NamedTuple):
+    row: Trace | EvalCase
+    conversation: Conversation
+    expected: tuple[str, ...]
+
+
+def question_of(options: SentenceOptions) -> Question | None:
+    """The conversation and the skills expected of it, until its trace is erased."""
+    if options.case:
+        row = EvalCase.objects.get(pk=options.case)
+        return Question(row, row.case.conversation, row.case.skills)
+    trace = Trace.objects.filter(pk=options.trace or 0).first()
+    if trace is None:
+        return None
+    report = Report.objects.filter(trace=trace).first()
+    return Question(trace, trace.exchange.conversation, report.case.case.skills if report else ())
+
+
+def find_question(pk: int) -> tuple[Study, Question]:
+    """The study with this id and what it asks, or 404."""
+    study = get_object_or_404(DECIDING_SENTENCE.rows(), pk=pk)
+    question = question_of(DECIDING_SENTENCE.options_of(study))
+    if question is None:
+        raise Http404(_("That conversation has been erased, or has expired."))
+    return study, question
+
+
+def run_asked_of(pk: int) -> EvalRun | None:
+    return EvalRun.objects.filter(pk=pk).first()
