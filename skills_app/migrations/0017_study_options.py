@@ -7,7 +7,7 @@ from django.db import migrations
 
 def name_releases(apps: Any, schema_editor: Any) -> None:
     checks = apps.get_model("skills_app", "Study").objects.filter(kind="reports")
-    for pk, subject in list(checks.values_list("pk", "subject")):
+    for pk, subject in list(checks.exclude(subject="").values_list("pk", "subject")):
         checks.filter(pk=pk).update(options={"release": int(subject)})
 
 
