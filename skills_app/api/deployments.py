@@ -17,13 +17,12 @@ from skills_app.api.releases import find_release
 from skills_app.api.shapes import Shape, Username, list_of, reply
 from skills_app.core.catalogue import RouterSettings
 from skills_app.models import Deployment
-from skills_app.queries.catalogue import catalogue_of
+from skills_app.queries.catalogue import catalogue_of, release_headings
 from skills_app.queries.deployments import (
     changes_released_in,
     current_deployment,
     deployments,
     first_served,
-    releases_with_authors,
 )
 
 
@@ -67,7 +66,7 @@ class Releases(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(ReleaseHeading))
     def get(self, request: Request) -> Response:
         """Newest first."""
-        return paged(request, releases_with_authors(), ("-number",), ReleaseHeading.of)
+        return paged(request, release_headings(), ("-number",), ReleaseHeading.of)
 
 
 class OneRelease(APIView):

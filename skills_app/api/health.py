@@ -23,13 +23,13 @@ from skills_app.queries import lookup
 from skills_app.queries.health import (
     Figures,
     Traffic,
-    agents,
     drifts,
     last_days,
     never_chosen,
     unserved_groups,
 )
 from skills_app.queries.inbox import open_alerts
+from skills_app.queries.setup import assistants_heard_from
 
 
 class PeriodQuery(serializers.Serializer[Any]):
@@ -149,7 +149,7 @@ class Agents(ForAdmins):
     @extend_schema(parameters=[PageQuery], responses=list_of(AgentData))
     def get(self, request: Request) -> Response:
         """The agents that have been heard from."""
-        return paged(request, agents(), ("name",), AgentData.of)
+        return paged(request, assistants_heard_from(), ("name",), AgentData.of)
 
 
 def alert_data(alert: Alert) -> AlertData:

@@ -21,14 +21,8 @@ from skills_app.queries import lookup
 from skills_app.queries.access import readable, readable_failure
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
-from skills_app.queries.runs import (
-    case_ids_in,
-    find_results,
-    readable_result,
-    runs_of,
-    why_stale,
-)
-from skills_app.routers.routers import estimate
+from skills_app.queries.runs import case_ids_in, find_results, readable_result, runs_of, why_stale
+from skills_app.routers.routers import comparison_cost
 
 
 class ResultQuery(serializers.Serializer[Any]):
@@ -77,7 +71,7 @@ class ResultData(Shape):
     b: Arm
 
 
-class CallEstimate(Shape):
+class CallCost(Shape):
     """Requests to a chat model. A faulty answer adds one, and a case that flips adds four."""
 
     new: int
@@ -103,14 +97,14 @@ class ChangeRuns(APIView):
         )
 
 
-class ChangeEstimate(APIView):
-    @extend_schema(responses=CallEstimate)
+class ChangeCost(APIView):
+    @extend_schema(responses=CallCost)
     def get(self, request: Request, pk: int) -> Response:
         """What a comparison would ask of a chat model."""
         proposal = Proposal(lookup.change(pk))
         require_comparer(proposal.change, actor_of(request))
         cases = list(proposal.cases().values())
-        return reply(CallEstimate.of(estimate(proposal.live, proposal.candidate, cases)))
+        return reply(CallCost.of(comparison_cost(proposal.live, proposal.candidate, cases)))
 
 
 class OneRun(APIView):

@@ -6,7 +6,7 @@ from skills_app.i18n import Sentences
 
 SENTENCES: Sentences = {
     "tuning_too_few": _(
-        "There are too few test messages to choose settings on one half and check them on the "
-        "other. Add some: thirty is about the least, and a few hundred is better."
+        "There are too few test messages to choose settings on some and check them on the "
+        "rest. Add some: forty is about the least, and a few hundred is better."
     ),
 }

@@ -28,10 +28,6 @@ def current_deployment() -> Deployment:
     return deployments().latest("id")
 
 
-def releases_with_authors() -> QuerySet[Release]:
-    return releases().select_related("author")
-
-
 def changes_released_in(release: Release) -> list[int]:
     return list(release.changes.filter(made_release=True).values_list("pk", flat=True))
 

@@ -13,7 +13,7 @@ from skills_app.analysis.evaluation.result import Rate
 from skills_app.analysis.health import group_messages
 from skills_app.analysis.masking.exchanges import masked_latest
 from skills_app.core.conversation import Conversation
-from skills_app.models import Agent, Alert, Release, Report, Skill, Trace, TraceSource
+from skills_app.models import Alert, Release, Report, Skill, Trace, TraceSource
 from skills_app.models.traces import Tally
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.inbox import open_alerts
@@ -183,10 +183,6 @@ def never_chosen(turns: Collection[str]) -> list[str]:
 def alerts_about(**subject: Skill | Release) -> QuerySet[Alert]:
     """The open alerts for a `skill` or a `release`."""
     return open_alerts().filter(**subject)
-
-
-def agents() -> QuerySet[Agent]:
-    return Agent.objects.all()
 
 
 def _key(by: str | None) -> Any:

@@ -1,6 +1,6 @@
 import pytest
 
-from skills_app.analysis.tuning.cases import split
+from skills_app.analysis.kept_aside import split_cases
 from skills_app.analysis.tuning.settings import suggest
 from skills_app.analysis.tuning.sizes import best_size, reaches
 from skills_app.analysis.tuning.thresholds import Sighting, bands, best_confidence, best_min_score
@@ -23,20 +23,11 @@ def stray(score, confidence=None):
     return Sighting(case(), False, score, False, confidence)
 
 
-def test_a_message_keeps_its_part_whatever_else_changes():
-    cases = [case(f"Message {number}") for number in range(200)]
-    aside = {each.message for each in split(cases).aside}
-    later = [case(f"MESSAGE {number}!", "track") for number in reversed(range(300))]
-    assert aside <= {each.message.capitalize().rstrip("!") for each in split(later).aside}
-    assert 80 < len(aside) < 120
-    assert aside != {each.message for each in split(cases, seed=2).aside}
-
-
 def test_the_cases_kept_aside_have_no_say_in_the_settings():
     wording, example = Wording(summary="Tracks a parcel"), Example(user="Find my box")
     skill = Skill(name="track", definition=Definition(wording=wording, examples=(example,)))
     cases = [case(f"Tracks a parcel {n}", "track") for n in range(30)]
-    parts = split(cases + [case(f"Railway tracks {n}") for n in range(30)])
+    parts = split_cases(cases + [case(f"Railway tracks {n}") for n in range(30)], Catalogue())
 
     def tuned(*cases):
         def routers(*catalogues):
@@ -44,11 +35,11 @@ def test_the_cases_kept_aside_have_no_say_in_the_settings():
 
         return suggest(Catalogue(skills=(skill,)), cases, routers, lambda done, total: None)
 
-    found = tuned(*parts.choosing, *parts.aside, case("Find my box", "track"))
-    misled = tuned(*parts.choosing, *(each.replace(skills=("track",)) for each in parts.aside))
+    found = tuned(*parts.choosing, *parts.kept_aside, case("Find my box", "track"))
+    misled = tuned(*parts.choosing, *(each.replace(skills=("track",)) for each in parts.kept_aside))
     assert found.edits and found.edits == misled.edits
     assert (found.summary.verdict, misled.summary.verdict) == ("better", "worse")
-    assert (found.summary.cases, found.repeats_example) == (len(parts.aside), 1)
+    assert (found.summary.cases, found.repeats_example) == (len(parts.kept_aside), 1)
 
 
 @pytest.mark.parametrize(

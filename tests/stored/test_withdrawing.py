@@ -16,12 +16,14 @@ from skills_app.actions.releases.canary import promote
 from skills_app.actions.releases.publish import enact, roll_back
 from skills_app.actions.releases.secrets import withdraw_secret
 from skills_app.actions.runs.runs import start_run
+from skills_app.actions.studies.deciding_sentence import ask_of_case
 from skills_app.backups.schema import known_steps, migrate_to
 from skills_app.core.record import digest
 from skills_app.core.skill import Attachment
 from skills_app.formats.archives import zipped
 from skills_app.models import (
     AuditEvent,
+    EvalCase,
     EvalRun,
     Notification,
     Release,
@@ -37,6 +39,7 @@ from skills_app.queries.catalogue import live_catalogue, live_release
 from skills_app.queries.evidence import evidence_for
 from skills_app.queries.people import command_line
 from skills_app.queries.proposal import Proposal
+from skills_app.queries.studies import DECIDING_SENTENCE
 from skills_app.tasks import sweep
 from skills_app.wire.release import read_release_yaml
 from tests.core.test_credentials import KEY, drawn
@@ -117,6 +120,7 @@ def test_withdrawing_leaves_no_copy_and_every_digest_true(tmp_path):
     routed("Where is my parcel?")
     sent(f"Is {KEY} yours?")
     waiting = drafted(priority=3)
+    asked = ask_of_case(EvalCase.objects.first(), None, in_arm_a=False, actor=command_line())
     Upload.objects.create(author=command_line(), skills=zipped({"a/.env": IN_FILE}))
     unrelated = Upload.objects.create(author=command_line(), skills=zipped({"a.md": b"Hi"}))
     upgrade()
@@ -157,6 +161,8 @@ def test_withdrawing_leaves_no_copy_and_every_digest_true(tmp_path):
     rows = [waiting, *EvalRun.objects.all(), *Release.objects.all(), *Trace.objects.all()]
     for url in (f"/audit/{event.pk}", *(row.get_absolute_url() for row in rows)):
         assert admin.open(url).status == 200, url
+    asked.refresh_from_db()
+    assert DECIDING_SENTENCE.options_of(asked).snapshot == live_release().snapshot_id
 
 
 def test_admins_are_told_once_after_a_restore_and_nobody_else_is(tmp_path):

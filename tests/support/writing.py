@@ -5,7 +5,7 @@ import json
 import yaml
 from django.core.management import call_command
 
-from skills_app.analysis.suggestions.split import is_kept_aside
+from skills_app.analysis.kept_aside import is_kept_aside
 from skills_app.models import Endpoint
 from tests.support.model_server import by_shared_words, plain_text
 

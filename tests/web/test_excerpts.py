@@ -3,7 +3,7 @@
 from skills_app.actions.changes.cases import add_case
 from skills_app.analysis.masking import stand_ins
 from skills_app.models import EvalCase, Report, Skill, Trace
-from skills_app.queries.suggestions import on_offer, setting_of
+from skills_app.queries.ideas import on_offer, setting_of
 from tests.support.caller import Caller, said
 from tests.support.traffic import PHONE, make_test, report, sent
 from tests.support.visitor import do_queued_runs

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from skills_app.analysis.suggestions.split import is_kept_aside
+from skills_app.analysis.kept_aside import is_kept_aside
 from skills_app.models import Change, Draft, EvalCase, Release, Study
 from tests.support.model_server import ModelServer, http_error
 from tests.support.page_steps import edit

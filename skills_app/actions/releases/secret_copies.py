@@ -33,6 +33,7 @@ from skills_app.models import (
     Version,
 )
 from skills_app.models.base import RecordField
+from skills_app.queries.studies import DECIDING_SENTENCE
 
 # SQLite refuses a condition with a thousand parts.
 _CLUES_AT_A_TIME = 50
@@ -122,6 +123,7 @@ def _replace_snapshot(old: str, catalogue: Catalogue) -> None:
         for link in (f.name for f in model._meta.fields if f.related_model is Snapshot):
             model._base_manager.filter(**{link: old}).update(**{link: new})
     Tally.objects.filter(snapshot=old).update(snapshot=new)
-    for pk, options in Study.objects.filter(options__snapshot=old).values_list("pk", "options"):
-        Study.objects.filter(pk=pk).update(options=options | {"snapshot": new})
+    for study in DECIDING_SENTENCE.rows().filter(options__snapshot=old):
+        options = DECIDING_SENTENCE.options_of(study).replace(snapshot=new)
+        Study.objects.filter(pk=study.pk).update(options=options.data())
     Snapshot._base_manager.filter(key=old).delete()

@@ -36,6 +36,7 @@ from skills_app.models import (
 )
 from skills_app.models.privacy import mark_of
 from skills_app.queries.ids import sent_id
+from skills_app.queries.studies import DECIDING_SENTENCE
 from skills_app.queries.turns import conversation_of, in_steps, original_of, with_copies
 
 # These read every case, and may quote any.
@@ -201,8 +202,9 @@ def _drop(
 
 def _drop_questions(traces: Collection[int], cases: Collection[int]) -> int:
     """Each "which sentence decided this?" that was asked of them."""
-    asked = Study.objects.filter(kind=Study.Kind.SENTENCES).values_list("pk", "options")
-    theirs = (pk for pk, of in asked if of.get("trace") in traces or of.get("case") in cases)
+    studies = DECIDING_SENTENCE.rows().only("options")
+    asked = ((study.pk, DECIDING_SENTENCE.options_of(study)) for study in studies)
+    theirs = (pk for pk, of in asked if of.trace in traces or of.case in cases)
     return sum(_delete(Study.objects.filter(pk__in=some)) for some in in_steps(list(theirs)))
 
 

@@ -16,11 +16,8 @@ from skills_app.queries.access import readable_failure
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
-from skills_app.queries.runs import (
-    readable_result,
-    why_stale,
-)
-from skills_app.routers.routers import estimate
+from skills_app.queries.runs import readable_result, why_stale
+from skills_app.routers.routers import comparison_cost
 from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.comparison import describe_run
 from skills_app.web.display.viewer import explain
@@ -49,7 +46,7 @@ def run_page(request: Request, pk: int) -> HttpResponse:
     return _run_page(request, run.change, run)
 
 
-def estimate_page(request: Request, pk: int) -> HttpResponse:
+def cost_page(request: Request, pk: int) -> HttpResponse:
     change = lookup.change(pk)
     require_comparer(change, request.user)
     if request.method == "POST":
@@ -57,14 +54,16 @@ def estimate_page(request: Request, pk: int) -> HttpResponse:
         return redirect("compare", pk)
     proposal = Proposal(change)
     if not request.htmx:
-        return render(request, "runs/estimate.html", change_context(request, proposal, "compare"))
+        return render(request, "runs/cost.html", change_context(request, proposal, "compare"))
     try:
         context: dict[str, Any] = {
-            "estimate": estimate(proposal.live, proposal.candidate, list(proposal.cases().values()))
+            "cost": comparison_cost(
+                proposal.live, proposal.candidate, list(proposal.cases().values())
+            )
         }
     except ProviderError as error:
         context = {"failure": error.finding}
-    return render(request, "runs/estimated.html", context)
+    return render(request, "runs/cost_counted.html", context)
 
 
 def progress(request: Request, pk: int) -> HttpResponse:

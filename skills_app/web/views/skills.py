@@ -24,10 +24,10 @@ from skills_app.queries.catalogue import level_rows, live_release, live_version
 from skills_app.queries.deployments import canary_version
 from skills_app.queries.downloads import download
 from skills_app.queries.exports import version_yaml
+from skills_app.queries.ideas import open_drafts
 from skills_app.queries.secrets import require_may_download
 from skills_app.queries.skills import changes_to, find_skills, reports_about, versions_of
 from skills_app.queries.starters import starter_skills
-from skills_app.queries.suggestions import open_drafts
 from skills_app.web.display.diffs import Describer
 from skills_app.web.forms.skills import DescribeForm, NewSkillForm, SkillFilters
 from skills_app.web.http import Request, filters_of, number, page_of, posted, refusals_shown_on
