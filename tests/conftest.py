@@ -18,15 +18,15 @@ def add_standard_rows(apps, schema_editor):
 _DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "database_url"}
 # Slow, and about something else. test_any_request and the page tests send the same queries.
 _ON_ONE_DATABASE = (
-    "tests/access/test_access.py",
-    "tests/access/test_query_counts.py",
-    "tests/access/test_secrets.py",
+    "tests/sweeps/test_access.py",
+    "tests/sweeps/test_query_counts.py",
+    "tests/sweeps/test_secrets.py",
     "tests/management/test_lint.py",
-    "tests/governance/test_any_order.py",
+    "tests/actions/releases/test_any_order.py",
     "tests/i18n/",
     "tests/providers/",
     "tests/runtime/",
-    "tests/test_safe_defaults.py",
+    "tests/console/test_safe_defaults.py",
 )
 
 

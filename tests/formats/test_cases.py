@@ -16,7 +16,7 @@ from skills_app.formats.cases.read import ColumnsUnknown
 from skills_app.formats.cases.write import result_rows
 from skills_app.formats.tables import Layout
 from skills_app.formats.tables_out import write_table
-from tests.formats.samples import cases_in, refusal, said, table, workbook_of
+from tests.support.samples import cases_in, refusal, said, table, workbook_of
 
 HEADER = ["message", "expected_skill", "expected_params"]
 ROWS = [

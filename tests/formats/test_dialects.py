@@ -10,7 +10,7 @@ from mcp.types import ListToolsResult, Tool, ToolAnnotations
 
 from skills_app.core.finding import BadInput
 from skills_app.formats.text import decode
-from tests.formats.samples import (
+from tests.support.samples import (
     inspect,
     only_skill,
     refusal,

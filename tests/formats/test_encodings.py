@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from skills_app.core.finding import BadInput
 from skills_app.formats.text import Decoder, Reading, decode, known_encoding
-from tests.formats.samples import cases_in, failure, run, workbook_of, write
+from tests.support.samples import cases_in, failure, run, workbook_of, write
 
 ENGLISH = "".join(f"Where is my order {n},order\r\n" for n in range(2000))
 SAID = {

@@ -10,7 +10,7 @@ import pytest
 from skills_app.formats import workbooks
 from skills_app.formats.skills.read import inspect_path
 from skills_app.wire import documents, limits
-from tests.formats.samples import (
+from tests.support.samples import (
     inspect,
     refusal,
     skill_md,

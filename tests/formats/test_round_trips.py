@@ -16,7 +16,7 @@ from skills_app.formats.skills.release import skill_yaml
 from skills_app.formats.tables_out import write_table
 from skills_app.formats.yaml_out import write_yaml
 from skills_app.wire.tool_lists import TOOL_LISTS
-from tests.formats.samples import SHOP, cases_in, inspect, only_skill, said, skills_in
+from tests.support.samples import SHOP, cases_in, inspect, only_skill, said, skills_in
 
 seeded = settings(
     derandomize=True,

@@ -7,7 +7,7 @@ import pytest
 
 from skills_app.formats.archives import unzip, zipped
 from skills_app.formats.workbooks import read_workbook
-from tests.formats.samples import cases_in, workbook_of
+from tests.support.samples import cases_in, workbook_of
 
 DAY = datetime(2026, 1, 2)
 

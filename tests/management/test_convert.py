@@ -15,7 +15,7 @@ from skills_ref.cli import main as agentskills
 
 from skills_app.formats.skills.export import FORMATS
 from skills_app.formats.skills.read import read_skills
-from tests.formats.samples import AWKWARD, failure, run, write
+from tests.support.samples import AWKWARD, failure, run, write
 
 MANAGE = Path(__file__).parents[2] / "manage.py"
 RICH = {

@@ -14,7 +14,7 @@ from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.exports import version_yaml
 from skills_app.queries.people import command_line
 from skills_app.queries.proposal import Proposal
-from tests.formats.samples import AWKWARD, failure, only_skill, run, write
+from tests.support.samples import AWKWARD, failure, only_skill, run, write
 
 pytestmark = pytest.mark.usefixtures("db")
 

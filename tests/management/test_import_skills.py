@@ -14,7 +14,7 @@ from skills_app.models import AuditEvent, Change, EvalCase, Membership, Owner, R
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.people import command_line
 from skills_app.queries.proposal import Proposal
-from tests.formats.samples import as_bytes, failure, inspect, run, write
+from tests.support.samples import as_bytes, failure, inspect, run, write
 
 pytestmark = pytest.mark.usefixtures("db")
 

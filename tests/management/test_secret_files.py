@@ -13,7 +13,7 @@ from skills_app.models import Release, Skill, Upload
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.people import command_line
 from tests.core.test_credentials import KEY, drawn, pem
-from tests.formats.samples import failure, run, said, skill_md, write
+from tests.support.samples import failure, run, said, skill_md, write
 
 pytestmark = pytest.mark.usefixtures("db")
 
