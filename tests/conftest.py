@@ -1,19 +1,11 @@
 import gc
-from importlib import import_module
 
 import pytest
-from django.apps import apps
 
 from skills_app.jobs.side_connection import side_connection
+from tests.support.database import add_standard_rows
+from tests.support.processes import processes  # noqa: F401
 from tests.support.services import database_url, postgres_url, redis_server  # noqa: F401
-
-
-def add_standard_rows(apps, schema_editor):
-    import_module("skills_app.migrations.0002_standard_rows").add_rows(apps, schema_editor)
-    apps.get_model("skills_app", "PermissionLevel").objects.filter(key="write").update(
-        allow_guesses=False
-    )
-
 
 _DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "database_url"}
 # Slow, and about something else. test_any_request and the page tests send the same queries.
@@ -68,7 +60,7 @@ def pytest_runtest_makereport(item):
 @pytest.fixture
 def committed_db(transactional_db):
     """For tests with threads or a server. Emptying the tables takes the standard rows too."""
-    add_standard_rows(apps, None)
+    add_standard_rows()
 
 
 @pytest.fixture(autouse=True)
@@ -83,4 +75,4 @@ def _standard_rows(request):
     """An earlier test of the kind above may have emptied the tables."""
     if "db" in request.fixturenames and "transactional_db" not in request.fixturenames:
         request.getfixturevalue("db")
-        add_standard_rows(apps, None)
+        add_standard_rows()

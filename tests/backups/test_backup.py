@@ -16,7 +16,7 @@ from skills_app.models import AuditEvent, Owner, Release, Skill, Trace, User
 from tests.support.history import PASSWORD
 from tests.support.page_steps import publish
 from tests.support.served import command
-from tests.support.stored import run, start_afresh
+from tests.support.stored import lines_of, run, start_afresh, write_lines
 from tests.support.traffic import PHONE, sent
 from tests.support.visitor import Visitor
 from tests.web.conftest import person
@@ -33,15 +33,6 @@ def everything():
     rows = {m: m._base_manager.order_by("pk") for m in kept if m._meta.managed}
     rows[AuditEvent] = rows[AuditEvent].exclude(verb="restore")
     return {model._meta.label: list(each.values()) for model, each in rows.items()}
-
-
-def lines_of(file):
-    return [json.loads(line) for line in gzip.decompress(file.read_bytes()).splitlines()]
-
-
-def write_lines(file, lines):
-    compact = (json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
-    file.write_bytes(gzip.compress("".join(compact).encode()))
 
 
 def place_of(lines, table):

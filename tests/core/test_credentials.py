@@ -1,8 +1,5 @@
 """The keys here are put together as the tests run, so that no scanner takes them for real."""
 
-import random
-import string
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,18 +8,7 @@ from skills_app.core.lint.credentials import BLANK, secret_line, secrets_in, wit
 from skills_app.core.lint.secrets import held_secrets
 from skills_app.core.skill import Definition, Example
 from skills_app.formats.archives import zipped
-
-
-def drawn(length, seed=0, letters=string.ascii_letters + string.digits):
-    return "".join(random.Random(seed).choices(letters, k=length))
-
-
-def pem(kind="RSA PRIVATE KEY", heading=""):
-    body = "\n".join([drawn(64, 1), drawn(64, 2), drawn(6, 3) + "=="])
-    return f"-----BEGIN {kind}-----\n{heading}{body}\n-----END {kind}-----\n"
-
-
-KEY = "sk-proj-" + drawn(40)
+from tests.support.credentials import KEY, drawn, pem
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from skills_app.core.origins.fill import fill_arguments
 from skills_app.core.skill import Definition, Example
-from tests.core.test_origins import chat
+from tests.core.chats import chat
 
 
 def skill(**properties):

@@ -1,14 +1,11 @@
-from datetime import date
-
 import pytest
 
 from skills_app.core.conversation import Conversation, Message
 from skills_app.core.origins.sources import find_sources
 from skills_app.core.origins.values import same_value
 from skills_app.core.skill import Definition, Example
+from tests.core.chats import TODAY, chat
 
-# A Wednesday.
-TODAY = date(2025, 3, 12)
 SHOP = Definition(
     parameters={
         "type": "object",
@@ -40,15 +37,6 @@ SHOP = Definition(
     },
     examples=(Example(user="Where is A-1042?", params={"order_id": "A-1042"}),),
 )
-
-
-def chat(*turns, today=TODAY):
-    """The user speaks last, and takes turns with the assistant."""
-    roles = ["user", "assistant"] * len(turns)
-    messages = [
-        Message(role=role, content=text) for role, text in zip(roles, turns[::-1], strict=False)
-    ]
-    return Conversation(messages=messages[::-1], today=today)
 
 
 def source_of(name, value, *turns, today=TODAY):

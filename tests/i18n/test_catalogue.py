@@ -3,20 +3,14 @@
 import os
 import re
 import shutil
-from pathlib import Path
 
 import polib
 import pytest
 from django.core.management import CommandError, call_command
 
-ROOT = Path(__file__).parents[2]
-CATALOGUE = Path("console/locale/zh_Hans/LC_MESSAGES/django.po")
-PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[.\d]*[sdf]|</?a\b[^>]*>")
+from tests.i18n.catalogue import CATALOGUE, PLACEHOLDER, ROOT, texts
+
 HAN = "[\u4e00-\u9fff]"
-
-
-def texts(entry):
-    return list(entry.msgstr_plural.values()) or [entry.msgstr]
 
 
 def faults(catalogue):

@@ -9,8 +9,8 @@ from django.urls import resolve
 import skills_app
 from skills_app.demo.story import folder_of
 from skills_app.models import Change, Trace
+from tests.i18n.catalogue import CATALOGUE, PLACEHOLDER, ROOT, texts
 from tests.i18n.reader import CHINESE, ENGLISH, Reader
-from tests.i18n.test_catalogue import CATALOGUE, PLACEHOLDER, ROOT, texts
 from tests.support.visitor import Visitor, do_queued_runs
 
 WORD = re.compile(r"[A-Za-z][\w.@/:+-]{2,}", re.ASCII)

@@ -6,23 +6,11 @@ from time import sleep
 
 import pytest
 
-from skills_app.models import Endpoint, EvalRun, Membership, Owner, User
+from skills_app.models import Endpoint, Membership, Owner, User
+from tests.jobs.shop import CASES, GREEDY, LIMIT
 from tests.support.caller import Caller
-from tests.support.desk import WHERE, Desk
+from tests.support.desk import Desk
 from tests.support.model_server import ModelServer, by_shared_words
-from tests.support.processes import Processes
-from tests.support.waiting import wait_until
-
-LIMIT = 4
-STOLEN = [(f"Any store hours news on delivery {n}?", "opening_hours") for n in range(5)]
-CASES = [
-    *((f"I want a refund, the money for item {n}", "refund_order") for n in range(94)),
-    WHERE,
-    *STOLEN,
-]
-GREEDY = "Tells where a parcel is, with news on its delivery and the store."
-# Two arms for each case, and two more tries in each arm for one that flips.
-REQUESTS = 2 * len(CASES) + 4 * len(STOLEN)
 
 
 class Model:
@@ -102,26 +90,7 @@ def change(owner):
 
 
 @pytest.fixture
-def processes(committed_db):
-    processes = Processes()
-    yield processes
-    processes.kill_all()
-
-
-@pytest.fixture
 def broker(processes, redis_server):
     processes.variables["CELERY_BROKER_URL"] = redis_server.url
     yield redis_server
     processes.kill_all()
-
-
-def assert_whole_run():
-    """Waits for the newest run, which must have the result that an undisturbed one has."""
-    wait_until(lambda: not EvalRun.objects.first().is_under_way)
-    run = EvalRun.objects.first()
-    assert (run.state, run.failure) == ("finished", None)
-    assert (run.summary.cases, run.summary.errors) == (len(CASES), 0)
-    broken = run.results.filter(movement="broken")
-    assert {row.result.case.message for row in broken} == {message for message, _ in STOLEN}
-    assert not run.pending.exists()
-    return run

@@ -7,7 +7,7 @@ import pytest
 from django.apps import apps
 
 from skills_app.models import AuditEvent, EvalRun, ModelReply, Release, Trace
-from tests.jobs.conftest import CASES, GREEDY, LIMIT, REQUESTS, assert_whole_run
+from tests.jobs.shop import CASES, GREEDY, LIMIT, REQUESTS, assert_whole_run
 from tests.jobs.stalls import stalled_at
 from tests.support.caller import create_key, said
 from tests.support.processes import call, kill, leases, let_run_out

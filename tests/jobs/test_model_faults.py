@@ -4,7 +4,7 @@ import pytest
 
 from skills_app.actions.runs.execute import execute_run
 from skills_app.models import Endpoint, EvalRun, ModelReply
-from tests.jobs.conftest import CASES, REQUESTS, assert_whole_run
+from tests.jobs.shop import CASES, REQUESTS, assert_whole_run
 from tests.support.model_server import delayed, http_error, plain_text
 
 ANSWERED = 40

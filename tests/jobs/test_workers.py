@@ -12,7 +12,7 @@ from skills_app.actions.runs.execute import execute_run
 from skills_app.models import Console, EvalRun, ModelReply, Trace
 from skills_app.models.runs import PendingCase
 from skills_app.tasks import sweep
-from tests.jobs.conftest import CASES, GREEDY, LIMIT, REQUESTS, STOLEN, assert_whole_run
+from tests.jobs.shop import CASES, GREEDY, LIMIT, REQUESTS, STOLEN, assert_whole_run
 from tests.support.caller import Caller, create_key, said
 from tests.support.processes import call, kill, leases, let_run_out
 from tests.support.waiting import wait_until

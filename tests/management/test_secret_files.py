@@ -12,7 +12,7 @@ from skills_app.formats.gitignore import Ignored
 from skills_app.models import Release, Skill, Upload
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.people import command_line
-from tests.core.test_credentials import KEY, drawn, pem
+from tests.support.credentials import KEY, drawn, pem
 from tests.support.samples import failure, run, said, skill_md, write
 
 pytestmark = pytest.mark.usefixtures("db")

@@ -20,11 +20,10 @@ from skills_app.models import Change, EvalCase, EvalRun, Release, Skill, Trace, 
 from skills_app.queries.catalogue import levels
 from skills_app.queries.people import command_line
 from skills_app.queries.proposal import Proposal
-from tests.backups.test_backup import lines_of, write_lines
 from tests.support.history import AWKWARD, PASSWORD
 from tests.support.page_steps import approve, newest_skills
 from tests.support.served import command
-from tests.support.stored import run
+from tests.support.stored import lines_of, run, write_lines
 from tests.support.traffic import PHONE
 from tests.support.visitor import Visitor, do_queued_runs
 

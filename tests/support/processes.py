@@ -7,6 +7,7 @@ import sys
 from urllib.parse import urlsplit
 
 import httpx2
+import pytest
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone
@@ -73,3 +74,10 @@ def let_run_out(leases):
     """In place of waiting for half a minute."""
     for table in (EvalRun, PendingCase):
         table.objects.filter(lease__in=leases).update(lease_ends=timezone.now())
+
+
+@pytest.fixture
+def processes(committed_db):
+    processes = Processes()
+    yield processes
+    processes.kill_all()

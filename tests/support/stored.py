@@ -1,11 +1,13 @@
+"""Backing up and restoring: the commands, a console to start from, and the lines of a backup."""
+
+import gzip
+import json
 from io import StringIO
 
 import pytest
-from django.apps import apps
 from django.core.management import call_command
 
-from tests.conftest import add_standard_rows
-from tests.support.history import use_the_shop
+from tests.support.database import add_standard_rows
 from tests.web.conftest import SHOP
 
 
@@ -18,7 +20,7 @@ def run(*words):
 
 def start_afresh():
     run("flush", "--no-input")
-    add_standard_rows(apps, None)
+    add_standard_rows()
 
 
 @pytest.fixture
@@ -26,7 +28,10 @@ def small_shop(committed_db):
     run("import_skills", SHOP / "skills.yaml", "--cases", SHOP / "cases.csv", "--embedder", "none")
 
 
-@pytest.fixture
-def api_key(small_shop):
-    """Of a console that has been used."""
-    return use_the_shop()
+def lines_of(file):
+    return [json.loads(line) for line in gzip.decompress(file.read_bytes()).splitlines()]
+
+
+def write_lines(file, lines):
+    compact = (json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
+    file.write_bytes(gzip.compress("".join(compact).encode()))

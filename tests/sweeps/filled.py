@@ -34,6 +34,7 @@ from skills_app.models import (
 from skills_app.web import urls
 from tests.support.page_steps import propose, publish
 from tests.support.traffic import report, sent
+from tests.support.visitor import Visitor
 
 
 def _patterns(entries, prefix=""):
@@ -115,6 +116,13 @@ def undone():
     with transaction.atomic():
         yield
         transaction.set_rollback(True)
+
+
+def holding(admin, scopes, user=None):
+    """A program that has a key with these scopes."""
+    holder, key = Visitor(), create_key("Key", scopes, user=user, actor=admin)
+    holder.client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {key}"
+    return holder
 
 
 class Filled:

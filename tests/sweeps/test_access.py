@@ -3,10 +3,9 @@ from urllib.parse import unquote
 
 import pytest
 
-from skills_app.actions.admin.setup import create_key
 from skills_app.models import Scope
 from tests.support.visitor import Visitor
-from tests.sweeps.filled import ALL_PAGES, ALL_ROUTES, undone
+from tests.sweeps.filled import ALL_PAGES, ALL_ROUTES, holding, undone
 from tests.sweeps.table import ADMIN, ALLOWED, ANYONE, BUTTONS, PAGES, WHOLE_KEY
 from tests.web.conftest import person
 
@@ -18,12 +17,6 @@ def people(owner, neighbour, reviewer, support, admin):
         user.set_password("password")
         user.save()
     return {user.username: user for user in users}
-
-
-def holding(admin, scopes, user=None):
-    holder, key = Visitor(), create_key("Key", scopes, user=user, actor=admin)
-    holder.client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {key}"
-    return holder
 
 
 @pytest.fixture

@@ -12,9 +12,8 @@ from skills_app.core.conversation import Conversation
 from skills_app.models import Alert, Endpoint, Owner, Scope, Skill, Webhook
 from tests.support.page_steps import finish, propose
 from tests.support.traffic import report, sent
-from tests.sweeps.filled import ALL_ROUTES
+from tests.sweeps.filled import ALL_ROUTES, holding
 from tests.sweeps.table import PAGES
-from tests.sweeps.test_access import holding
 from tests.web.conftest import person
 
 

@@ -42,8 +42,12 @@ from skills_app.queries.proposal import Proposal
 from skills_app.queries.studies import DECIDING_SENTENCE
 from skills_app.tasks import sweep
 from skills_app.wire.release import read_release_yaml
-from tests.core.test_credentials import KEY, drawn
-from tests.support.stored import run, start_afresh
+from tests.support.credentials import KEY, drawn
+from tests.support.stored import (
+    run,
+    small_shop,  # noqa: F401
+    start_afresh,
+)
 from tests.support.traffic import routed, sent
 from tests.support.visitor import Visitor, do_queued_runs
 from tests.web.conftest import person

@@ -1,0 +1,1 @@
+from tests.support.stored import small_shop  # noqa: F401
