@@ -1,18 +1,25 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
+# Tests start many processes, and each would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-postgres check wheel-check
+.PHONY: demo test test-slow test-postgres check wheel-check
 
 demo: $(VENV)/installed
 	$(BIN)/skill-console demo
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -n 2 --dist worksteal $(addprefix --ignore=,$(WITHOUT))
+	$(PYTEST) -m "not slow"
 
-# The tests whose result may depend on the database, again on the server that TEST_POSTGRES_URL names.
+# Sweeps over every page and route, real processes, the browser and fuzzing.
+test-slow: $(VENV)/installed-dev
+	$(PYTEST) -m slow
+
+# Every test that uses a database, quick or slow, again on the server that TEST_POSTGRES_URL names.
 test-postgres: $(VENV)/installed-dev
-	DATABASE_URL=$${TEST_POSTGRES_URL:?Run: .ci/with-postgres make test-postgres} $(BIN)/pytest -n 2 --dist worksteal -m database
+	DATABASE_URL=$${TEST_POSTGRES_URL:?Run: .ci/with-postgres make test-postgres} $(PYTEST) -m database
 
 check: $(VENV)/installed-dev
 	$(BIN)/ruff check .

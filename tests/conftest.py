@@ -8,18 +8,7 @@ from tests.support.processes import processes  # noqa: F401
 from tests.support.services import database_url, postgres_url, redis_server  # noqa: F401
 
 _DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "database_url"}
-# Slow, and about something else. test_any_request and the page tests send the same queries.
-_ON_ONE_DATABASE = (
-    "tests/sweeps/test_access.py",
-    "tests/sweeps/test_query_counts.py",
-    "tests/sweeps/test_secrets.py",
-    "tests/management/test_lint.py",
-    "tests/actions/releases/test_any_order.py",
-    "tests/i18n/",
-    "tests/providers/",
-    "tests/runtime/",
-    "tests/console/test_safe_defaults.py",
-)
+_SLOW_FIXTURES = {"filled", "open_page", "processes"}
 
 
 def pytest_addoption(parser):
@@ -30,14 +19,16 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "database: is run on each database; set by fixtures")
+    config.addinivalue_line("markers", "database: runs on each database; set by its fixtures")
+    config.addinivalue_line("markers", "slow: a sweep, a real process, the browser or fuzzing")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """Marks tests by what they use, so that a new one lands in the right run."""
     for item in items:
-        if item.nodeid.startswith(_ON_ONE_DATABASE):
-            continue
+        if _SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker("slow")
         if _DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker("database")
 

@@ -1,3 +1,4 @@
+import pytest
 from django.db import DatabaseError
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
@@ -47,6 +48,7 @@ def test_a_wrong_path_method_or_content_type_is_answered_in_the_error_shape(runt
     )
 
 
+@pytest.mark.slow
 def test_no_bad_body_is_a_server_error(owner, client):
     caller = Caller(*Scope.values, user="owner")
     owner.propose("track_parcel", priority=1)

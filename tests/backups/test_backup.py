@@ -73,6 +73,7 @@ def test_a_restored_console_is_the_same_and_goes_on_working(api_key, file, clien
     assert "Release 5 is live" in reviewer.text
 
 
+@pytest.mark.slow
 def test_releases_are_identical_after_a_move_to_postgresql(api_key, file, postgres_url, tmp_path):
     run("backup", file)
     again = tmp_path / "again.backup"

@@ -22,12 +22,12 @@ def become_first_admin(console, open_page):
     return page
 
 
-def test_from_nothing_to_a_first_release_by_folder(tmp_path, open_page):
+def test_from_nothing_to_a_first_release_by_folder(tmp_path, database_url, open_page):
     folder = tmp_path / "skills" / "pick_up"
     folder.mkdir(parents=True)
     (folder / "skill.yaml").write_text("name: pick_up\ndescription: Books a pickup.\n")
     (folder / "prompt.md").write_text("Ask for the day first.")
-    with served(tmp_path / "home", "serve") as console:
+    with served(tmp_path / "home", "serve", DATABASE_URL=database_url) as console:
         page = become_first_admin(console, open_page)
         press(page, "Import skills")
         page.get_by_label("Or a whole folder").set_input_files(folder.parent)
@@ -39,12 +39,14 @@ def test_from_nothing_to_a_first_release_by_folder(tmp_path, open_page):
         expect(page.get_by_text("Ask for the day first.")).to_be_visible()
 
 
-def test_from_an_invitation_to_single_sign_on_and_a_new_password(tmp_path, open_page, monkeypatch):
+def test_from_an_invitation_to_single_sign_on_and_a_new_password(
+    tmp_path, database_url, open_page, monkeypatch
+):
     with IdentityProvider() as provider:
         for name, value in provider.variables.items():
             monkeypatch.setenv(name, value)
         provider.claims = {"sub": "1", "email": "staff@example.com", "email_verified": True}
-        with served(tmp_path / "home", "serve") as console:
+        with served(tmp_path / "home", "serve", DATABASE_URL=database_url) as console:
             admin = become_first_admin(console, open_page)
             admin.goto("/settings/people/new")
             admin.get_by_label("Sign-in name").fill("staff")

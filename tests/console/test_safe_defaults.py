@@ -8,7 +8,7 @@ import sys
 import httpx2
 import pytest
 
-from tests.support.served import MANAGE, served
+from tests.support.served import MANAGE
 
 PUBLIC = "https://skills.example.com"
 
@@ -19,6 +19,7 @@ def manage(home, *words, **variables):
     return subprocess.run(command, env=environment, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_djangos_deployment_check_finds_nothing(tmp_path):
     done = manage(tmp_path, "check", "--deploy", "--fail-level=WARNING", SKILL_CONSOLE_URL=PUBLIC)
     assert done.stdout.strip() == "System check identified no issues (0 silenced).", done.stderr
@@ -26,15 +27,16 @@ def test_djangos_deployment_check_finds_nothing(tmp_path):
 
 
 @pytest.mark.parametrize("address", ["skills.example.com", "https://example.com/console"])
+@pytest.mark.slow
 def test_an_address_that_cannot_work_is_refused_in_words(tmp_path, address):
     done = manage(tmp_path, "serve", SKILL_CONSOLE_URL=address)
     assert (done.returncode, done.stderr.strip()) == (2, f"Write SKILL_CONSOLE_URL like {PUBLIC}")
 
 
-def test_behind_tls_cookies_are_secure_and_plain_http_is_sent_on(tmp_path, monkeypatch):
-    monkeypatch.setenv("SKILL_CONSOLE_URL", PUBLIC)
+def test_behind_tls_cookies_are_secure_and_plain_http_is_sent_on(processes):
+    console = processes.serve(SKILL_CONSOLE_URL=PUBLIC)
     proxied = {"Host": "skills.example.com", "X-Forwarded-Proto": "https"}
-    with served(tmp_path, "serve") as console, httpx2.Client(trust_env=False) as client:
+    with httpx2.Client(trust_env=False) as client:
         page = client.get(f"{console.url}/sign-in", headers=proxied)
         plain = client.get(f"{console.url}/sign-in")
         assert client.get(f"{console.url}/healthz").status_code == 200

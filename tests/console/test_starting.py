@@ -9,6 +9,8 @@ import pytest
 
 from tests.support.served import MANAGE, environment
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def closed_port():
@@ -50,10 +52,10 @@ def test_an_unreachable_database_is_named_without_its_password(tmp_path, closed_
     assert "DATABASE_URL" in said and str(closed_port) in said
 
 
-def test_a_worker_says_that_it_needs_a_broker_that_it_can_reach(tmp_path, closed_port):
-    assert "needs CELERY_BROKER_URL" in refusal(tmp_path, "worker")
+def test_a_worker_says_that_it_needs_a_broker_that_it_can_reach(tmp_path, processes, closed_port):
+    assert "needs CELERY_BROKER_URL" in refusal(tmp_path, "worker", **processes.variables)
     url = f"redis://:hunter2@127.0.0.1:{closed_port}/0"
-    said = refusal(tmp_path, "worker", CELERY_BROKER_URL=url)
+    said = refusal(tmp_path, "worker", CELERY_BROKER_URL=url, **processes.variables)
     assert "Cannot reach" in said and str(closed_port) in said
 
 

@@ -9,6 +9,8 @@ import pytest
 from tests.support.served import MANAGE, environment
 from tests.support.services import free_port, running_redis
 
+pytestmark = pytest.mark.slow
+
 
 def evaluated(home, script, **variables):
     done = subprocess.run(

@@ -2,10 +2,14 @@ import json
 import random
 from datetime import date
 
+import pytest
+
 from skills_app.core.conversation import Conversation, Message
 from skills_app.core.origins.fill import fill_arguments
 from skills_app.core.origins.sources import find_sources
 from skills_app.core.skill import Definition
+
+pytestmark = pytest.mark.slow
 
 PIECES = [
     *"0123456789 ,.:/-+%$@?()'\n\0İß²½①٣\u0301😀\ud800ａ１",

@@ -29,6 +29,7 @@ class Browser:
         return self.page
 
 
+@pytest.mark.slow
 def test_it_opens_in_chinese_in_a_folder_of_its_own_with_no_download(tmp_path):
     with served(tmp_path, "demo", "--language", "zh", HF_HUB_OFFLINE="1") as demo:
         browser = Browser(demo.url)

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import polib
+import pytest
 from django.urls import resolve
 
 import skills_app
@@ -71,6 +72,7 @@ def work_on_everything():
     ]
 
 
+@pytest.mark.slow
 def test_no_page_has_english_on_it(chinese_shop):
     starts, expected = work_on_everything(), expected_words()
     admin, found, visited = Reader("admin", CHINESE), {}, set()

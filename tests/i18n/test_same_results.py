@@ -106,6 +106,7 @@ def test_the_same_work_makes_the_same_digests_and_release(chinese_shop):
     assert english == chinese
 
 
+@pytest.mark.slow
 def test_every_download_has_the_same_content(chinese_shop):
     def downloads(language):
         admin = Reader("admin", language)

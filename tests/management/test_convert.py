@@ -150,6 +150,7 @@ def test_bad_arguments_name_their_cause(tmp_path):
     assert "cannot be written" in failure("convert", source, "--out", tmp_path)
 
 
+@pytest.mark.slow
 def test_output_is_utf8_whatever_the_terminal(convert, tmp_path):
     expected, _ = convert([AWKWARD, RICH], "yaml")
     done = subprocess.run(

@@ -86,6 +86,7 @@ def assert_it_opens_whole(ids):
     assert EvalCase.objects.filter(retired=True).count() == 1
 
 
+@pytest.mark.slow
 def test_a_database_of_the_first_version_upgrades_in_place(old_home, committed_db):
     ids = ids_in(old_home / "console.db")
     assert command(old_home, "export_release", 3) == (FILES / "release-3.yaml").read_text()
@@ -94,6 +95,7 @@ def test_a_database_of_the_first_version_upgrades_in_place(old_home, committed_d
     assert_it_opens_whole(ids)
 
 
+@pytest.mark.slow
 def test_a_backup_of_it_is_migrated_as_it_is_restored(old_home, committed_db):
     ids, file = ids_in(old_home / "console.db"), old_home / "old.backup"
     command(old_home, "backup", file)

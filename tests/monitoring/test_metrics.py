@@ -9,12 +9,11 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from skills_app.models import EvalRun, RequestCount
 from skills_app.monitoring import requests
-from tests.support.caller import Caller
+from tests.support.caller import Caller, create_key
 from tests.support.page_steps import GREEDY, approve, edit, propose
-from tests.support.served import command, served
 from tests.support.traffic import sent
 from tests.support.waiting import wait_until
-from tests.web.conftest import SHOP, admin, owner, reviewer, shop  # noqa: F401
+from tests.web.conftest import admin, owner, reviewer, shop  # noqa: F401
 
 LIVE = ("/api/v1/releases/<number>.yaml", "GET")
 
@@ -85,15 +84,10 @@ def test_requests_are_counted_by_route_and_outlast_a_database_fault(scrape, monk
     assert found["request_duration_seconds_sum", method, route] > 0
 
 
-def test_two_servers_log_json_and_answer_for_each_other(tmp_path, database_url, capfd):
-    shared, (route, method) = {"DATABASE_URL": database_url}, LIVE
-    command(tmp_path, "import_skills", SHOP / "skills.yaml", "--embedder", "none", **shared)
-    key = command(tmp_path, "create_key", "k", "--scope=metrics", "--scope=releases", **shared)
-    with (
-        served(tmp_path, "serve", **shared) as one,
-        served(tmp_path, "serve", **shared) as other,
-        httpx2.Client(headers={"Authorization": f"Bearer {key.strip()}"}, trust_env=False) as http,
-    ):
+def test_two_servers_log_json_and_answer_for_each_other(processes, shop, capfd):
+    key, (route, method) = create_key("--scope=metrics", "--scope=releases"), LIVE
+    one, other = processes.serve(), processes.serve()
+    with httpx2.Client(headers={"Authorization": f"Bearer {key}"}, trust_env=False) as http:
         for server in (one, other, other):
             http.get(f"{server.url}/api/v1/releases/live.yaml")
 
@@ -106,4 +100,4 @@ def test_two_servers_log_json_and_answer_for_each_other(tmp_path, database_url, 
 
     logged = capfd.readouterr().err
     assert [json.loads(line).get("route") for line in logged.splitlines()].count(route) == 3
-    assert key.strip() not in logged
+    assert key not in logged

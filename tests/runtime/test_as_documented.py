@@ -11,6 +11,7 @@ from skills_app.models import Trace
 from tests.runtime.shop import ROOT, SHOP, Shop, python
 
 
+@pytest.mark.slow
 def test_the_library_works_without_importing_django(tmp_path):
     script = """
 import sys
@@ -26,6 +27,7 @@ print([name for name in sys.modules if name.startswith(("django", "celery", "con
 
 
 @pytest.mark.parametrize("router", [{}, {"model": "needs-a-key", "endpoint": "elsewhere"}])
+@pytest.mark.slow
 def test_the_snippet_works_as_pasted_with_no_model_key(link, shop_file, router):
     shop = Shop(link, shop_file(**router))
     template = Template((ROOT / "skills_app/connect/library.py.txt").read_text())
@@ -36,6 +38,7 @@ def test_the_snippet_works_as_pasted_with_no_model_key(link, shop_file, router):
     assert ("spelling alone" in trace.exchange.decision.reason) == bool(router)
 
 
+@pytest.mark.slow
 def test_the_example_agent_serves_the_demo_shop(link):
     shop = Shop(link, ROOT / "skills_app/demo/data/skills.yaml")
     typed = "Where is my order A-1042?\nWhere is my order Z-9999?\nCancel order B-2077\nyes\n"

@@ -106,6 +106,7 @@ def test_of_many_workers_that_get_the_same_click_one_runs_the_call(load):
     assert sum(map(len, ran)) == 1
 
 
+@pytest.mark.slow
 def test_a_token_that_another_process_used_is_used(runtime, calls, tmp_path):
     script = """
 import sys

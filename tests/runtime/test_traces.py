@@ -133,6 +133,7 @@ def test_half_an_emoji_arrives_from_every_part_of_a_turn(connect):
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="This system does not fork.")
+@pytest.mark.slow
 def test_a_forked_worker_follows_and_sends_and_each_process_flushes_at_exit(shop):
     script = """
 import os, sys, threading

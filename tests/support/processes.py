@@ -36,8 +36,8 @@ class Processes:
         self._started.append(process)
         return process
 
-    def serve(self):
-        process = self.start("serve", "--port", 0)
+    def serve(self, **variables):
+        process = self.start("serve", "--port", 0, **variables)
         process.url = re.search(r"http://\S+", process.stdout.readline())[0]
         return process
 
@@ -78,6 +78,7 @@ def let_run_out(leases):
 
 @pytest.fixture
 def processes(committed_db):
+    """Their database is migrated already, so they start sooner than on a new home folder."""
     processes = Processes()
     yield processes
     processes.kill_all()

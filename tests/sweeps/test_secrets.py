@@ -11,6 +11,8 @@ from tests.support.model_server import ModelServer, Response
 from tests.support.receivers import TOKEN, hook_receiver
 from tests.sweeps.filled import ALL_PAGES, ALL_ROUTES, Filled
 
+pytestmark = pytest.mark.slow
+
 MODEL_KEY, PASSWORD = "model-key-that-is-private", "a pass phrase that is private"
 SECOND_STEP = "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP"
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import contextmanager, suppress
 
+import pytest
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.test import Client
@@ -45,6 +46,8 @@ from skills_app.queries.proposal import Proposal
 from tests.actions.releases.oracle import Broken, Page, Proposed, Run, Served, Verdict, World
 from tests.support.model_server import ModelServer
 from tests.web.conftest import shop  # noqa: F401
+
+pytestmark = pytest.mark.slow
 
 TEAM_OF = {
     "track_parcel": "Logistics",

@@ -3,8 +3,12 @@
 import json
 import random
 
+import pytest
+
 from skills_app.models import Trace
 from tests.api.otlp.spans import TOOLS, WHERE, call, chat, run, span, text
+
+pytestmark = pytest.mark.slow
 
 ODD = [
     *(None, True, 0, -1, 2**63 - 1, 2**64, 1.5, float("nan"), float("inf")),

@@ -233,6 +233,7 @@ def test_a_call_lost_to_the_attribute_limit_is_a_gap_until_the_limit_is_raised(a
 
 
 @either
+@pytest.mark.slow
 def test_the_snippet_works_as_it_is_pasted(model, live_server, key, name):
     snippet = (files("skills_app") / "connect" / f"{name}.py.txt").read_text()
     assert snippet.startswith("# pip install ")
