@@ -13,7 +13,7 @@ demo: $(VENV)/installed
 test: $(VENV)/installed-dev
 	$(PYTEST) -m "not slow"
 
-# Sweeps over every page and route, real processes, the browser and fuzzing.
+# Sweeps over every page and route, real processes, races, the browser and fuzzing.
 test-slow: $(VENV)/installed-dev
 	$(PYTEST) -m slow
 

@@ -20,7 +20,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: runs on each database; set by its fixtures")
-    config.addinivalue_line("markers", "slow: a sweep, a real process, the browser or fuzzing")
+    config.addinivalue_line("markers", "slow: sweeps, real processes, races, the browser, fuzzing")
 
 
 @pytest.hookimpl(tryfirst=True)

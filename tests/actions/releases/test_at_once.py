@@ -11,6 +11,8 @@ from skills_app.models import Change, Deployment, Draft, EvalRun, Release, Revie
 from tests.support.page_steps import FIXING, LIVE, approve, edit, newest_skills, propose, publish
 from tests.web.conftest import person, shop  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 TEAMS = ["Logistics", "After-sales"]
 SAVE = "Edit another skill too"
 
