@@ -1,4 +1,4 @@
-"""The steps that several scenarios share."""
+"""A change's way through the pages, click by click. For mere set-up, `steps` is quicker."""
 
 import yaml
 
@@ -8,6 +8,7 @@ from tests.support.visitor import do_queued_runs
 LIVE = "Shows where a parcel or a delivery is."
 FIXING = "Shows where a parcel or a delivery is, and if the courier has scanned it."
 GREEDY = "Shows where a parcel or a delivery is. The refund is late and missing."
+SAVE = "Edit another skill too"
 
 
 def edit(editor, skill="track_parcel"):
@@ -55,3 +56,13 @@ def newest_skills():
     return {
         each["name"]: each for each in yaml.safe_load(bytes(Release.objects.first().yaml))["skills"]
     }
+
+
+def autosave(editor, **typed):
+    data = editor.fields(editor.page.find(id="definition")) | typed
+    return editor.client.post(editor.url, data, headers={"Accept": "application/json"}).json()
+
+
+def add_server(admin, server, button="Save"):
+    admin.open("/settings/models").follow("Add a server")
+    return admin.press(button, name="local", base_url=server.url, model="tiny", retries=0)

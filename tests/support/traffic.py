@@ -1,6 +1,7 @@
 """Conversations as assistants send them."""
 
 from skills_app.actions.traffic.intake import record_traces
+from skills_app.actions.traffic.reports import report_trace
 from skills_app.actions.traffic.traces import route_for_runtime
 from skills_app.models import Trace
 from skills_app.wire.traces import SentTrace, Spoken
@@ -20,6 +21,26 @@ def routed(text):
     return route_for_runtime(
         Spoken(messages=[{"role": "user", "content": text}])
     ).get_absolute_url()
+
+
+def traffic(release, **counts):
+    """So many turns for each skill, all on one release."""
+    traces = [
+        {"id": f"{release}-{skill}-{n}", "release": release, "calls": [{"skill": skill}]}
+        for skill, count in counts.items()
+        for n in range(count)
+    ]
+    record_traces(
+        [SentTrace(messages=[{"role": "user", "content": "Hi"}], **each) for each in traces]
+    )
+
+
+def misrouted(support, text, skill, *, comment="", **fields):
+    """The report of a new conversation that should have gone to `skill`, made with no pages."""
+    sent(text, **fields)
+    return report_trace(
+        Trace.objects.latest("pk"), skill=skill, comment=comment, actor=support.user
+    )
 
 
 def make_test(support, url, **typed):

@@ -6,6 +6,8 @@ from bs4 import BeautifulSoup
 from django.test import Client
 
 from skills_app.actions.runs.execute import execute_run
+from skills_app.core.finding import Finding
+from skills_app.i18n import say
 from skills_app.models import EvalRun, RunState, Study
 from skills_app.tasks import run_study
 
@@ -87,6 +89,10 @@ class Visitor:
 
     def values(self, selector):
         return [each["value"] for each in self.page.select(selector)]
+
+    def says(self, code, /, **args):
+        """Whether the page holds the sentence for this code, however that is worded."""
+        return " ".join(say(Finding.of(code, **args)).split()) in self.text
 
     @property
     def text(self):

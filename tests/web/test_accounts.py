@@ -87,9 +87,9 @@ def test_a_new_person_chooses_a_password_by_link_with_no_mail_server(admin, mail
     assert mailoutbox == []
 
 
-def test_two_people_cannot_share_an_address(admin, member):
+def test_two_people_cannot_share_an_address(admin, member, refusal):
     admin.open("/settings/people/new").press("Save", username="new", email="STAFF@example.com")
-    assert "Someone else here has that e-mail address" in admin.text
+    assert refusal(admin) == "email"
 
 
 def test_signing_in_never_leads_to_another_site(member):

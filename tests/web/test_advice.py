@@ -1,10 +1,10 @@
 import pytest
 
 from skills_app.models import Draft, Trace
-from tests.support.page_steps import FIXING, GREEDY, LIVE, compare, edit, publish
-from tests.support.traffic import report, routed, sent
+from tests.support import steps
+from tests.support.page_steps import FIXING, GREEDY, LIVE, autosave, edit
+from tests.support.traffic import misrouted, routed, sent
 from tests.support.visitor import do_queued_runs
-from tests.web.test_editor import SAVE, autosave
 
 TWIN = "Says when a refund will reach the bank account."
 
@@ -54,23 +54,23 @@ def test_the_estimate_sees_a_case_that_was_just_added(owner):
 
 def test_overlap_includes_someone_elses_open_change(owner, neighbour):
     assert "No two skills seem to compete" in neighbour.open("/overlaps").text
-    edit(owner).press(SAVE, summary=TWIN)
+    steps.drafted(owner, TWIN)
     assert "Check a refund ↔ Track a parcel Worded alike" in neighbour.reload().text
     assert "An open change adds to it: Track a parcel (owner)" in neighbour.text
 
 
 def test_overlap_lists_the_messages_at_stake_in_runs_and_reports(owner, support):
-    compare(owner, GREEDY)
-    report(support, sent("Where is my money?"), "refund_status")
+    steps.compared(owner, GREEDY)
+    misrouted(support, "Where is my money?", "refund_status")
     assert "2 messages go to the wrong one" in support.open("/overlaps").text
     assert support.all(".long a") == ["Where is my money?", "My refund is late and missing"]
 
 
 def test_a_dismissed_overlap_stays_dismissed_across_releases(owner, reviewer):
-    publish(owner, reviewer, f"{TWIN} Parcel, delivery.")
+    steps.published(owner, reviewer, f"{TWIN} Parcel, delivery.")
     assert "Worded much like" in likely(edit(owner))
     owner.open("/overlaps").press("Dismiss")
-    publish(owner, reviewer, f"{TWIN} Parcel or delivery.")
+    steps.published(owner, reviewer, f"{TWIN} Parcel or delivery.")
 
     assert "No two skills seem to compete" in owner.open("/overlaps").text
     assert "Worded much like" not in likely(edit(owner))
@@ -78,7 +78,7 @@ def test_a_dismissed_overlap_stays_dismissed_across_releases(owner, reviewer):
 
 
 def test_drawing_the_boundary_gives_both_skills_a_line_in_one_change(owner, support):
-    report(support, sent("Where is my money?"), "refund_status")
+    misrouted(support, "Where is my money?", "refund_status")
     owner.open("/overlaps").follow("Draw the boundary").press(
         "Open the change", second="Money paid back"
     )
@@ -89,7 +89,9 @@ def test_drawing_the_boundary_gives_both_skills_a_line_in_one_change(owner, supp
 
 
 def test_the_sentence_that_decided_a_result(owner):
-    compare(owner, GREEDY).follow("Why?").press("Which sentence decided this?")
+    owner.open(steps.compare_page(steps.compared(owner, GREEDY))).follow("Why?").press(
+        "Which sentence decided this?"
+    )
     do_queued_runs()
     assert owner.reload().all("#deciding q") == ["The refund is late and missing."]
     assert "Without it: Check a refund" in owner.text

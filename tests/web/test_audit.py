@@ -17,8 +17,8 @@ from skills_app.actions.guards import audit
 from skills_app.actions.traffic.privacy import note_reveal
 from skills_app.i18n.audit import VERBS
 from skills_app.models import AuditEvent, Endpoint, EvalCase, Owner, Skill, Trace, Verdict
-from tests.support.page_steps import propose, publish
-from tests.support.traffic import PHONE, report, sent
+from tests.support import steps
+from tests.support.traffic import PHONE, misrouted
 
 
 def sentences(admin, **filters):
@@ -47,7 +47,7 @@ def test_every_verb_that_is_recorded_has_a_label_and_a_sentence():
 
 
 def test_it_tells_who_changed_approved_published_and_rolled_back(owner, reviewer, admin):
-    publish(owner, reviewer)
+    steps.published(owner, reviewer)
     reviewer.post("/releases/1/roll-back", reason=f"{PHONE} complained.", seen_live=2)
 
     assert sentences(admin, actor=reviewer.user.pk) == [
@@ -66,8 +66,8 @@ def test_it_tells_who_changed_approved_published_and_rolled_back(owner, reviewer
 
 
 def test_each_event_has_a_page_and_a_link_that_opens(owner, reviewer, support, admin):
-    publish(owner, reviewer)
-    report(support, sent("Where is my money?"), "refund_status")
+    steps.published(owner, reviewer)
+    misrouted(support, "Where is my money?", "refund_status")
     note_reveal(Trace.objects.get(), actor=admin.user)
     admin.open(f"/settings/people/{owner.user.pk}").press("Save", is_support="on")
     assert sentences(admin, verb="reveal") == [
@@ -79,7 +79,7 @@ def test_each_event_has_a_page_and_a_link_that_opens(owner, reviewer, support, a
 
 
 def test_filters_by_text_thing_and_date(owner, reviewer, admin):
-    publish(owner, reviewer)
+    steps.published(owner, reviewer)
     assert sentences(admin, search="COURIER owner") == ["owner edited a draft of “Track a parcel”."]
     assert len(sentences(admin, search="track_parcel 1.0.1")) == 1
     assert sentences(admin, search="%") == sentences(admin, target_type="ApiKey") == []
@@ -103,7 +103,7 @@ def test_filters_by_text_thing_and_date(owner, reviewer, admin):
 
 
 def test_no_customers_words_or_keys_are_recorded(support, admin):
-    report(support, sent("My zebra is late", arguments={"order": "zebra"}), "refund_status")
+    misrouted(support, "My zebra is late", "refund_status", arguments={"order": "zebra"})
     endpoint = Endpoint(name="e", base_url="https://models.example/v1?key=zebra", model="m")
     save_endpoint(endpoint, actor=admin.user)
     assert len(sentences(admin, actor=support.user.pk)) == 2
@@ -130,7 +130,7 @@ def test_an_upgrade_takes_a_customers_words_out_of_early_events(admin):
 
 @pytest.mark.parametrize("link", ["CSV", "Excel"])
 def test_a_download_has_what_the_filters_match_as_text(owner, admin, link):
-    propose(owner)
+    steps.in_review(owner)
     team = Owner.objects.create(name="=1+1 <i>")
     audit(admin.user, "save_owner", team, before={"name": "Old"}, after={"name": "x" * 40_000})
     assert sentences(admin, verb="save_owner") == ["admin saved the team “=1+1 <i>”."]

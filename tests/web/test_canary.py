@@ -2,8 +2,8 @@ import pytest
 
 from skills_app.actions.admin.setup import create_key
 from skills_app.actions.changes.cases import propose_case_edit
-from skills_app.models import Change, Deployment, EvalCase
-from tests.support.page_steps import FIXING, approve, ask_for_review, compare, propose
+from skills_app.models import Deployment, EvalCase
+from tests.support import steps
 from tests.support.visitor import do_queued_runs
 
 CONVERSATIONS = [f"c{number}" for number in range(40)]
@@ -18,7 +18,8 @@ def agent(admin, client):
 
 @pytest.fixture
 def trial(owner, reviewer):
-    return approve(reviewer, propose(owner)).press("25 in 100 conversations")
+    steps.on_trial(owner, reviewer)
+    return reviewer.open("/releases/2")
 
 
 def on_release(agent, number):
@@ -48,7 +49,9 @@ def test_the_page_sets_both_side_by_side_with_ranges(trial, agent):
 
 def test_runtimes_hear_of_a_canary_even_when_live_is_unchanged(owner, reviewer, agent):
     etag = agent.get("/api/v1/releases/live.yaml")["ETag"]
-    approve(reviewer, propose(owner)).press("5 in 100 conversations")
+    reviewer.open(steps.review_page(steps.approved(owner, reviewer))).press(
+        "5 in 100 conversations"
+    )
     reply = agent.get("/api/v1/releases/live.yaml", headers={"If-None-Match": etag})
     assert (reply.status_code, reply["X-Canary-Release"], reply["X-Canary-Share"]) == (
         304,
@@ -63,49 +66,53 @@ def test_promoting_makes_it_live_for_everyone(trial, agent):
     assert "X-Canary-Release" not in agent.get("/api/v1/releases/live.yaml")
 
 
-def test_rolling_back_needs_a_reason_and_a_late_promotion_is_refused(trial, agent):
+def test_rolling_back_needs_a_reason_and_a_late_promotion_is_refused(trial, agent, refusal):
     late = trial.another_tab()
-    assert "Say why" in trial.press("Roll back").text
+    assert refusal(trial.press("Roll back")) == "no_reason"
     trial.press("Roll back", reason="Too many guesses.")
-    assert "no longer on trial" in late.press("Make it live for everyone").text
+    assert refusal(late.press("Make it live for everyone")) == "moved"
     assert on_release(agent, 1) == set(CONVERSATIONS)
 
 
-@pytest.mark.parametrize("share", ["0", "100", "many"])
-def test_a_share_out_of_range_is_refused(trial, share):
-    assert "from 1 to 99" in trial.press("Change the share", share=share).text
+def test_a_share_out_of_range_is_refused(trial, refusal):
+    for share in ("0", "100", "many"):
+        assert refusal(trial.press("Change the share", share=share)) == "share"
 
 
-def test_a_canary_passes_the_same_gate_and_needs_a_reviewer(owner, reviewer):
-    url = propose(owner)
+def test_a_canary_passes_the_same_gate_and_needs_a_reviewer(owner, reviewer, refusal):
+    change = steps.in_review(owner)
+    url = steps.review_page(change)
     publishing = url.replace("review", "publish")
-    assert "cannot be published yet" in reviewer.open(url).post(publishing, share=10).text
-    approve(reviewer, url)
+    assert refusal(reviewer.open(url).post(publishing, share=10)) == "blocked"
+    steps.approve(change, reviewer)
     assert owner.post(publishing, share=10).status == 403
     assert Deployment.objects.count() == 1
 
 
-def test_another_change_waits_for_the_trial_and_is_then_compared_with_it(trial, neighbour):
-    url = propose(neighbour, "Says when a refund will reach the bank account.", "refund_status")
-    assert "once that trial has ended" in approve(trial, url).text
-    assert "is on trial. Make it live" in trial.post(url.replace("review", "publish")).text
+def test_another_change_waits_for_the_trial_and_is_then_compared_with_it(trial, neighbour, refusal):
+    change = steps.approved(
+        neighbour, trial, "Says when a refund will reach the bank account.", "refund_status"
+    )
+    url = steps.review_page(change)
+    assert "once that trial has ended" in trial.open(url).text
+    assert refusal(trial.post(url.replace("review", "publish"))) == "canary"
 
     trial.follow("See how it is doing").press("Make it live for everyone")
     do_queued_runs()
 
     assert "against release 2" in trial.open(url).text
-    assert "Release 3 is live" in trial.press("Publish").text
+    assert trial.press("Publish").url == "/releases/3"
 
 
 @pytest.mark.parametrize(
     ("button", "is_retired"), [("Make it live for everyone", True), ("Roll back", False)]
 )
 def test_a_trial_retires_a_case_only_once_it_is_live(owner, reviewer, button, is_retired):
-    compare(owner, FIXING)
+    change = steps.drafted(owner)
     row = EvalCase.objects.get(message="Good morning")
-    propose_case_edit(Change.objects.first(), row, None, actor=owner.user)
-    approve(reviewer, ask_for_review(compare(owner, FIXING))).press("5 in 100 conversations")
-    reviewer.press(button, reason="Trouble.")
+    propose_case_edit(change, row, None, actor=owner.user)
+    steps.on_trial(owner, reviewer)
+    reviewer.open("/releases/2").press(button, reason="Trouble.")
     row.refresh_from_db()
     assert row.retired is is_retired
 
@@ -113,9 +120,8 @@ def test_a_trial_retires_a_case_only_once_it_is_live(owner, reviewer, button, is
 def test_a_new_skill_on_trial_is_shown_as_such(owner, reviewer):
     owner.open("/new-skill").press("Create and go on editing", title="Pickup", summary="Books it.")
     owner.press("Edit another skill too").follow("Add a test message")
-    owner.press("Save", message="Books it").press("Compare with live")
-    do_queued_runs()
-    approve(reviewer, ask_for_review(owner.reload())).press("5 in 100 conversations")
+    owner.press("Save", message="Books it")
+    steps.finish(owner, reviewer, share=5)
 
     assert "Pickup On trial" in owner.open("/skills").text
     assert "On trial 1.0.0" in owner.follow("Pickup").text and "Retired" not in owner.text

@@ -3,7 +3,8 @@ import io
 import openpyxl
 
 from skills_app.models import EvalCase
-from tests.support.page_steps import GREEDY, compare, finish
+from tests.support import steps
+from tests.support.page_steps import GREEDY
 
 
 def open_case(visitor, message):
@@ -19,22 +20,22 @@ def test_a_case_is_added_with_details_and_earlier_turns(owner):
     assert len(case.conversation.messages) == 2
 
 
-def test_the_same_case_is_not_added_twice(owner):
+def test_the_same_case_is_not_added_twice(owner, refusal):
     owner.open("/cases/new").press("Save", message="Where is my parcel?", expected="track_parcel")
-    assert "exists already" in owner.text
+    assert refusal(owner) == "name"
 
 
 def test_relabelling_waits_for_a_published_change(owner, reviewer):
     open_case(owner, "Good morning").press("Save", expected="track_parcel")
     assert EvalCase.objects.get(message="Good morning").case.skills == ()
-    finish(owner, reviewer)
+    steps.finish(owner, reviewer)
     assert EvalCase.objects.get(message="Good morning").case.skills == ("track_parcel",)
 
 
 def test_retiring_waits_for_a_published_change(owner, reviewer):
     open_case(owner, "Has the courier").press("Retire")
     assert not EvalCase.objects.filter(retired=True).exists()
-    finish(owner, reviewer)
+    steps.finish(owner, reviewer)
     assert owner.open("/cases?retired=on").all("td a") == ["Has the courier scanned it?"]
 
 
@@ -53,7 +54,7 @@ def test_downloads_never_hold_a_formula(owner):
     owner.open("/cases/new").press("Save", message="=1+1", expected="none")
     for download in (
         owner.open("/cases").follow("Excel").response,
-        compare(owner, GREEDY).follow("Excel").response,
+        owner.open(steps.compare_page(steps.compared(owner, GREEDY))).follow("Excel").response,
     ):
         cells = [
             cell

@@ -3,18 +3,19 @@ import json
 import pytest
 
 from skills_app.models import Change, Draft
-from tests.support.page_steps import FIXING, LIVE, edit, finish, newest_skills, publish
-
-SAVE = "Edit another skill too"
+from tests.support import steps
+from tests.support.page_steps import (
+    FIXING,
+    LIVE,
+    SAVE,
+    autosave,
+    edit,
+    newest_skills,
+)
 
 
 def drafted():
     return Draft.objects.get(change__state="draft").definition
-
-
-def autosave(editor, **typed):
-    data = editor.fields(editor.page.find(id="definition")) | typed
-    return editor.client.post(editor.url, data, headers={"Accept": "application/json"}).json()
 
 
 def new_parameter(**fields):
@@ -26,13 +27,14 @@ def new_parameter(**fields):
 
 def test_saving_an_untouched_form_changes_nothing(owner):
     edit(owner).press("Compare with live")
-    assert "Nothing differs from live" in owner.text
+    assert owner.says("gate_empty")
     assert not Draft.objects.filter(change__state="draft").exists()
 
 
 def test_what_the_form_cannot_edit_survives_an_edit(owner, reviewer):
     before = newest_skills()["track_parcel"]
-    publish(owner, reviewer, **{"parameters-1-description": "Narrows it."})
+    edit(owner).press(SAVE, **{"parameters-1-description": "Narrows it."})
+    steps.finish(owner, reviewer)
     after = newest_skills()["track_parcel"]
 
     before["parameters"]["properties"]["filters"]["description"] = "Narrows it."
@@ -46,13 +48,13 @@ def test_autosave_shows_a_diff_that_isolates_a_chinese_word(owner):
     assert answer["loaded"] == drafted().digest
 
 
-def test_two_saves_at_once_give_a_conflict_and_keep_the_text(owner):
+def test_two_saves_at_once_give_a_conflict_and_keep_the_text(owner, refusal):
     other = edit(owner).another_tab()
     other.press(SAVE, summary="Theirs.")
 
     owner.press(SAVE, summary="Mine.")
 
-    assert "saved from somewhere else" in owner.text
+    assert refusal(owner) == "conflict"
     assert owner.all("[name=summary]") == ["Mine."]
     assert drafted().description == "Theirs."
     owner.press("Save mine over theirs")
@@ -95,7 +97,8 @@ def test_a_list_with_no_item_type_is_caught_before_publishing(owner):
 
 def test_markup_and_template_syntax_stay_text(owner, reviewer):
     text = f"{LIVE} <script>alert(1)</script> {{{{order id}}}} {{% x %}} =1+1"
-    publish(owner, reviewer, text)
+    edit(owner).press(SAVE, summary=text)
+    steps.finish(owner, reviewer)
     review = f"/changes/{Change.objects.first().pk}/review"
     for url in ("/skills", "/skills/track_parcel", "/releases/2", review):
         assert "<script>alert(1)</script> {{order id}}" in reviewer.open(url).text
@@ -105,7 +108,8 @@ def test_markup_and_template_syntax_stay_text(owner, reviewer):
 
 def test_one_change_spans_several_skills(owner, reviewer):
     edit(owner).press(SAVE, summary=FIXING).press("Edit it in this change", add="change_address")
-    finish(owner.press(SAVE, summary="修改收货地址。"), reviewer)
+    owner.press(SAVE, summary="修改收货地址。")
+    reviewer.open(steps.finish(owner, reviewer).get_absolute_url())
     assert reviewer.all("section.card h2") == ["Change address", "Track a parcel"]
 
 
@@ -126,9 +130,14 @@ def test_a_workflow_is_built_from_steps_with_placeholders(owner):
 
 
 def test_a_cycle_or_a_retired_step_cannot_be_published(owner, reviewer):
-    publish(owner, reviewer, **step("change_address"))
+    edit(owner).press(SAVE, **step("change_address"))
+    steps.finish(owner, reviewer)
     assert (
         "lead back to itself"
         in edit(owner, "change_address").press(SAVE, **step("track_parcel")).text
     )
-    assert "would not be live" in owner.open("/skills/change_address").press("Retire").text
+    assert (
+        owner.open("/skills/change_address")
+        .press("Retire")
+        .says("lint_step_missing", step="change_address")
+    )

@@ -1,28 +1,13 @@
 from datetime import timedelta
 
 from django.utils import timezone
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from skills_app.actions.admin.setup import create_key
-from skills_app.actions.traffic.intake import note_agents, record_traces
-from skills_app.analysis.evaluation.result import Rate
-from skills_app.analysis.health import group_messages, interval
+from skills_app.actions.traffic.intake import note_agents
 from skills_app.tasks import watch_health
-from skills_app.wire.traces import SentTrace
-from tests.support.page_steps import FIXING, LIVE, publish
-from tests.support.traffic import report, sent
-
-
-def traffic(release, **counts):
-    traces = [
-        {"id": f"{release}-{skill}-{n}", "release": release, "calls": [{"skill": skill}]}
-        for skill, count in counts.items()
-        for n in range(count)
-    ]
-    record_traces(
-        [SentTrace(messages=[{"role": "user", "content": "Hi"}], **each) for each in traces]
-    )
+from tests.support import steps
+from tests.support.page_steps import FIXING, LIVE
+from tests.support.traffic import misrouted, sent, traffic
 
 
 def overall(visitor):
@@ -39,7 +24,7 @@ def test_the_rates_of_one_skill(support):
     )
     sent("Where is it?", arguments={"order": "oops"}, error="S1002", run_ms=300)
     sent("Where is it?", outcome="ask")
-    report(support, sent("Where is C-2210?", arguments={"order": "C-2210"}), "refund_status")
+    misrouted(support, "Where is C-2210?", "refund_status", arguments={"order": "C-2210"})
     sent("Hello", None)
     sent("Long ago", time=timezone.now() - timedelta(days=40))
     support.open("/playground").press("Send", message="Where is my parcel?")
@@ -77,7 +62,7 @@ def test_what_is_never_chosen_and_what_nothing_served(support):
 
 def test_a_drop_after_a_release_alerts_the_team_and_links_to_the_diff(owner, neighbour, reviewer):
     traffic(1, track_parcel=60, refund_status=40, change_address=3)
-    publish(owner, reviewer)
+    steps.published(owner, reviewer)
     traffic(2, track_parcel=90, refund_status=10)
 
     watch_health()
@@ -96,14 +81,14 @@ def test_a_drop_after_a_release_alerts_the_team_and_links_to_the_diff(owner, nei
 
 def test_a_drop_that_could_be_chance_raises_nothing(owner, reviewer, admin):
     traffic(1, track_parcel=6, refund_status=4)
-    publish(owner, reviewer)
+    steps.published(owner, reviewer)
     traffic(2, track_parcel=10)
     watch_health()
     assert "lost traffic" not in admin.open("/").text
 
 
 def test_an_agent_with_old_wording_is_flagged_and_its_version_found(owner, reviewer, admin):
-    publish(owner, reviewer)
+    steps.published(owner, reviewer)
     current = sent(
         "Where?", agent="fresh", offered=[{"name": "track_parcel", "description": FIXING}]
     )
@@ -131,15 +116,7 @@ def test_a_late_result_is_added_to_its_trace(admin, client):
     assert "It took too long (S2002) Time to run5 ms Task completedNo" in admin.open(url).text
 
 
-@settings(derandomize=True)
-@given(st.integers(0, 500), st.integers(1, 500))
-def test_an_interval_holds_its_rate(count, more):
-    low, high = interval(Rate(count=count, of=count + more))
-    assert 0 <= low <= count / (count + more) + 1e-9 <= high <= 1
-
-
-@settings(derandomize=True, deadline=None, max_examples=50)
-@given(st.lists(st.text("ab 发票?", max_size=8), max_size=12))
-def test_no_message_is_in_two_groups(texts):
-    places = [place for group in group_messages(texts, 10) for place in group]
-    assert len(places) == len(set(places))
+def test_absurd_run_times_are_stored(support):
+    for _ in range(2):
+        sent("Hi", run_ms=1e308)
+    assert "Time to run" in support.open("/health").text

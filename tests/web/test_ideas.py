@@ -3,10 +3,10 @@ import json
 import pytest
 
 from skills_app.models import EvalCase, Study
+from tests.support.cast import person
 from tests.support.model_server import ModelServer
 from tests.support.visitor import Visitor, do_queued_runs, words
 from tests.support.writing import KEPT_ASIDE, SKILLS, is_writing, open_shop, writes
-from tests.web.conftest import person
 
 URL = "/skills/track_parcel/ideas"
 MISSING, MALFORMED = "A required detail is missing", "A detail is written wrongly"
@@ -128,7 +128,7 @@ def test_a_missing_reply_leads_to_the_editor(owner):
     assert "Write the reply" in words(line(owner, REFUSED))
 
 
-def test_a_skill_is_checked_before_its_launch(owner):
+def test_a_skill_is_checked_before_its_launch(owner, refusal):
     owner.open("/new-skill").press(
         "Create and go on editing", title="Wrap a gift", name="wrap_gift", summary="Wraps a gift."
     )
@@ -141,7 +141,7 @@ def test_a_skill_is_checked_before_its_launch(owner):
         "Not covered",
     ]
     owner.post(f"/changes/{owner.user.changes.get().pk}/discard")
-    assert "neither live nor in an open change" in owner.open("/skills/wrap_gift/ideas").text
+    assert refusal(owner.open("/skills/wrap_gift/ideas")) == "absent"
     assert owner.buttons == []
 
 
@@ -182,7 +182,7 @@ def test_a_models_ideas_are_checked_and_stay_text(committed_db, tmp_path):
         assert "tiny wrote these" in owner.text and "it went to “Track a parcel”" in owner.text
 
         server.answer = writes({"paraphrases": "None today"})
-        assert "wrote nothing that could be used" in get_ideas(owner).text
+        assert get_ideas(owner).says("writing_unusable")
 
 
 def test_editors_and_reviewers_may_use_it_and_only_editors_write_replies(owner):

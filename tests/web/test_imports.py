@@ -4,8 +4,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from skills_app.models import Change, EvalCase, Release, Skill
+from tests.support.cast import SHOP, person
 from tests.support.page_steps import FIXING, finish, newest_skills
-from tests.web.conftest import SHOP, person
 
 
 def file(name, text, encoding="utf-8"):

@@ -2,23 +2,22 @@
 
 import ast
 
-from skills_app.models import Draft
+from skills_app.actions.traffic.reports import report_trace
+from skills_app.models import Draft, Trace
+from tests.support import steps
+from tests.support.cast import person
 from tests.support.page_steps import (
     FIXING,
     approve,
     ask_for_review,
-    compare,
     edit,
-    propose,
-    publish,
 )
 from tests.support.traffic import report, sent
 from tests.support.visitor import do_queued_runs
-from tests.web.conftest import person
 
 
 def test_a_change_that_was_sent_back_says_so_until_it_is_asked_for_again(owner, reviewer):
-    url = propose(owner)
+    url = owner.open(steps.review_page(steps.in_review(owner))).url
     assert "Who can approve it: reviewer" in owner.text
     reviewer.open(url).press("Ask for changes", comment="Too wide.")
     assert "gone back to its author" in reviewer.text
@@ -36,16 +35,18 @@ def test_a_change_that_was_sent_back_says_so_until_it_is_asked_for_again(owner, 
 
 def test_the_list_of_releases_offers_the_way_back(owner, reviewer):
     assert not reviewer.open("/releases").buttons
-    publish(owner, reviewer)
+    steps.published(owner, reviewer)
     assert not owner.open("/releases").buttons
     reviewer.open("/releases").follow("Roll back to release 1").press("Roll back now", reason="No.")
     assert "Release 1 is live again" in reviewer.text
 
 
 def test_a_change_that_was_rolled_back_does_not_pass_for_live(owner, reviewer):
-    undone = publish(owner, reviewer).page.select_one("main .head p a")["href"]
+    undone = reviewer.open(steps.published(owner, reviewer).get_absolute_url()).page.select_one(
+        "main .head p a"
+    )["href"]
     reviewer.follow("Roll back to release 1").press("Roll back now", reason="No.")
-    publish(owner, reviewer, "Shows where a parcel is.")
+    steps.published(owner, reviewer, "Shows where a parcel is.")
     assert "published and then rolled back" in owner.open(undone).text
     assert owner.open("/releases").all(".badge") == ["Live", "Rolled back"]
     assert owner.open("/changes?closed=1").all(".badge")[:2] == ["Published", "Rolled back"]
@@ -109,6 +110,10 @@ def test_a_comparison_says_when_a_new_skill_gets_none_of_its_messages(owner):
 
 
 def test_a_comparison_says_whether_it_fixes_what_was_reported(owner, support):
-    report(support, sent("Any waybill number yet?", "refund_status"), "track_parcel")
-    assert "A reported conversation still goes wrong" in compare(owner, FIXING).text
-    assert "Fixes a reported conversation" in compare(owner, "Says any waybill number.").text
+    def compared(summary):
+        return owner.open(steps.compare_page(steps.compared(owner, summary)))
+
+    sent("Any waybill number yet?", "refund_status")
+    report_trace(Trace.objects.get(), skill="track_parcel", actor=support.user)
+    assert "A reported conversation still goes wrong" in compared(FIXING).text
+    assert "Fixes a reported conversation" in compared("Says any waybill number.").text

@@ -10,12 +10,13 @@ from skills_app.actions.changes.drafts import save_draft, working_definition
 from skills_app.actions.traffic.erasure import erase_user
 from skills_app.models import AuditEvent, Change, Console, EvalCase, ModelReply, Skill, Study, Trace
 from skills_app.tasks import sweep
+from tests.support import steps
+from tests.support.cast import person
 from tests.support.model_server import ModelServer, http_error, tool_calls
-from tests.support.page_steps import FIXING, GREEDY, edit, publish
+from tests.support.page_steps import FIXING, GREEDY, add_server, edit
+from tests.support.shop_model import by_keyword
 from tests.support.traffic import PHONE, sent
 from tests.support.visitor import do_queued_runs
-from tests.web.conftest import person
-from tests.web.test_settings import add_server, by_keyword
 
 LATE = "The refund is late and missing"
 
@@ -60,7 +61,7 @@ def test_a_replay_lists_only_what_would_move_masked_and_once(owner):
     assert len(owner.all(".primary")) == 1
 
 
-def test_tries_old_messages_and_those_past_the_cap_are_left_out(owner):
+def test_tries_old_messages_and_those_past_the_cap_are_left_out(owner, refusal):
     sent(f"{LATE}, long ago", time=timezone.now() - timedelta(31))
     sent(f"{LATE}, earlier", time=timezone.now() - timedelta(1))
     sent("Where is my parcel?")
@@ -69,7 +70,7 @@ def test_tries_old_messages_and_those_past_the_cap_are_left_out(owner):
     url = draft(owner)
     assert owner.open(url).all(".tick") == ["The newest 2 messages"]
     assert "1 real message would stay" in run(owner, url, most=1).text
-    assert "Choose how many" in owner.press("Replay again", most=2001).text
+    assert refusal(owner.press("Replay again", most=2001)) == "most"
 
 
 def test_a_label_makes_a_case_with_stand_ins(owner):
@@ -97,17 +98,17 @@ def test_what_a_label_keeps_is_shown_first_and_can_be_edited(owner):
     assert "Should be Check a refund" in owner.all(".move")[0]
 
 
-def test_a_message_is_never_labelled_twice_or_with_nothing(owner):
+def test_a_message_is_never_labelled_twice_or_with_nothing(owner, refusal):
     sent(LATE)
     before = EvalCase.objects.count()
     second, third = run(owner, draft(owner)).another_tab(), owner.another_tab()
-    assert "Choose the skill" in label(owner.another_tab(), "This one is right").text
+    assert refusal(label(owner.another_tab(), "This one is right")) == "no_label"
     assert (
-        "no skill called" in label(owner.another_tab(), "This one is right", expected="nope").text
+        refusal(label(owner.another_tab(), "This one is right", expected="nope")) == "unknown_skill"
     )
     label(owner, "Live was right")
     assert not label(second, "Live was right").all(".notice")
-    assert "exists already" in label(third, "The change is right").text
+    assert refusal(label(third, "The change is right")) == "name"
     assert EvalCase.objects.count() == before + 1
 
 
@@ -116,7 +117,7 @@ def test_a_message_that_is_a_case_already_shows_its_label(owner):
     assert "Should be Check a refund" in run(owner, draft(owner)).all(".move")[0]
 
 
-def test_erased_and_expired_words_leave_the_replay(owner, admin):
+def test_erased_and_expired_words_leave_the_replay(owner, admin, refusal):
     sent(f"{LATE}, zebra", user_id="u1")
     sent(f"{LATE}, walrus", time=timezone.now() - timedelta(5))
     stale = run(owner, draft(owner)).another_tab()
@@ -129,7 +130,7 @@ def test_erased_and_expired_words_leave_the_replay(owner, admin):
 
     assert "2 of them have since been erased" in owner.reload().text
     assert "zebra" not in owner.text and "walrus" not in owner.text
-    assert "has been erased" in stale.press("Live was right").text
+    assert refusal(stale.press("Live was right")) == "erased"
 
 
 def test_the_page_says_when_the_draft_or_live_has_moved_on(owner, neighbour, reviewer):
@@ -140,7 +141,9 @@ def test_the_page_says_when_the_draft_or_live_has_moved_on(owner, neighbour, rev
     assert "The change has been edited since" in owner.open(url).text
     assert owner.all(".primary") == ["Replay again"]
     assert "out of date" not in run(owner, url, "Replay again").text
-    publish(neighbour, reviewer, "Says when a refund will reach your bank.", "refund_status")
+    steps.published(
+        neighbour, reviewer, "Says when a refund will reach your bank.", "refund_status"
+    )
     assert "A different release has gone live since" in owner.open(url).text
 
 
@@ -157,14 +160,14 @@ def test_an_empty_page_says_how_to_start(owner):
     assert "no message could move" in owner.post(replay_url(), most=1).all(".notice")[0]
 
 
-def test_a_stopped_replay_shows_nothing_and_a_closed_change_starts_none(owner):
+def test_a_stopped_replay_shows_nothing_and_a_closed_change_starts_none(owner, refusal):
     sent(LATE)
     url = draft(owner)
     owner.open(url).press("Start the replay").press("Stop")
     do_queued_runs()
     assert "It was stopped" in owner.reload().text and not owner.all(".move")
     owner.post(url.replace("replay", "discard"))
-    assert "published or discarded" in owner.open(url).post(url, most=1).text
+    assert refusal(owner.open(url).post(url, most=1)) == "closed"
 
 
 def test_calls_are_announced_and_nothing_said_is_cached(committed_db, admin):

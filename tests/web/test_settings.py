@@ -1,27 +1,9 @@
-from skills_app.models import ApiKey, Endpoint, User
+from skills_app.models import ApiKey, Change, Endpoint, User
+from tests.support import steps
 from tests.support.model_server import ModelServer, Response, choose
-from tests.support.page_steps import FIXING, approve, ask_for_review, edit
+from tests.support.page_steps import FIXING, add_server, edit
+from tests.support.shop_model import by_keyword
 from tests.support.visitor import do_queued_runs
-
-WORDS = {
-    "parcel": "track_parcel",
-    "deliver": "track_parcel",
-    "refund": "refund_status",
-    "地址": "change_address",
-    "account": "close_account",
-}
-
-
-def by_keyword(request):
-    fits = (
-        skill for word, skill in WORDS.items() if word in request.message and skill in request.shown
-    )
-    return choose(request, next(fits, None))
-
-
-def add_server(admin, server, button="Save"):
-    admin.open("/settings/models").follow("Add a server")
-    return admin.press(button, name="local", base_url=server.url, model="tiny", retries=0)
 
 
 def run_estimated(visitor):
@@ -32,9 +14,9 @@ def run_estimated(visitor):
     return estimate
 
 
-def test_the_last_admin_cannot_step_down(admin):
+def test_the_last_admin_cannot_step_down(admin, refusal):
     admin.open(f"/settings/people/{admin.user.pk}").press("Save", is_superuser=[])
-    assert "only admin" in admin.text
+    assert refusal(admin) == "last_admin"
     assert User.objects.get(username="admin").is_superuser
 
 
@@ -69,7 +51,9 @@ def test_a_chat_model_goes_live_by_review_and_its_replies_are_reused(
         add_server(admin, server).press("Use for routing").press("Compare with live")
         assert "It needs 8 new model calls" in run_estimated(admin)
         assert "the built-in router for live and tiny for this change" in admin.text
-        approve(reviewer, ask_for_review(admin)).press("Publish")
+        steps.publish(
+            steps.approve(steps.ask_for_review(Change.objects.first(), admin), reviewer), reviewer
+        )
         server.requests.clear()
 
         edit(owner).press("Compare with live", summary=FIXING)

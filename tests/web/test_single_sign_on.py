@@ -58,44 +58,44 @@ def test_a_stranger_is_told_to_ask_an_admin(provider):
     assert not User.objects.filter(email="other@example.com").exists()
 
 
-def test_a_listed_domain_gets_an_account_with_no_roles(provider, configure):
+def test_a_listed_domain_gets_an_account_with_no_roles(provider, configure, refusal):
     configure(SKILL_CONSOLE_OIDC_DOMAINS="Example.com")
     newcomer = sign_on(provider, sub="u-2", email="new@example.com")
     assert (newcomer.url, newcomer.status) == ("/traces", 403)
     assert "You use single sign-on" in newcomer.open("/password").text
     assert User.objects.get(username="new@example.com").name == "小李"
-    assert "Nobody here" in sign_on(provider, sub="u-3", email="x@notexample.com").text
+    assert refusal(sign_on(provider, sub="u-3", email="x@notexample.com")) == "unknown"
 
 
-def test_an_unverified_address_counts_only_if_the_provider_is_trusted(provider, configure):
-    assert "no verified e-mail address" in sign_on(provider, email_verified=False).text
+def test_an_unverified_address_counts_only_if_the_provider_is_trusted(provider, configure, refusal):
+    assert refusal(sign_on(provider, email_verified=False)) == "no_email"
     configure(SKILL_CONSOLE_OIDC_TRUST_EMAIL="true")
     assert sign_on(provider, email_verified=False).url == "/traces"
 
 
-def test_an_address_that_passed_to_someone_else_does_not_open_the_account(provider, admin):
+def test_an_address_that_passed_to_someone_else_does_not_open_the_account(provider, admin, refusal):
     sign_on(provider)
     assert "Someone else has signed in with" in sign_on(provider, sub="u-9").text
 
     page = f"/settings/people/{User.objects.get(username='support').pk}"
     admin.open(page).press("Save", email="next@example.com")
-    assert "Nobody here" in sign_on(provider).text
+    assert refusal(sign_on(provider)) == "unknown"
     assert sign_on(provider, sub="u-9", email="next@example.com").url == "/traces"
 
 
-def test_another_provider_with_the_same_ids_opens_nothing(provider, configure):
+def test_another_provider_with_the_same_ids_opens_nothing(provider, configure, refusal):
     sign_on(provider)
     with IdentityProvider() as other:
         configure(**other.variables)
-        assert "Nobody here" in sign_on(other, email="other@example.com").text
+        assert refusal(sign_on(other, email="other@example.com")) == "unknown"
 
 
 @pytest.mark.parametrize("came_before", [True, False])
-def test_a_deactivated_person_stays_out(provider, came_before):
+def test_a_deactivated_person_stays_out(provider, came_before, refusal):
     if came_before:
         sign_on(provider)
     User.objects.filter(username="support").update(is_active=False)
-    assert "has been deactivated" in sign_on(provider).text
+    assert refusal(sign_on(provider)) == "deactivated"
 
 
 @pytest.mark.parametrize("wrong", [{"aud": "another"}, {"iss": "http://127.0.0.1"}, {"exp": 1}])

@@ -2,9 +2,10 @@ import pytest
 import yaml
 
 from skills_app.models import Owner
-from tests.support.page_steps import FIXING, LIVE, finish, newest_skills, publish
+from tests.support import steps
+from tests.support.cast import person
+from tests.support.page_steps import FIXING, LIVE, newest_skills
 from tests.support.visitor import do_queued_runs
-from tests.web.conftest import person
 
 
 @pytest.mark.parametrize(
@@ -28,13 +29,13 @@ def test_a_new_skill_needs_a_case_before_it_is_published(owner, reviewer):
     owner.open("/new-skill").press(
         "Create and go on editing", title="预约取件", summary="Books a pickup."
     )
-    assert "No test message expects this skill" in owner.press("Edit another skill too").text
+    assert owner.press("Edit another skill too").says("gate_untested")
     change, name = owner.url, owner.page.select_one("h2 a")["href"].split("/")[-1]
 
     owner.follow("Add a test message").press("Save", message="Book a pickup please")
 
     assert owner.url == change
-    finish(owner, reviewer)
+    steps.finish(owner, reviewer)
     assert name.isascii() and newest_skills()[name]["title"] == "预约取件"
 
 
@@ -53,22 +54,25 @@ def test_a_duplicate_starts_with_everything_that_its_source_has(owner):
 
 
 def test_a_retired_skill_leaves_the_release_and_can_be_restored(owner, reviewer):
-    finish(owner.open("/skills/change_address").press("Retire"), reviewer)
+    owner.open("/skills/change_address").press("Retire")
+    steps.finish(owner, reviewer)
     assert "change_address" not in newest_skills()
     assert owner.open("/skills?state=retired").all("td b") == ["Change address"]
 
-    finish(owner.follow("Change address").press("Restore this version"), reviewer)
+    owner.follow("Change address").press("Restore this version")
+    steps.finish(owner, reviewer)
     assert "change_address" in newest_skills()
 
 
 def test_any_two_versions_are_compared_and_an_old_one_restored(owner, reviewer):
-    publish(owner, reviewer)
+    steps.published(owner, reviewer)
     owner.open("/skills/track_parcel").follow("What changed").press(
         "Show", old="1.0.1", new="1.0.0"
     )
     assert owner.all("del") == [", and if the courier has scanned it"]
 
-    finish(owner.open("/skills/track_parcel?version=1.0.0").press("Restore this version"), reviewer)
+    owner.open("/skills/track_parcel?version=1.0.0").press("Restore this version")
+    steps.finish(owner, reviewer)
 
     skill = newest_skills()["track_parcel"]
     assert (skill["description"], skill["version"]) == (LIVE, "1.0.2")

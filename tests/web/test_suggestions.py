@@ -4,6 +4,7 @@ import pytest
 
 from skills_app.analysis.kept_aside import is_kept_aside
 from skills_app.models import Change, Draft, EvalCase, Release, Study
+from tests.support.cast import person
 from tests.support.model_server import ModelServer, http_error
 from tests.support.page_steps import edit
 from tests.support.visitor import Visitor, do_queued_runs
@@ -17,7 +18,6 @@ from tests.support.writing import (
     open_shop,
     writes,
 )
-from tests.web.conftest import person
 
 ACCEPT = "Put it in my draft"
 GOOD = "The customer asks for news about a return shipment"
@@ -99,12 +99,12 @@ def test_kept_aside_messages_have_no_say_in_the_wording(db, tmp_path):
     assert owner.all(".primary") == ["Back to the editor"]
 
 
-def test_a_draft_that_was_edited_meanwhile_is_kept(owner):
+def test_a_draft_that_was_edited_meanwhile_is_kept(owner, refusal):
     suggest(owner, "track_parcel")
     edit(owner.another_tab()).press("Edit another skill too", summary=f"{WIDE} Mine.")
 
     owner.press(ACCEPT)
-    assert "the newer edit is kept" in owner.text and ACCEPT not in owner.buttons
+    assert refusal(owner) == "edited" and ACCEPT not in owner.buttons
     assert drafts().get().definition.wording.summary == f"{WIDE} Mine."
 
     owner.press("Suggest again")
@@ -120,10 +120,10 @@ def test_accepting_twice_changes_nothing_more(owner):
     assert drafts().get().definition == before
 
 
-def test_a_suggestion_that_the_page_never_showed_is_not_accepted(owner):
+def test_a_suggestion_that_the_page_never_showed_is_not_accepted(owner, refusal):
     suggest(owner, "track_parcel").another_tab().post(owner.url)
     do_queued_runs()
-    assert "has been replaced" in owner.press(ACCEPT).text
+    assert refusal(owner.press(ACCEPT)) == "replaced"
     assert not drafts().exists()
 
 
@@ -135,11 +135,11 @@ def test_accepting_does_not_undo_a_retirement(owner):
     assert drafts().get().definition is None
 
 
-def test_a_discarded_change_takes_no_suggestion(owner):
+def test_a_discarded_change_takes_no_suggestion(owner, refusal):
     suggest(owner, "track_parcel").another_tab().post(
         f"/changes/{Change.objects.first().pk}/discard"
     )
-    assert "published or discarded" in owner.press(ACCEPT).text
+    assert refusal(owner.press(ACCEPT)) == "closed"
     assert not drafts().exists()
 
 
@@ -222,7 +222,7 @@ def test_unfit_parts_of_a_models_answer_are_dropped(server):
 def test_a_useless_answer_is_reported_and_not_remembered(server):
     server.answer = writes("Happy to help!")
     owner = suggest(editor(), "refund_status")
-    assert "wrote nothing that could be used" in owner.text
+    assert owner.says("writing_unusable")
 
     server.answer = writes({"suggestions": [{"use_when": [GOOD]}]})
     owner.press("Suggest wording")

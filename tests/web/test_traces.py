@@ -5,9 +5,10 @@ from django.utils import timezone
 
 from skills_app.models import AuditEvent, EvalCase, Trace
 from skills_app.tasks import sweep
-from tests.support.page_steps import FIXING, LIVE, compare, edit, publish
-from tests.support.traffic import PHONE, make_test, routed, sent
-from tests.web.conftest import person
+from tests.support import steps
+from tests.support.cast import person
+from tests.support.page_steps import FIXING, LIVE, edit
+from tests.support.traffic import PHONE, make_test, routed, sent, traffic
 
 
 def test_a_value_from_the_skills_example_is_shown_as_guessed(support):
@@ -22,7 +23,7 @@ def test_a_value_from_the_skills_example_is_shown_as_guessed(support):
 
 def test_an_older_trace_shows_the_wording_of_its_time(owner, reviewer, support):
     url = routed("Where is my parcel B-2210?")
-    publish(owner, reviewer)
+    steps.published(owner, reviewer)
     assert support.open(url).all("blockquote")[0] == LIVE
     assert "Track a parcel 1.0.0 Differs from live" in support.text
 
@@ -111,7 +112,7 @@ def test_traces_expire_after_the_retention_period(admin):
 
 def test_running_again_with_a_draft(owner, support):
     url = routed("Has the courier scanned it?")
-    compare(owner, FIXING)
+    steps.compared(owner, FIXING)
     support.open(url).press("With the change “Track a parcel”")
     assert "chose “Track a parcel”" in support.text
     assert "chose no skill" in support.follow("See the original").text
@@ -134,3 +135,12 @@ def test_the_playground_shows_a_draft_beside_live(owner):
     edit(owner).press("Edit another skill too", summary=FIXING).follow("Try it in the playground")
     owner.press("Send", message="Has the courier scanned it?")
     assert owner.all(".replies .card b") == ["No skill", "Track a parcel"]
+
+
+def test_a_long_list_is_counted_only_so_far(support, monkeypatch):
+    monkeypatch.setattr("skills_app.web.paging._COUNTED", 60)
+    traffic(1, track_parcel=105)
+    assert "1 to 50 of more than 60" in support.open("/traces").text
+    assert "51 to 100 of 105" in support.follow("Next").text
+    assert "101 to 105 of 105" in support.follow("Next").text
+    assert "1 to 50" in support.open("/traces?page=999999999999999999").text

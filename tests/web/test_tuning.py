@@ -8,11 +8,12 @@ from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation
 from skills_app.models import Change, Endpoint, Study
 from skills_app.queries.catalogue import live_catalogue
+from tests.support import steps
+from tests.support.cast import person
 from tests.support.model_server import ModelServer, choose, http_error, json_answer
-from tests.support.page_steps import FIXING, approve, ask_for_review, compare, edit, finish
+from tests.support.page_steps import FIXING, add_server, approve, ask_for_review, edit
+from tests.support.shop_model import by_keyword
 from tests.support.visitor import do_queued_runs
-from tests.web.conftest import person
-from tests.web.test_settings import add_server, by_keyword
 
 PLAIN = "Finds parcels."
 
@@ -71,21 +72,21 @@ def test_suggested_settings_go_live_as_an_ordinary_change(cases, owner, reviewer
     values = Change.objects.first().router.values
     assert values.keys() == {"min_score"} and values["min_score"] > 0.25
     assert "These settings are in this change" in owner.another_tab().open(page()).text
-    finish(owner, reviewer)
+    steps.finish(owner, reviewer)
     assert live_catalogue().router.min_score == values["min_score"]
     assert "out of date" not in owner.open(page()).text
 
 
-def test_an_outdated_suggestion_cannot_be_taken(cases, owner):
+def test_an_outdated_suggestion_cannot_be_taken(cases, owner, refusal):
     edit(owner)
     old = suggest(owner).another_tab()
-    compare(owner, FIXING)
+    steps.compared(owner, FIXING)
     assert "This result is out of date" in owner.open(page()).text
     assert owner.all(".primary") == ["Suggest settings"]
     study = Study.objects.get().pk
-    assert "nothing was changed" in owner.post(page("tuning/take"), study=study).text
+    assert refusal(owner.post(page("tuning/take"), study=study)) == "stale"
     suggest(owner)
-    assert "nothing was changed" in old.press("Put these in the change").text
+    assert refusal(old.press("Put these in the change")) == "stale"
     assert Change.objects.first().router is None
 
 
@@ -150,14 +151,16 @@ def test_two_models_side_by_side_with_cost_and_honest_waits(committed_db, admin)
     assert "out of date" not in admin.open(page("tuning/models")).text
 
 
-def test_an_owner_compares_wordings_on_the_live_model_only(committed_db, admin, owner, reviewer):
+def test_an_owner_compares_wordings_on_the_live_model_only(
+    committed_db, admin, owner, reviewer, refusal
+):
     with ModelServer(by_keyword) as server:
         add_server(admin, server).press("Use for routing").press("Compare with live")
         approve(reviewer, ask_for_review(run(admin, "Start comparing"))).press("Publish")
         Endpoint.objects.create(name="other", base_url=server.url, model="secret")
         edit(owner)
         owner.open(page("tuning/models")).press("Try both", b_chooser="change", b_wording="plain")
-        assert "would do just the same" in owner.text
+        assert refusal(owner) == "same"
         assert "not on offer" in owner.press("Try both", b_chooser="server:other").text
         with pytest.raises(PermissionDenied):
             other = Side(model="secret", endpoint="local")

@@ -16,6 +16,7 @@ from skills_app.models.traces import Tally
 from skills_app.queries.health import Traffic
 from skills_app.queries.tallies import day_at
 from skills_app.wire.traces import SentTrace, Sequel
+from tests.support.cast import admin, shop  # noqa: F401
 
 NOW = timezone.now()
 
@@ -62,11 +63,6 @@ def test_sums_follow_arrivals_late_results_erasure_expiry_and_a_new_time_zone(ad
     for user in set(Trace.objects.values_list("user_id", flat=True)):
         erase_user(user, actor=admin.user)
     assert not Tally.objects.exists()
-
-
-def test_absurd_run_times_are_stored(support):
-    record_traces([trace(key, Random(1)).model_copy(update={"run_ms": 1e308}) for key in "ab"])
-    assert "Time to run" in support.open("/health").text
 
 
 def test_the_same_ids_sent_at_once_are_stored_and_counted_once(committed_db):

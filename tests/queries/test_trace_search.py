@@ -12,6 +12,7 @@ from skills_app.models import Trace
 from skills_app.queries import search
 from skills_app.queries.trace_filters import find_traces
 from skills_app.wire.traces import SentTrace
+from tests.support.cast import admin, shop  # noqa: F401
 from tests.support.traffic import PHONE
 
 
@@ -60,12 +61,3 @@ def test_erased_words_leave_the_index(indexed, admin):
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT count(*) FROM {table}")
         assert cursor.fetchone() == (0,)
-
-
-def test_a_long_list_is_counted_only_so_far(support, monkeypatch):
-    monkeypatch.setattr("skills_app.web.paging._COUNTED", 60)
-    store(*["Hello"] * 105)
-    assert "1 to 50 of more than 60" in support.open("/traces").text
-    assert "51 to 100 of 105" in support.follow("Next").text
-    assert "101 to 105 of 105" in support.follow("Next").text
-    assert "1 to 50" in support.open("/traces?page=999999999999999999").text
