@@ -19,7 +19,7 @@ def agent(admin, client):
 @pytest.fixture
 def trial(owner, reviewer):
     steps.on_trial(owner, reviewer)
-    return reviewer.open("/releases/2")
+    return reviewer.open("/releases/trial")
 
 
 def on_release(agent, number):
@@ -112,7 +112,7 @@ def test_a_trial_retires_a_case_only_once_it_is_live(owner, reviewer, button, is
     row = EvalCase.objects.get(message="Good morning")
     propose_case_edit(change, row, None, actor=owner.user)
     steps.on_trial(owner, reviewer)
-    reviewer.open("/releases/2").press(button, reason="Trouble.")
+    reviewer.open("/releases/trial").press(button, reason="Trouble.")
     row.refresh_from_db()
     assert row.retired is is_retired
 

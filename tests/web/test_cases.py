@@ -22,7 +22,7 @@ def test_a_case_is_added_with_details_and_earlier_turns(owner):
 
 def test_the_same_case_is_not_added_twice(owner, refusal):
     owner.open("/cases/new").press("Save", message="Where is my parcel?", expected="track_parcel")
-    assert refusal(owner) == "name"
+    assert refusal(owner) == "case_exists"
 
 
 def test_relabelling_waits_for_a_published_change(owner, reviewer):

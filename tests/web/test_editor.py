@@ -27,7 +27,7 @@ def new_parameter(**fields):
 
 def test_saving_an_untouched_form_changes_nothing(owner):
     edit(owner).press("Compare with live")
-    assert owner.says("gate_empty")
+    assert "Nothing differs from live" in owner.text
     assert not Draft.objects.filter(change__state="draft").exists()
 
 

@@ -48,9 +48,9 @@ def test_a_report_keeps_the_edited_words_and_wrong_details(support):
     assert Report.objects.get().wrong_details.values == {"to": {"who": "someone", "count": 2}}
 
 
-def test_a_refusal_loses_nothing_that_was_typed(support, refusal):
+def test_a_refusal_loses_nothing_that_was_typed(support):
     report(support, talk(), "none", **{"kept-message_0": "Serve.", "kept-message_3": " "})
-    assert refusal(support) == "no_message"
+    assert "needs something that the customer says" in support.text
     assert "Serve." in support.all("textarea") and not Report.objects.exists()
 
 

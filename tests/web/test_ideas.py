@@ -128,7 +128,7 @@ def test_a_missing_reply_leads_to_the_editor(owner):
     assert "Write the reply" in words(line(owner, REFUSED))
 
 
-def test_a_skill_is_checked_before_its_launch(owner, refusal):
+def test_a_skill_is_checked_before_its_launch(owner):
     owner.open("/new-skill").press(
         "Create and go on editing", title="Wrap a gift", name="wrap_gift", summary="Wraps a gift."
     )
@@ -141,7 +141,7 @@ def test_a_skill_is_checked_before_its_launch(owner, refusal):
         "Not covered",
     ]
     owner.post(f"/changes/{owner.user.changes.get().pk}/discard")
-    assert refusal(owner.open("/skills/wrap_gift/ideas")) == "absent"
+    assert "neither live nor in an open change" in owner.open("/skills/wrap_gift/ideas").text
     assert owner.buttons == []
 
 

@@ -5,10 +5,8 @@ from pathlib import Path
 from django.conf import settings
 from django.utils import timezone
 
-from skills_app.actions.changes.changes import change_for
-from skills_app.actions.changes.drafts import save_draft, working_definition
 from skills_app.actions.traffic.erasure import erase_user
-from skills_app.models import AuditEvent, Change, Console, EvalCase, ModelReply, Skill, Study, Trace
+from skills_app.models import AuditEvent, Change, Console, EvalCase, ModelReply, Study, Trace
 from skills_app.tasks import sweep
 from tests.support import steps
 from tests.support.cast import person
@@ -22,11 +20,7 @@ LATE = "The refund is late and missing"
 
 
 def draft(owner, summary=GREEDY):
-    skill = Skill.objects.get(name="track_parcel")
-    change = change_for(skill, actor=owner.user)
-    was = working_definition(change, skill)
-    wanted = was.replace(wording=was.wording.replace(summary=summary))
-    save_draft(change, skill, wanted, loaded=was.digest, actor=owner.user)
+    steps.drafted(owner, summary)
     return replay_url()
 
 
@@ -108,7 +102,7 @@ def test_a_message_is_never_labelled_twice_or_with_nothing(owner, refusal):
     )
     label(owner, "Live was right")
     assert not label(second, "Live was right").all(".notice")
-    assert refusal(label(third, "The change is right")) == "name"
+    assert refusal(label(third, "The change is right")) == "case_exists"
     assert EvalCase.objects.count() == before + 1
 
 
@@ -117,7 +111,7 @@ def test_a_message_that_is_a_case_already_shows_its_label(owner):
     assert "Should be Check a refund" in run(owner, draft(owner)).all(".move")[0]
 
 
-def test_erased_and_expired_words_leave_the_replay(owner, admin, refusal):
+def test_erased_and_expired_words_leave_the_replay(owner, admin):
     sent(f"{LATE}, zebra", user_id="u1")
     sent(f"{LATE}, walrus", time=timezone.now() - timedelta(5))
     stale = run(owner, draft(owner)).another_tab()
@@ -130,7 +124,7 @@ def test_erased_and_expired_words_leave_the_replay(owner, admin, refusal):
 
     assert "2 of them have since been erased" in owner.reload().text
     assert "zebra" not in owner.text and "walrus" not in owner.text
-    assert refusal(stale.press("Live was right")) == "erased"
+    assert "has been erased" in stale.press("Live was right").text
 
 
 def test_the_page_says_when_the_draft_or_live_has_moved_on(owner, neighbour, reviewer):

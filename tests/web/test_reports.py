@@ -45,9 +45,9 @@ def test_an_owner_can_close_a_report_with_a_reason(owner, support):
     assert "Closed without a fix Harmless." in support.reload().text
 
 
-def test_ticking_a_detail_is_enough_to_report_it(support, refusal):
+def test_ticking_a_detail_is_enough_to_report_it(support):
     url = sent("Where is my parcel?", arguments={"order": "A-1042"})
-    assert refusal(report(support, url, "")) == "nothing_wrong"
+    assert "Choose a skill, or tick a detail" in report(support, url, "").text
     assert (
         "the right skill, with wrong details (order)" in report(support, url, "", details="0").text
     )

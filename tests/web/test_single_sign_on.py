@@ -91,11 +91,11 @@ def test_another_provider_with_the_same_ids_opens_nothing(provider, configure, r
 
 
 @pytest.mark.parametrize("came_before", [True, False])
-def test_a_deactivated_person_stays_out(provider, came_before, refusal):
+def test_a_deactivated_person_stays_out(provider, came_before):
     if came_before:
         sign_on(provider)
     User.objects.filter(username="support").update(is_active=False)
-    assert refusal(sign_on(provider)) == "deactivated"
+    assert "has been deactivated" in sign_on(provider).text
 
 
 @pytest.mark.parametrize("wrong", [{"aud": "another"}, {"iss": "http://127.0.0.1"}, {"exp": 1}])
