@@ -13,13 +13,13 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from skills_app.backups import save
 from skills_app.models import AuditEvent, Owner, Release, Skill, Trace, User
+from tests.support.cast import person
 from tests.support.history import PASSWORD
 from tests.support.page_steps import publish
 from tests.support.served import command
 from tests.support.stored import lines_of, run, start_afresh, write_lines
 from tests.support.traffic import PHONE, sent
 from tests.support.visitor import Visitor
-from tests.web.conftest import person
 
 
 @pytest.fixture

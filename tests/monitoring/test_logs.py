@@ -9,7 +9,7 @@ from skills_app.models import ApiKey
 from skills_app.monitoring.logs import JsonFormatter
 from skills_app.web.views import traces
 from tests.support.caller import Caller
-from tests.web.conftest import shop, support  # noqa: F401
+from tests.support.cast import shop, support  # noqa: F401
 
 PRIVATE = "only-for-me"
 

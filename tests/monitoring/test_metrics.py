@@ -10,10 +10,10 @@ from prometheus_client.parser import text_string_to_metric_families
 from skills_app.models import EvalRun, RequestCount
 from skills_app.monitoring import requests
 from tests.support.caller import Caller, create_key
+from tests.support.cast import admin, owner, reviewer, shop  # noqa: F401
 from tests.support.page_steps import GREEDY, approve, edit, propose
 from tests.support.traffic import sent
 from tests.support.waiting import wait_until
-from tests.web.conftest import admin, owner, reviewer, shop  # noqa: F401
 
 LIVE = ("/api/v1/releases/<number>.yaml", "GET")
 

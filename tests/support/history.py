@@ -7,10 +7,10 @@ from skills_app.actions.releases.uploads import stage_upload
 from skills_app.analysis.evaluation.result import Rate
 from skills_app.core.routing.protocols import Reply
 from skills_app.models import Alert, Change, DismissedOverlap, Endpoint, EvalCase, ModelReply, Skill
+from tests.support.cast import person
 from tests.support.page_steps import GREEDY, approve, propose, publish
 from tests.support.traffic import PHONE, report, routed, sent
 from tests.support.visitor import do_queued_runs
-from tests.web.conftest import person
 
 PASSWORD = "a password for tests"
 AWKWARD = 'Says when a refund will reach the bank. 退款 "no" \\u0000 🙂 <b>'

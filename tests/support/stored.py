@@ -7,8 +7,8 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
+from tests.support.cast import SHOP
 from tests.support.database import add_standard_rows
-from tests.web.conftest import SHOP
 
 
 def run(*words):

@@ -1,8 +1,8 @@
 import pytest
 
+from tests.support.cast import admin, neighbour, owner, reviewer, shop, support  # noqa: F401
 from tests.support.model_server import ModelServer, choose
 from tests.sweeps.filled import Filled
-from tests.web.conftest import admin, neighbour, owner, reviewer, shop, support  # noqa: F401
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ from urllib.parse import unquote
 import pytest
 
 from skills_app.models import Scope
+from tests.support.cast import person
 from tests.support.visitor import Visitor
 from tests.sweeps.filled import ALL_PAGES, ALL_ROUTES, holding, undone
 from tests.sweeps.table import ADMIN, ALLOWED, ANYONE, BUTTONS, PAGES, WHOLE_KEY
-from tests.web.conftest import person
 
 
 @pytest.fixture

@@ -10,11 +10,11 @@ from skills_app.analysis.evaluation.result import Rate
 from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation
 from skills_app.models import Alert, Endpoint, Owner, Scope, Skill, Webhook
+from tests.support.cast import person
 from tests.support.page_steps import finish, propose
 from tests.support.traffic import report, sent
 from tests.sweeps.filled import ALL_ROUTES, holding
 from tests.sweeps.table import PAGES
-from tests.web.conftest import person
 
 
 @pytest.fixture

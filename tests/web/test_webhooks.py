@@ -11,8 +11,7 @@ from django.utils import timezone
 from skills_app.actions.notifications.deliveries import MOST_TRIES, deliver, queue_due
 from skills_app.core.finding import Finding
 from skills_app.i18n import say
-from skills_app.models import AuditEvent, Owner
-from skills_app.models.notifications import Delivery, Webhook
+from skills_app.models import AuditEvent, Delivery, Owner, Webhook
 from tests.support import steps
 from tests.support.receivers import TOKEN
 from tests.support.webhooks import ACCEPTED, SECRET, complain, make_due, queue, receiver, signature  # noqa: F401

@@ -13,8 +13,7 @@ from django.utils import timezone
 from skills_app.actions.notifications.deliveries import deliver, queue_due
 from skills_app.actions.notifications.webhooks import save_webhook
 from skills_app.jobs import broker
-from skills_app.models import Report, Skill
-from skills_app.models.notifications import Announcement, Delivery, Topic, Webhook
+from skills_app.models import Announcement, Delivery, Report, Skill, Topic, Webhook
 from tests.support import steps
 from tests.support.cast import admin, owner, reviewer, shop, support  # noqa: F401
 from tests.support.receivers import TOKEN

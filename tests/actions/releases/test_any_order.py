@@ -44,8 +44,8 @@ from skills_app.queries.catalogue import live_version
 from skills_app.queries.deployments import served_releases
 from skills_app.queries.proposal import Proposal
 from tests.actions.releases.oracle import Broken, Page, Proposed, Run, Served, Verdict, World
+from tests.support.cast import shop  # noqa: F401
 from tests.support.model_server import ModelServer
-from tests.web.conftest import shop  # noqa: F401
 
 pytestmark = pytest.mark.slow
 

@@ -8,8 +8,8 @@ import pytest
 from django.db import connection
 
 from skills_app.models import Change, Deployment, Draft, EvalRun, Release, Review
+from tests.support.cast import person, shop  # noqa: F401
 from tests.support.page_steps import FIXING, LIVE, approve, edit, newest_skills, propose, publish
-from tests.web.conftest import person, shop  # noqa: F401
 
 pytestmark = pytest.mark.slow
 

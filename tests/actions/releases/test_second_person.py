@@ -34,9 +34,9 @@ from skills_app.queries.inbox import waiting_for_review
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.reviewers import may_self_approve
 from tests.support.caller import Caller
+from tests.support.cast import admin, neighbour, owner, person, reviewer, shop  # noqa: F401
 from tests.support.model_server import ModelServer, http_error
 from tests.support.page_steps import FIXING, GREEDY, newest_skills
-from tests.web.conftest import admin, neighbour, owner, person, reviewer, shop  # noqa: F401
 
 
 def parcel():

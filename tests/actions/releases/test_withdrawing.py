@@ -42,6 +42,7 @@ from skills_app.queries.proposal import Proposal
 from skills_app.queries.studies import DECIDING_SENTENCE
 from skills_app.tasks import sweep
 from skills_app.wire.release import read_release_yaml
+from tests.support.cast import person
 from tests.support.credentials import KEY, drawn
 from tests.support.stored import (
     run,
@@ -50,7 +51,6 @@ from tests.support.stored import (
 )
 from tests.support.traffic import routed, sent
 from tests.support.visitor import Visitor, do_queued_runs
-from tests.web.conftest import person
 
 IN_FILE = f"SHOP={drawn(30, 5)}\n".encode()
 ENV = Attachment(path=".env", base64=b64encode(IN_FILE).decode())
