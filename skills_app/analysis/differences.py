@@ -1,8 +1,9 @@
-"""How one catalogue differs from another, in everything that a release holds."""
+"""How one edition differs from another, in everything that a release holds."""
 
 from typing import Any, NamedTuple
 
-from skills_app.core.catalogue import Catalogue, RouterSettings
+from skills_app.analysis.assistants import Assistant, Edition
+from skills_app.core.catalogue import Catalogue
 from skills_app.core.record import digest
 from skills_app.core.skill import Skill
 
@@ -20,7 +21,7 @@ class SkillDifference(NamedTuple):
         return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
 
 
-def differences(old: Catalogue, new: Catalogue) -> list[SkillDifference]:
+def differences(old: Edition | Catalogue, new: Edition | Catalogue) -> list[SkillDifference]:
     """The skills that were added, retired or changed. A new version number alone is no change."""
     pairs = (
         SkillDifference(name, old.by_name.get(name), new.by_name.get(name))
@@ -29,10 +30,22 @@ def differences(old: Catalogue, new: Catalogue) -> list[SkillDifference]:
     return [pair for pair in pairs if pair.old is not pair.new and pair.parts]
 
 
-def router_differences(old: RouterSettings, new: RouterSettings) -> dict[str, tuple[Any, Any]]:
-    pairs = {name: (getattr(old, name), value) for name, value in new}
-    # As digests, because Python takes 1 and True for the same and a model server does not.
-    return {name: pair for name, pair in pairs.items() if digest(pair[0]) != digest(pair[1])}
+def assistant_differences(old: Edition, new: Edition) -> dict[str, dict[str, tuple[Any, Any]]]:
+    """By assistant, the old and new value of each field or router setting that differs."""
+    found = {}
+    for name in dict.fromkeys(each.name for each in (*old.assistants, *new.assistants)):
+        was, now = _settings(old.assistant(name)), _settings(new.assistant(name))
+        pairs = {key: (was.get(key), now.get(key)) for key in was | now}
+        # As digests, because Python takes 1 and True for the same and a model server does not.
+        if moved := {key: pair for key, pair in pairs.items() if len({*map(digest, pair)}) > 1}:
+            found[name] = moved
+    return found
+
+
+def _settings(assistant: Assistant | None) -> dict[str, Any]:
+    if assistant is None:
+        return {}
+    return assistant.model_dump(mode="json", exclude={"name", "router"}) | dict(assistant.router)
 
 
 def _parts(skill: Skill | None) -> dict[str, Any]:

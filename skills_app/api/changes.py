@@ -17,7 +17,7 @@ from skills_app.api.access import actor_of
 from skills_app.api.inputs import Body, Id, Text, body_of, query_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Remark, Shape, Username, list_of, reply
-from skills_app.core.catalogue import ROUTER_BOUNDS, RouterSettings
+from skills_app.core.catalogue import MAIN, ROUTER_BOUNDS, RouterSettings
 from skills_app.i18n import say_check
 from skills_app.models import Change, ChangeState, Endpoint, Review, Verdict
 from skills_app.models.setup import check_request_fields
@@ -135,13 +135,13 @@ class ChangeRouter(APIView):
     @extend_schema(responses=RouterSettings)
     def get(self, request: Request, pk: int) -> Response:
         """The router settings as they would be after the change."""
-        return reply(Proposal(lookup.change(pk)).candidate.router)
+        return reply(Proposal(lookup.change(pk)).candidate.catalogue_for(MAIN).router)
 
     @extend_schema(request=RouterFields, responses=ChangeData)
     def patch(self, request: Request, pk: int) -> Response:
         """Only an admin can set a model, a server, request fields or the embedder."""
         change = lookup.change(pk)
-        set_router(change, body_of(RouterFields, request), actor=actor_of(request))
+        set_router(change, MAIN, body_of(RouterFields, request), actor=actor_of(request))
         return change_response(change)
 
 
@@ -196,7 +196,7 @@ def change_response(change: Change, status: int = 200) -> Response:
         release=change.release_id,
         digest=proposal.digest,
         skills=[draft.skill.name for draft in proposal.drafts],
-        router=change.router.values if change.router else {},
+        router=change.edit_to(MAIN).router.values,
         fate=fate_of(change) if change.release_id else None,
         run=latest.pk if (latest := runs_of(change).first()) else None,
         blockers=[Remark(code=each.finding.code, message=say_check(each)) for each in blockers],

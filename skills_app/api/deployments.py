@@ -17,7 +17,7 @@ from skills_app.api.releases import find_release
 from skills_app.api.shapes import Shape, Username, list_of, reply
 from skills_app.core.catalogue import RouterSettings
 from skills_app.models import Deployment
-from skills_app.queries.catalogue import catalogue_of, release_headings
+from skills_app.queries.catalogue import edition_of, release_headings
 from skills_app.queries.deployments import (
     changes_released_in,
     current_deployment,
@@ -73,7 +73,7 @@ class OneRelease(APIView):
     @extend_schema(responses=ReleaseData)
     def get(self, request: Request, number: str) -> Response:
         release = find_release(number)
-        catalogue, previous = catalogue_of(release), first_served(release)[1]
+        catalogue, previous = edition_of(release).whole, first_served(release)[1]
         data = ReleaseData.of(
             release,
             versions={skill.name: skill.version for skill in catalogue.skills},

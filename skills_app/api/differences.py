@@ -8,14 +8,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.analysis.differences import SkillDifference, differences, router_differences
+from skills_app.analysis.assistants import Edition
+from skills_app.analysis.differences import SkillDifference, assistant_differences, differences
 from skills_app.api.inputs import Id, query_of
 from skills_app.api.paging import PageQuery, listed
 from skills_app.api.releases import find_release
 from skills_app.api.shapes import FieldEdit, Shape, field_edits, list_of
-from skills_app.core.catalogue import Catalogue
 from skills_app.queries import lookup
-from skills_app.queries.catalogue import catalogue_of
+from skills_app.queries.catalogue import edition_of
 from skills_app.queries.change_sides import sides_of
 from skills_app.queries.deployments import first_served
 from skills_app.queries.proposal import Proposal
@@ -27,7 +27,9 @@ class AgainstQuery(serializers.Serializer[Any]):
 
 class Difference(Shape):
     skill: str | None
-    """Null for the router settings."""
+    """Null for an assistant's settings."""
+    assistant: str = ""
+    """Whose settings they are."""
     old: str | None
     """The version's number. Null if the skill was not there."""
     new: str | None
@@ -40,7 +42,7 @@ class ReleaseDifferences(APIView):
         """Against the live release, this is what a rollback would do."""
         release, asked = find_release(number), query_of(AgainstQuery, request)["against"]
         against = lookup.release(asked) if asked else first_served(release)[1]
-        return listed(request, _between(catalogue_of(against), catalogue_of(release)))
+        return listed(request, _between(edition_of(against), edition_of(release)))
 
 
 class ChangeDifferences(APIView):
@@ -50,10 +52,12 @@ class ChangeDifferences(APIView):
         return listed(request, _between(*sides_of(Proposal(lookup.change(pk)))))
 
 
-def _between(old: Catalogue, new: Catalogue) -> list[Difference]:
-    settings = _edits(router_differences(old.router, new.router))
-    router = [Difference(skill=None, old=None, new=None, edits=settings)] if settings else []
-    return [*router, *map(_difference, differences(old, new))]
+def _between(old: Edition, new: Edition) -> list[Difference]:
+    assistants = (
+        Difference(skill=None, assistant=name, old=None, new=None, edits=_edits(parts))
+        for name, parts in assistant_differences(old, new).items()
+    )
+    return [*assistants, *map(_difference, differences(old, new))]
 
 
 def _difference(pair: SkillDifference) -> Difference:

@@ -10,6 +10,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from skills_app.core.catalogue import MAIN
 from skills_app.formats.skills.export import FORMATS
 from skills_app.i18n import say
 from skills_app.models import Release, Scope
@@ -31,13 +32,13 @@ class ReleaseYaml(ForRuntimes):
     )
     def get(self, request: Request, number: str) -> HttpResponseBase:
         """The stored bytes of release `number`, which may be `live`."""
-        release = find_release(number)
+        file = find_release(number).files.defer("yaml").get(assistant=MAIN)
         # Always asked again, so that a runtime behind a cache still follows a rollback.
-        headers = {"ETag": f'"{release.etag}"', "Cache-Control": "private, no-cache"}
+        headers = {"ETag": f'"{file.etag}"', "Cache-Control": "private, no-cache"}
         response = HttpResponse(content_type=_YAML, headers=headers)
         reply = get_conditional_response(request._request, headers["ETag"], response=response)
         if reply is None or reply is response:
-            reply, response.content = response, bytes(release.yaml)
+            reply, response.content = response, bytes(file.yaml)
         # On a 304 too, since a canary comes and goes while live stays the same.
         if number == "live" and (trial := running_canary()):
             reply["X-Canary-Release"], reply["X-Canary-Share"] = trial.canary_id or 0, trial.share
@@ -50,7 +51,7 @@ class ReleaseExport(ForRuntimes):
         """The header `X-Export-Notes` lists, as JSON, what the format cannot carry."""
         if form not in FORMATS:
             raise Http404(_("There is no such format. Use one of: %s.") % ", ".join(FORMATS))
-        exported = export_release(find_release(number), form)
+        exported = export_release(find_release(number), MAIN, form)
         content = exported.as_one_file()
         headers = {
             "X-Export-Notes": json.dumps(

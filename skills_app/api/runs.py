@@ -16,6 +16,7 @@ from skills_app.api.cases import CaseData, case_data
 from skills_app.api.inputs import query_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import A_TABLE, Remark, Sentence, Shape, list_of, remark, reply
+from skills_app.core.catalogue import MAIN
 from skills_app.models import EvalResult, EvalRun, Study
 from skills_app.queries import lookup
 from skills_app.queries.access import readable, readable_failure
@@ -104,7 +105,13 @@ class ChangeCost(APIView):
         proposal = Proposal(lookup.change(pk))
         require_comparer(proposal.change, actor_of(request))
         cases = list(proposal.cases().values())
-        return reply(CallCost.of(comparison_cost(proposal.live, proposal.candidate, cases)))
+        return reply(
+            CallCost.of(
+                comparison_cost(
+                    proposal.live.catalogue_for(MAIN), proposal.candidate.catalogue_for(MAIN), cases
+                )
+            )
+        )
 
 
 class OneRun(APIView):

@@ -24,7 +24,7 @@ from skills_app.api.shapes import (
     list_of,
     reply,
 )
-from skills_app.core.catalogue import RouterSettings
+from skills_app.core.catalogue import MAIN, RouterSettings
 from skills_app.core.skill import Definition
 from skills_app.formats.skills.release import skill_data
 from skills_app.models import Owner, PermissionLevel, Scope, Skill
@@ -105,7 +105,9 @@ class Skills(APIView):
     @extend_schema(parameters=[PageQuery], responses=list_of(ReleasedSkill))
     def get(self, request: Request) -> Response:
         """The live skills, all at once, whatever the `limit`."""
-        return Response({"next": None, "results": list(map(skill_data, live_catalogue().skills))})
+        return Response(
+            {"next": None, "results": list(map(skill_data, live_catalogue(MAIN).skills))}
+        )
 
 
 class Catalogue(APIView):
@@ -125,7 +127,7 @@ class Starters(APIView):
 class LiveRouter(APIView):
     @extend_schema(responses=RouterSettings)
     def get(self, request: Request) -> Response:
-        return reply(live_catalogue().router)
+        return reply(live_catalogue(MAIN).router)
 
 
 class OneSkill(APIView):

@@ -1,4 +1,4 @@
-"""The unit that is tested, published and rolled back: all skills, and how to route among them."""
+"""What one assistant gets: its skills, and how one of them is chosen."""
 
 from functools import cached_property
 from typing import Any, Literal
@@ -13,7 +13,12 @@ NO_EMBEDDER = "none"
 # How the name of an embedder on a model server begins.
 ON_A_SERVER = "openai:"
 
+# The assistant that every console has.
+MAIN = "main"
+
 Style = Literal["tools", "json"]
+# tools: it takes the tool list, and its own model chooses. route: the console's router chooses.
+Way = Literal["tools", "route"]
 
 # What each setting may be set to in a form, the API or a command, in the words of their fields.
 ROUTER_BOUNDS: dict[str, dict[str, Any]] = {
@@ -91,6 +96,19 @@ class RouterEdit(Record):
 class Catalogue(Record):
     skills: tuple[Skill, ...] = ()
     router: RouterSettings = RouterSettings()
+    # Whom it is for.
+    assistant: str = MAIN
+    way: Way = "route"
+
+    @cached_property
+    def as_read(self) -> tuple[Skill, ...]:
+        """The skills with only what the assistant reads. A tool list has no place for examples."""
+        if self.way == "route":
+            return self.skills
+        return tuple(
+            skill.replace(definition=skill.definition.replace(examples=(), negative_examples=()))
+            for skill in self.skills
+        )
 
     @cached_property
     def by_name(self) -> dict[str, Skill]:
@@ -111,4 +129,10 @@ class Catalogue(Record):
 
     @property
     def digest(self) -> str:
+        """As a release states it. Runtimes check it, so what it covers never changes."""
         return digest([self.skills_digest, self.router.digest])
+
+    @property
+    def setup_digest(self) -> str:
+        """Covers all that a test of this assistant depends on."""
+        return digest([self.digest, self.assistant, self.way])

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from skills_app.actions.traffic.intake import record_sequels, record_traces
 from skills_app.actions.traffic.traces import route_for_runtime
+from skills_app.core.catalogue import MAIN
 from skills_app.core.routing.replies import reply_to
 from skills_app.models import Trace, TraceSource
 from skills_app.queries.catalogue import live_catalogue
@@ -64,6 +65,6 @@ def _route(turns: str | list[str], key: str, time: datetime) -> Trace:
             spoken, source=TraceSource.SAMPLE, time=time + timedelta(minutes=minute)
         )
         exchange = trace.exchange
-        reply = reply_to(exchange.conversation, exchange.decision, live_catalogue())
+        reply = reply_to(exchange.conversation, exchange.decision, live_catalogue(MAIN))
         messages.append({"role": "assistant", "content": reply})
     return trace

@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from skills_app.analysis.assistants import AssistantEdit, AssistantEdits
 from skills_app.core.case import Case
-from skills_app.core.catalogue import RouterEdit
 from skills_app.core.skill import Definition, Permission
 from skills_app.models.base import Permanent, RecordField, one_of
 from skills_app.models.cases import EvalCase
@@ -28,7 +28,7 @@ OPEN = (ChangeState.DRAFT, ChangeState.REVIEW)
 # Pressing Edit opens a change, so many have nothing in them.
 UNUSED = Q(
     state=ChangeState.DRAFT,
-    router=None,
+    assistants=None,
     drafts=None,
     case_edits=None,
     label_edits=None,
@@ -42,7 +42,7 @@ class Change(models.Model):
     state = models.CharField(max_length=10, choices=ChangeState, default=ChangeState.DRAFT)
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     contributors = models.ManyToManyField(User, related_name="changes")
-    router: RouterEdit | None = RecordField(RouterEdit, null=True)  # type: ignore[assignment]
+    assistants: AssistantEdits | None = RecordField(AssistantEdits, null=True)  # type: ignore[assignment]
     # The release that it made or, if it gave assistants nothing new, the one that was live.
     release = models.ForeignKey("Release", models.PROTECT, null=True, related_name="changes")
     made_release = models.BooleanField(default=False)
@@ -73,6 +73,15 @@ class Change(models.Model):
     @property
     def is_open(self) -> bool:
         return self.state in OPEN
+
+    def edit_to(self, assistant: str) -> AssistantEdit:
+        """What it does to the assistant, which may be nothing."""
+        return (self.assistants or AssistantEdits()).by_name.get(assistant, AssistantEdit())
+
+    def hold_edit(self, assistant: str, edit: AssistantEdit) -> None:
+        edits = (self.assistants or AssistantEdits()).by_name | {assistant: edit}
+        kept = {name: each for name, each in edits.items() if each != AssistantEdit()}
+        self.assistants = AssistantEdits(by_name=kept) if kept else None
 
 
 class Draft(models.Model):

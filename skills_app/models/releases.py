@@ -3,6 +3,7 @@
 from django.db import models
 from django.urls import reverse
 
+from skills_app.analysis.assistants import Roster
 from skills_app.core.catalogue import Catalogue
 from skills_app.models.base import Permanent, RecordField
 from skills_app.models.people import User
@@ -21,10 +22,9 @@ class Snapshot(Permanent):
 
 class Release(Permanent):
     number = models.PositiveIntegerField(primary_key=True)
+    # Of every skill, whichever assistants have it.
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="+")
-    # Stored, so that no later version of the exporter can change what runtimes were given.
-    yaml = models.BinaryField()
-    etag = models.CharField(max_length=64)
+    roster: Roster = RecordField(Roster)  # type: ignore[assignment]
     title = models.TextField()
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     # Published while people could approve their own changes.
@@ -38,6 +38,25 @@ class Release(Permanent):
 
     def get_absolute_url(self) -> str:
         return reverse("release", args=[self.number])
+
+
+class ReleaseFile(Permanent):
+    """What a release gives one assistant."""
+
+    release = models.ForeignKey(Release, models.PROTECT, related_name="files")
+    assistant = models.CharField(max_length=64)
+    snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="+")
+    # Stored, so that no later version of the exporter can change what runtimes were given.
+    yaml = models.BinaryField()
+    etag = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["release", "assistant"], name="one_file_per_assistant")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.release_id} for {self.assistant}"
 
 
 class ReleaseEntry(Permanent):

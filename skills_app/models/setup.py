@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from skills_app.analysis.advice.secrets import find_secret
+from skills_app.core.catalogue import MAIN
 from skills_app.core.routing.prompts import OWN_FIELDS
 from skills_app.models.people import User
 from skills_app.providers.server import is_web_address
@@ -131,6 +132,10 @@ class ApiKey(models.Model):
     scopes = models.JSONField()
     # The person whose roles a key with the `manage` scope has.
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    # Whose skills it fetches, and whose traces it sends.
+    assistant = models.CharField(max_length=64, default=MAIN)
+    # It is served the change that is on staging, and its traces count for nothing.
+    is_staging = models.BooleanField(default=False)
     revoked = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 

@@ -5,9 +5,10 @@ from typing import Any, TypedDict, Unpack
 
 from django.db.models import F, Max, Min, QuerySet
 
+from skills_app.core.catalogue import MAIN
 from skills_app.core.text import fold
 from skills_app.models import AuditEvent, Release
-from skills_app.queries.catalogue import catalogue_of
+from skills_app.queries.catalogue import edition_of
 from skills_app.queries.periods import period
 
 _MOST_WORDS = 20
@@ -46,12 +47,12 @@ def find_events(**filters: Unpack[EventFilters]) -> QuerySet[AuditEvent]:
 
 def what_moved(old: Release | None, new: Release) -> tuple[dict[str, Any], dict[str, Any]]:
     """An event's before and after: each release, with the versions and settings that differ."""
-    catalogues = catalogue_of(old), catalogue_of(new)
+    editions = edition_of(old), edition_of(new)
     before: dict[str, Any] = {"release": old and old.number}
     after: dict[str, Any] = {"release": new.number}
     parts: dict[str, list[dict[str, Any]]] = {
-        "versions": [{s.name: s.version for s in each.skills} for each in catalogues],
-        "router": [each.router.model_dump(mode="json") for each in catalogues],
+        "versions": [{s.name: s.version for s in each.skills} for each in editions],
+        "router": [each.catalogue_for(MAIN).router.model_dump(mode="json") for each in editions],
     }
     for key, (was, now) in parts.items():
         if moved := sorted(name for name in was | now if was.get(name) != now.get(name)):

@@ -4,9 +4,9 @@ from datetime import datetime
 from typing import NamedTuple
 
 from skills_app.analysis.evaluation.result import Rate
-from skills_app.core.catalogue import Catalogue
+from skills_app.core.catalogue import MAIN, Catalogue
 from skills_app.models import Release
-from skills_app.queries.catalogue import catalogue_of
+from skills_app.queries.catalogue import catalogue_of, edition_of
 from skills_app.queries.deployments import first_served, running_canary
 from skills_app.queries.health import Figures, Traffic
 
@@ -35,11 +35,11 @@ def trial_summary() -> TrialSummary | None:
     if trial is None or trial.canary is None:
         return None
     since, _previous = first_served(trial.canary)
-    names = catalogue_of(trial.release).by_name | catalogue_of(trial.canary).by_name
+    names = edition_of(trial.release).by_name | edition_of(trial.canary).by_name
 
     def served(release: Release) -> ServedRelease:
         own = Traffic(since, release_number=release.number)
-        return ServedRelease(release, catalogue_of(release), own.figures(), own.shares(names))
+        return ServedRelease(release, catalogue_of(release, MAIN), own.figures(), own.shares(names))
 
     unplaced = Traffic(since, release_number=0).figures().turns
     return TrialSummary(trial.share, since, served(trial.release), served(trial.canary), unplaced)

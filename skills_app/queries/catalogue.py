@@ -4,31 +4,62 @@ from functools import lru_cache
 
 from django.db.models import QuerySet
 
+from skills_app.analysis.assistants import Assistant, Edition, Roster
 from skills_app.core import skill as core
 from skills_app.core.catalogue import Catalogue
-from skills_app.models import Deployment, PermissionLevel, Release, Skill, Snapshot, Version
+from skills_app.models import (
+    Deployment,
+    PermissionLevel,
+    Release,
+    ReleaseFile,
+    Skill,
+    Snapshot,
+    Version,
+)
 
 
 def releases() -> QuerySet[Release]:
-    return Release.objects.defer("yaml")
+    return Release.objects.all()
 
 
 def live_release() -> Release | None:
     return releases().filter(number=Deployment.objects.values("release")[:1]).first()
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=24)
 def snapshot(key: str) -> Catalogue:
     """Safe to keep in memory, because the key is a digest of the content."""
     return Snapshot.objects.get(key=key).catalogue
 
 
-def catalogue_of(release: Release | None) -> Catalogue:
-    return snapshot(release.snapshot_id) if release else Catalogue()
+def edition_of(release: Release | None) -> Edition:
+    """Before the first release there are no skills, and `main` takes the tool list."""
+    if release is None:
+        return Edition(assistants=(Assistant(way="tools"),))
+    return _edition(release.snapshot_id, release.roster.model_dump_json())
 
 
-def live_catalogue() -> Catalogue:
-    return catalogue_of(live_release())
+@lru_cache(maxsize=8)
+def _edition(key: str, roster: str) -> Edition:
+    assistants = Roster.model_validate_json(roster).assistants
+    return Edition(skills=snapshot(key).skills, assistants=assistants)
+
+
+def live_edition() -> Edition:
+    return edition_of(live_release())
+
+
+def catalogue_of(release: Release | None, assistant: str) -> Catalogue:
+    return edition_of(release).catalogue_for(assistant)
+
+
+def live_catalogue(assistant: str) -> Catalogue:
+    return catalogue_of(live_release(), assistant)
+
+
+def file_of(release: Release, assistant: str) -> ReleaseFile | None:
+    """None if the release has no such assistant. The bytes are read only if they are asked for."""
+    return release.files.defer("yaml").filter(assistant=assistant).first()
 
 
 def version_ids(release: Release | None) -> dict[int, int]:

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Literal
 
-from django.db.models import Q, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Q, QuerySet
 
+from skills_app.analysis.assistants import Edition
 from skills_app.core.canary import is_in_canary
-from skills_app.core.catalogue import Catalogue
 from skills_app.core.tools import Tool
 from skills_app.core.trace import differing
-from skills_app.models import Change, Deployment, Release, Skill, Version
-from skills_app.queries.catalogue import catalogue_of, releases, snapshot
+from skills_app.models import Change, Deployment, Release, ReleaseFile, Skill, Version
+from skills_app.queries.catalogue import edition_of, releases, snapshot
 from skills_app.queries.tallies import day_at
 
 # `applied`: it made no release, so no rollback undoes it. `superseded`: later ones are built on it.
@@ -43,8 +42,8 @@ def running_canary() -> Deployment | None:
     return now if now and now.canary_id else None
 
 
-def canary_catalogue() -> Catalogue:
-    return catalogue_of(releases().filter(number=Deployment.objects.values("canary")[:1]).first())
+def canary_edition() -> Edition:
+    return edition_of(releases().filter(number=Deployment.objects.values("canary")[:1]).first())
 
 
 def canary_version(skill: Skill) -> Version | None:
@@ -65,16 +64,14 @@ def served_releases() -> QuerySet[Release]:
     return releases().filter(number__in=[number for number in now if number])
 
 
-def served_catalogues() -> list[Catalogue]:
-    return [catalogue_of(release) for release in served_releases()]
+def served_editions() -> list[Edition]:
+    return [edition_of(release) for release in served_releases()]
 
 
 def is_released(server: str) -> bool:
     """Whether any release sends messages to this model server. An old one may be rolled back to."""
-    # A search of the text spares parsing every catalogue that was ever published.
-    texts = Release.objects.annotate(text=Cast("snapshot__catalogue", TextField()))
-    keys = texts.filter(text__contains=f'endpoint":"{server}"').values_list("snapshot", flat=True)
-    return any(server in snapshot(key).router.servers for key in keys)
+    rosters = Release.objects.values_list("roster", flat=True)
+    return any(server in each.router.servers for roster in rosters for each in roster.assistants)
 
 
 def first_served(release: Release) -> tuple[datetime, Release | None]:
@@ -120,9 +117,12 @@ def has_lasting_edits(change: Change) -> bool:
 
 
 class Timeline:
-    def __init__(self) -> None:
-        # Of each release's snapshot.
-        self.keys = dict(Release.objects.values_list("number", "snapshot"))
+    """Which releases one assistant was being served, at any time."""
+
+    def __init__(self, assistant: str) -> None:
+        # Of its snapshot in each release that has it.
+        files = ReleaseFile.objects.filter(assistant=assistant)
+        self.keys = dict(files.values_list("release", "snapshot"))
         self._rows = list(
             Deployment.objects.order_by("id").values_list("created", "release", "canary")
         )
@@ -132,7 +132,7 @@ class Timeline:
         if not self._rows:
             return []
         place = bisect_right(self._rows, time, key=lambda row: row[0])
-        return [number for number in self._rows[max(place - 1, 0)][1:] if number]
+        return [number for number in self._rows[max(place - 1, 0)][1:] if number in self.keys]
 
     def matching(self, tools: Sequence[Tool], time: datetime) -> int | None:
         """The one release then being served whose wording these tools have, if they tell."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from threading import Lock
 
 from skills_app.analysis.estimate import Estimator
-from skills_app.core.catalogue import Catalogue
+from skills_app.core.catalogue import MAIN, Catalogue
 from skills_app.core.record import digest
 from skills_app.core.routing.protocols import Embedder
 from skills_app.queries.proposal import Proposal
@@ -22,7 +22,7 @@ def estimator_for(
     """Sets this skill, as it is live, against the rest of the change. None with no skills."""
     others = [skill for skill in proposal.candidate.skills if skill.name != name]
     live = [skill for skill in proposal.live.skills if skill.name == name]
-    base = proposal.candidate.replace(skills=(*others, *live))
+    base = proposal.candidate.catalogue_for(MAIN).replace(skills=(*others, *live))
     if not base.skills:
         return None
     key = digest([name, base.digest, proposal.fingerprint.cases])

@@ -40,7 +40,7 @@ def evidence_for(proposal: Proposal) -> Evidence:
         untested=tuple(_untested(proposal)),
         lint_errors=tuple(
             (name and proposal.title_of(name), error)
-            for name, error in catalogue_errors(proposal.candidate, edited)
+            for name, error in catalogue_errors(proposal.candidate.whole, edited)
         ),
         run=_run_evidence(run) if run and proposal.needs_run else None,
         approvals=tuple(_approvals(change, verdicts, owners)),

@@ -7,10 +7,10 @@ from skills_app.models import Release, Version
 from skills_app.queries.catalogue import catalogue_of, live_release, releases
 
 
-def export_release(release: Release, format: str) -> Export:
+def export_release(release: Release, assistant: str, format: str) -> Export:
     if format == "yaml":
-        return Export(bytes(release.yaml), "yaml", [])
-    return export(catalogue_of(release), format, release.number)
+        return Export(bytes(release.files.get(assistant=assistant).yaml), "yaml", [])
+    return export(catalogue_of(release, assistant), format, release.number)
 
 
 def version_yaml(version: Version) -> bytes:

@@ -15,7 +15,7 @@ from skills_app.analysis.masking.exchanges import masked_latest
 from skills_app.core.conversation import Conversation
 from skills_app.models import Alert, Release, Report, Skill, Trace, TraceSource
 from skills_app.models.traces import Tally
-from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.catalogue import live_edition
 from skills_app.queries.inbox import open_alerts
 from skills_app.queries.tallies import SUMS, day_at, day_of, start_of
 
@@ -177,7 +177,7 @@ def last_days(length: int) -> Traffic:
 
 def never_chosen(turns: Collection[str]) -> list[str]:
     """The live skills that are not among those with turns."""
-    return sorted(live_catalogue().by_name.keys() - set(turns))
+    return sorted(live_edition().by_name.keys() - set(turns))
 
 
 def alerts_about(**subject: Skill | Release) -> QuerySet[Alert]:

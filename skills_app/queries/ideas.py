@@ -6,12 +6,12 @@ from django.db.models import QuerySet
 
 from skills_app.analysis.ideas.checklist import Line, checklist
 from skills_app.analysis.ideas.idea import Idea, Ideas
-from skills_app.core.catalogue import Catalogue
+from skills_app.core.catalogue import MAIN, Catalogue
 from skills_app.core.skill import NO_SKILL
 from skills_app.core.text import gist
 from skills_app.models import OPEN, Change, Draft, EvalCase, Skill, Study
 from skills_app.queries.catalogue import live_catalogue
-from skills_app.queries.deployments import canary_catalogue
+from skills_app.queries.deployments import canary_edition
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.studies import IDEAS
 
@@ -56,11 +56,15 @@ def on_offer(skill: Skill, setting: Setting) -> Offer:
 
 def setting_of(skill: Skill) -> Setting | None:
     """Where the skill is: live, on trial or else in the latest open change that brings it in."""
-    for served in (live_catalogue(), canary_catalogue()):
+    for served in (live_catalogue(MAIN), canary_edition().catalogue_for(MAIN)):
         if skill.name in served.by_name:
             return Setting(served, None)
     draft = open_drafts(skill).first()
-    return Setting(Proposal(draft.change).candidate, draft.change) if draft else None
+    return (
+        Setting(Proposal(draft.change).candidate.catalogue_for(MAIN), draft.change)
+        if draft
+        else None
+    )
 
 
 def open_drafts(skill: Skill) -> QuerySet[Draft]:

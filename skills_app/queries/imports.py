@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from skills_app.core import skill as core
 from skills_app.core.case import Case
-from skills_app.core.catalogue import RouterSettings
+from skills_app.core.catalogue import MAIN, RouterSettings, Way
 from skills_app.core.finding import Finding, Place, Problem
 from skills_app.core.lint.errors import skill_errors
 from skills_app.core.lint.secrets import line_in, secret_errors
@@ -21,7 +21,12 @@ from skills_app.i18n import say
 from skills_app.models import OPEN, Change, EvalCase, Owner, Skill, User
 from skills_app.models.cases import conversation_key
 from skills_app.queries.access import edits_for, is_admin
-from skills_app.queries.catalogue import levels, live_catalogue, live_release, skills_by_name
+from skills_app.queries.catalogue import (
+    levels,
+    live_edition,
+    live_release,
+    skills_by_name,
+)
 from skills_app.queries.proposal import Proposal
 from skills_app.wire.tool_lists import hints_of
 
@@ -41,6 +46,8 @@ class ImportPlan:
     is_first: bool
     skills: list[SkillStep] = field(default_factory=list)
     router: dict[str, Any] = field(default_factory=dict)
+    # Set only by a first import, from a file that states it.
+    way: Way | None = None
     new_cases: list[Case] = field(default_factory=list)
     changed_cases: list[tuple[EvalCase, Case]] = field(default_factory=list)
     same_cases: int = 0
@@ -70,7 +77,7 @@ class ImportPlan:
 
 def labelling_skills(files: SkillFiles | None) -> list[core.Skill]:
     """Those that a case may expect: the console's, live or not, and those imported with it."""
-    live, rows = live_catalogue().by_name, skills_by_name()
+    live, rows = live_edition().by_name, skills_by_name()
     known = {
         name.lower(): (
             live.get(name) or core.Skill(name=name, definition=core.Definition())
@@ -115,14 +122,14 @@ def _content(change: Change) -> tuple[dict[Any, Any], ...]:
     return (
         {d.skill.name: d.definition and d.definition.digest for d in proposal.drafts},
         {edit.target_id: edit.after and edit.after.digest for edit in proposal.case_edits},
-        change.router.values if change.router else {},
+        change.edit_to(MAIN).router.values,
     )
 
 
 def _plan_skills(plan: ImportPlan, files: SkillFiles, default_owner: str, actor: User) -> None:
     plan.refused += files.refused
     plan.notes += files.notes
-    live, known_levels = live_catalogue(), levels()
+    live, known_levels = live_edition().whole, levels()
     rows = {name.lower(): row for name, row in skills_by_name().items()}
     owners = {owner.name.lower(): owner for owner in Owner.objects.all()}
     for place, entry in files.entries:
@@ -146,6 +153,8 @@ def _plan_skills(plan: ImportPlan, files: SkillFiles, default_owner: str, actor:
                 plan.notes.append(
                     place.problem(Finding.of("import_fault", name=skill.name, fault=say(error)))
                 )
+    if plan.is_first and files.addressee:
+        plan.way = files.addressee.way
     if wanted := _router_values(files.router, live.router) if files.router else {}:
         if is_admin(actor):
             plan.router = wanted

@@ -27,7 +27,11 @@ from skills_app.models import (
 )
 from skills_app.queries import lookup
 from skills_app.queries.access import readable
-from skills_app.queries.catalogue import catalogue_of, live_catalogue, live_release
+from skills_app.queries.catalogue import (
+    edition_of,
+    live_edition,
+    live_release,
+)
 from skills_app.queries.reviewers import last_finished_runs
 from skills_app.queries.traces import open_reports
 
@@ -83,7 +87,7 @@ def confused_pairs(live: Release | None, reader: User) -> dict[Pair, Overlap]:
     """The pairs between which messages went astray, in comparisons or in reports."""
     found: dict[Pair, Overlap] = {}
     drafted = Draft.objects.filter(change__state__in=OPEN).exclude(definition=None)
-    names = {*catalogue_of(live).by_name, *drafted.values_list("skill__name", flat=True)}
+    names = {*edition_of(live).by_name, *drafted.values_list("skill__name", flat=True)}
     reports = _confusions(readable(reader, open_reports(live)), "chosen")
     reported = {each.case for each in reports}
     changes = Change.objects.filter(state__in=OPEN).select_related("author").in_bulk()
@@ -119,7 +123,7 @@ def _alike(live: Release | None, drafts: list[Draft], embedder: Embedder | None)
         if key not in _kept:
             _kept.clear()
             _kept[key] = _compare(
-                [*((s, None) for s in catalogue_of(live).skills), *wordings], embedder
+                [*((s, None) for s in edition_of(live).skills), *wordings], embedder
             )
         return _kept[key]
 
@@ -183,7 +187,7 @@ class Boundary(NamedTuple):
 
 
 def offer_boundary(name: str, other: str, reader: User) -> Boundary:
-    live = live_catalogue().by_name
+    live = live_edition().by_name
     confused = confused_pairs(live_release(), reader).get(pair_of(name, other))
     taken = list(confused.taken.values()) if confused else []
     first, second = (
@@ -195,6 +199,6 @@ def offer_boundary(name: str, other: str, reader: User) -> Boundary:
 
 def live_pair(name: str, other: str) -> tuple[models.Skill, models.Skill]:
     """The two live skills that an address names, or 404."""
-    if name == other or not {name, other} <= live_catalogue().by_name.keys():
+    if name == other or not {name, other} <= live_edition().by_name.keys():
         raise Http404(_("Name two live skills."))
     return lookup.skill(name), lookup.skill(other)

@@ -1,4 +1,4 @@
-"""A change laid over what is live: the catalogue and the cases that publishing it would give."""
+"""A change laid over what is live: the edition and the cases that publishing it would give."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from skills_app.analysis.assistants import Edition
 from skills_app.analysis.evaluation.gate import Fingerprint, Submission
 from skills_app.analysis.evaluation.result import SCORER
 from skills_app.analysis.versioning import bump_between, next_number
@@ -29,7 +30,7 @@ from skills_app.models import (
     Version,
 )
 from skills_app.queries.catalogue import (
-    catalogue_of,
+    edition_of,
     levels,
     live_release,
     skills_by_name,
@@ -92,8 +93,8 @@ class Proposal:
         return self.standing.release
 
     @property
-    def live(self) -> Catalogue:
-        return catalogue_of(self.release)
+    def live(self) -> Edition:
+        return edition_of(self.release)
 
     @cached_property
     def skills(self) -> dict[str, Skill]:
@@ -127,7 +128,7 @@ class Proposal:
     @cached_property
     def new_servers(self) -> dict[str, str]:
         """The address of each model server that the change brings into use, by its name."""
-        names = self.candidate.router.servers - self.live.router.servers
+        names = self.candidate.servers - self.live.servers
         return dict(Endpoint.objects.filter(name__in=names).values_list("name", "base_url"))
 
     @property
@@ -158,11 +159,11 @@ class Proposal:
     def content_digest(self) -> str:
         """Of the edits that a comparison tests."""
         drafts = [[d.skill.name, d.definition and d.definition.digest] for d in self.drafts]
-        router = self.change.router and self.change.router.data()
-        return digest([sorted(drafts), self._edited_cases, router])
+        assistants = self.change.assistants and self.change.assistants.data()
+        return digest([sorted(drafts), self._edited_cases, assistants])
 
     @cached_property
-    def candidate(self) -> Catalogue:
+    def candidate(self) -> Edition:
         """Arm B. A skill that the change does not touch stays exactly as live has it."""
         skills = dict(self.live.by_name)
         for draft in self.drafts:
@@ -177,12 +178,16 @@ class Proposal:
         rules = {edit.level.key: edit.permission for edit in self.level_edits}
         for skill in [each for each in skills.values() if each.definition.level in rules]:
             skills[skill.name] = skill.replace(permission=rules[skill.definition.level])
-        edit, router = self.change.router, self.live.router
-        router = edit.applied_to(router) if edit else router
-        return Catalogue(skills=tuple(skills.values()), router=router)
+        edits, assistants = self.change.assistants, self.live.assistants
+        assistants = edits.applied_to(assistants) if edits else assistants
+        return Edition(skills=tuple(skills.values()), assistants=assistants)
+
+    def arms(self, assistant: str) -> tuple[Catalogue, Catalogue]:
+        """What the assistant gets today, and what it would get."""
+        return self.live.catalogue_for(assistant), self.candidate.catalogue_for(assistant)
 
     @property
-    def published(self) -> Catalogue:
+    def published(self) -> Edition:
         """The candidate as a release would hold it, with version numbers."""
         numbers = self.version_numbers
         skills = (
@@ -236,9 +241,9 @@ class Proposal:
         return Fingerprint(
             live=self.live.digest,
             change=self.content_digest,
-            candidate=self.candidate.skills_digest,
+            candidate=self.candidate.digest,
             cases=self._case_set[1],
-            router=self.candidate.router.digest,
+            router=digest([[each.way, each.router.digest] for each in self.candidate.assistants]),
             scorer=SCORER,
             servers=digest(self.new_servers) if self.new_servers else "",
         )

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from skills_app.analysis.excerpt import Excerpt
 from skills_app.analysis.replay import Replay, ReplayedMove
+from skills_app.core.catalogue import MAIN
 from skills_app.core.conversation import Conversation
 from skills_app.models import EvalCase, Trace
 from skills_app.models.cases import conversation_key
@@ -40,7 +41,10 @@ def staleness_of(replay: Replay | None, proposal: Proposal) -> Staleness:
     """How an open change has moved on from what was replayed."""
     if replay is None or not proposal.change.is_open:
         return Staleness()
-    return Staleness(replay.live != proposal.live.digest, replay.draft != proposal.candidate.digest)
+    return Staleness(
+        replay.live != proposal.live.catalogue_for(MAIN).digest,
+        replay.draft != proposal.candidate.catalogue_for(MAIN).digest,
+    )
 
 
 def recent_traffic() -> QuerySet[Trace]:

@@ -19,7 +19,7 @@ from skills_app.models import (
     RunState,
     Skill,
 )
-from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.catalogue import live_edition
 from skills_app.queries.people import people
 
 
@@ -60,7 +60,7 @@ def owners_by_change(changes: QuerySet[Change] | Collection[int]) -> dict[int, s
     touched = {
         (change, skill.name)
         for change, key in levels
-        for skill in live_catalogue().skills
+        for skill in live_edition().skills
         if skill.definition.level == key
     }
     found: dict[int, set[Owner]] = defaultdict(set)

@@ -18,8 +18,8 @@ from skills_app.models import (
     Skill,
     Version,
 )
-from skills_app.queries.catalogue import live_catalogue, live_release, skills_by_name
-from skills_app.queries.deployments import canary_catalogue
+from skills_app.queries.catalogue import live_edition, live_release, skills_by_name
+from skills_app.queries.deployments import canary_edition
 from skills_app.queries.traces import open_reports
 
 
@@ -80,7 +80,7 @@ def reports_about(skill: Skill) -> QuerySet[Report]:
 
 
 def _listings() -> list[Listing]:
-    live, rows = live_catalogue().by_name, skills_by_name()
+    live, rows = live_edition().by_name, skills_by_name()
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     tally = EvalCase.objects.filter(retired=False).values_list("skills__name", "kind").order_by()
     for name, kind, count in tally.annotate(count=Count("id")):
@@ -98,7 +98,7 @@ def _listings() -> list[Listing]:
     held |= {name: skill.definition for name, skill in live.items()}
     tried = {
         skill.name
-        for skill in canary_catalogue().skills
+        for skill in canary_edition().skills
         if skill.name not in live or skill.version != live[skill.name].version
     }
     return [

@@ -11,7 +11,7 @@ from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
 from skills_app.core.text import has_chinese
 from skills_app.formats.skills.read import read_skills
-from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.catalogue import live_edition
 
 
 @cache
@@ -22,7 +22,7 @@ def starter_skills(*, in_chinese: bool = False) -> Catalogue:
 
 def template_cases() -> list[Case]:
     """With a row for a skill of this console, where there is one, to show the spelling."""
-    skills = [skill for skill in live_catalogue().skills if skill.definition.examples][:1]
+    skills = [skill for skill in live_edition().skills if skill.definition.examples][:1]
     rows = [
         Case(
             conversation=Conversation.of(example.user),

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 
 from skills_app.analysis.suggestions.suggest import WordingSuggestion
+from skills_app.core.catalogue import MAIN
 from skills_app.queries.proposal import Proposal
 
 
@@ -24,7 +25,7 @@ def fit_of(suggestion: WordingSuggestion, proposal: Proposal, name: str) -> Fit:
     """How a suggestion for this skill stands now. Once its change is closed, nothing dates it."""
     if not proposal.change.is_open:
         return Fit.CURRENT
-    catalogue = proposal.candidate
+    catalogue = proposal.candidate.catalogue_for(MAIN)
     skill = catalogue.by_name.get(name)
     now = skill.definition.digest if skill else None
     if now == suggestion.base.digest:

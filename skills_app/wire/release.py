@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from skills_app.core.catalogue import Catalogue, RouterSettings
+from skills_app.core.catalogue import MAIN, Catalogue, RouterSettings, Way
 from skills_app.core.finding import bad_input
 from skills_app.core.record import Record
 from skills_app.core.skill import Definition, Permission, Skill, Wording
@@ -44,9 +44,17 @@ class _Entry(Record, extra="allow"):
     negative_examples: list[dict[str, Any]]
 
 
+class Addressee(Record, extra="ignore"):
+    """The assistant that a file is for."""
+
+    name: str = MAIN
+    way: Way = "route"
+
+
 class _Document(Record):
     release: int | None = None
     digest: str
+    assistant: Addressee = Addressee()
     router: RouterSettings
     skills: list[_Entry]
 
@@ -68,7 +76,12 @@ def read_release_yaml(content: bytes) -> ReleaseFile:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"]))
         raise bad_input("field_invalid", field=field, detail=first["msg"]) from error
-    catalogue = Catalogue(skills=skills, router=document.router)
+    catalogue = Catalogue(
+        skills=skills,
+        router=document.router,
+        assistant=document.assistant.name,
+        way=document.assistant.way,
+    )
     if len(catalogue.by_name) < len(skills):
         raise bad_input("field_invalid", field="skills", detail="Two have the same name")
     return ReleaseFile(catalogue, document.release, document.digest)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 from skills_app.actions.changes.changes import altering_open_changes, open_change
 from skills_app.actions.changes.drafts import set_router
 from skills_app.actions.guards import Refused, audit, lock_catalogue, require_admin
+from skills_app.core.catalogue import MAIN
 from skills_app.models import ApiKey, Change, Endpoint, ModelReply, Scope, User
 from skills_app.queries.deployments import is_released
 from skills_app.queries.reviewers import is_team
@@ -39,7 +40,7 @@ def use_endpoint(endpoint: Endpoint, *, actor: User) -> Change:
     """Opens a change that routes with its model."""
     require_admin(actor)
     change = open_change(_("Route with %s") % endpoint.model, actor=actor)
-    set_router(change, endpoint.router_settings, actor=actor)
+    set_router(change, MAIN, endpoint.router_settings, actor=actor)
     return change
 
 

@@ -113,10 +113,10 @@ def merge_draft(
 
 
 @transaction.atomic
-def set_router(change: Change, values: dict[str, Any], *, actor: User) -> None:
+def set_router(change: Change, assistant: str, values: dict[str, Any], *, actor: User) -> None:
     lock_for_editing(change, actor)
-    live = live_catalogue().router
-    before = change.router.values if change.router else {}
+    live, edit = live_catalogue(assistant).router, change.edit_to(assistant)
+    before = edit.router.values
     if any(values[n] != before.get(n, getattr(live, n)) for n in ADMIN_SETTINGS & values.keys()):
         require_admin(actor)
     wanted = RouterEdit(values=before | values).applied_to(live)
@@ -126,7 +126,7 @@ def set_router(change: Change, values: dict[str, Any], *, actor: User) -> None:
         name: value for name, value in wanted.model_dump().items() if value != getattr(live, name)
     }
     if after != before:
-        change.router = RouterEdit(values=after) if after else None
+        change.hold_edit(assistant, edit.replace(router=RouterEdit(values=after)))
         contribute(change, actor)
         audit(actor, "set_router", change, before=before, after=after)
 

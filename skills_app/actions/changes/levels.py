@@ -10,7 +10,7 @@ from skills_app.actions.changes.changes import altering_open_changes, gathering_
 from skills_app.actions.guards import Refused, audit, contribute, lock_catalogue, require_admin
 from skills_app.models import Change, Draft, PermissionLevel, User, Version
 from skills_app.models.skills import RULES, STANDARD_NAMES
-from skills_app.queries.deployments import served_catalogues
+from skills_app.queries.deployments import served_editions
 
 _MOST_APPROVALS = 10
 
@@ -43,7 +43,7 @@ def save_level(level: PermissionLevel, *, actor: User) -> Change | None:
 
 
 def _is_served(level: PermissionLevel) -> bool:
-    return any(s.definition.level == level.key for c in served_catalogues() for s in c.skills)
+    return any(s.definition.level == level.key for c in served_editions() for s in c.skills)
 
 
 def _propose(level: PermissionLevel, rules: dict[str, Any], actor: User) -> Change:

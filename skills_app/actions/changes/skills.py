@@ -24,7 +24,7 @@ from skills_app.core.skill import Definition
 from skills_app.i18n import say
 from skills_app.models import OPEN, Change, ChangeState, Owner, Skill, User
 from skills_app.queries.access import edits_for
-from skills_app.queries.deployments import served_catalogues
+from skills_app.queries.deployments import served_editions
 
 
 @transaction.atomic
@@ -63,7 +63,7 @@ def describe_skill(skill: Skill, *, title: str, owner: Owner, actor: User) -> Ch
     require_editor_of(skill.owner, actor)
     title = "" if title == str(skill) else title
     _check_title(title)
-    if title and not any(skill.name in each.by_name for each in served_catalogues()):
+    if title and not any(skill.name in each.by_name for each in served_editions()):
         _retitle(skill, title, actor)
         title = ""
     giver, taker = skill.owner, None if owner == skill.owner else owner

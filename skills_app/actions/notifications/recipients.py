@@ -26,7 +26,7 @@ from skills_app.models import (
     Verdict,
 )
 from skills_app.models.notifications import Topic
-from skills_app.queries.catalogue import catalogue_of
+from skills_app.queries.catalogue import edition_of
 from skills_app.queries.evidence import last_finished_run
 from skills_app.queries.people import people
 from skills_app.queries.proposal import Proposal
@@ -66,7 +66,7 @@ def _tell_reviewers(proposal: Proposal, actor: User) -> None:
         news("review_wanted", who=actor, change=change),
         reverse("review", args=[change.pk]),
         to=_members_or_admins(teams, able, [Role.REVIEWER]),
-        teams=None if change.router else teams,
+        teams=None if change.assistants else teams,
         once=[change.pk, proposal.content_digest, sorted(teams or ()), rounds],
         actor=actor,
     )
@@ -106,7 +106,7 @@ def tell_of_verdict(proposal: Proposal, review: Review) -> None:
         news(code, who=review.author, change=change),
         reverse("review", args=[change.pk]),
         to=_active().filter(changes=change),
-        teams=None if change.router else _teams_affected(proposal),
+        teams=None if change.assistants else _teams_affected(proposal),
         actor=review.author,
     )
 
@@ -114,7 +114,7 @@ def tell_of_verdict(proposal: Proposal, review: Review) -> None:
 def tell_of_publishing(
     change: Change, affected: Collection[Owner], share: int | None, actor: User
 ) -> None:
-    teams = None if change.router else {owner.pk for owner in affected} or None
+    teams = None if change.assistants else {owner.pk for owner in affected} or None
     facts = {"who": actor, "change": change, "release": change.release_id}
     code = "published" if change.made_release else "applied"
     announce(
@@ -236,8 +236,8 @@ def _teams_affected(proposal: Proposal) -> set[int] | None:
 
 
 def _teams_between(one: Release, other: Release) -> set[int] | None:
-    old, new = catalogue_of(one), catalogue_of(other)
-    if old.router != new.router:
+    old, new = edition_of(one), edition_of(other)
+    if old.assistants != new.assistants:
         return None
     pairs = differences(old, new)
     named = {name for pair in pairs for name in pair.parts.get("owner", ())}

@@ -4,7 +4,7 @@ from skills_app.actions.changes.cases import apply_case_edits
 from skills_app.actions.guards import audit
 from skills_app.models import Change, Deployment, PermissionLevel, Release, Skill, User
 from skills_app.models.skills import RULES
-from skills_app.queries.catalogue import catalogue_of, levels
+from skills_app.queries.catalogue import edition_of, levels
 
 
 def go_live(release: Release, actor: User, *, rollback_reason: str = "") -> None:
@@ -33,7 +33,7 @@ def apply_lasting_edits(change: Change, actor: User) -> None:
 
 def _follow(release: Release) -> None:
     """Copy titles and levels from the release, so that pages show what assistants have."""
-    skills, titles = catalogue_of(release).skills, dict(Skill.objects.values_list("name", "title"))
+    skills, titles = edition_of(release).skills, dict(Skill.objects.values_list("name", "title"))
     for skill in skills:
         if skill.title != titles[skill.name]:
             Skill.objects.filter(name=skill.name).update(title=skill.title)

@@ -10,8 +10,15 @@ from skills_app.actions.changes.cases import require_case_author, store_cases
 from skills_app.actions.changes.changes import require_editor
 from skills_app.actions.guards import Refused, audit, lock_catalogue
 from skills_app.actions.releases.publish import enact
+from skills_app.analysis.assistants import AssistantEdit
 from skills_app.analysis.versioning import FIRST
-from skills_app.core.catalogue import DEFAULT_EMBEDDER, NO_EMBEDDER, RouterEdit, RouterSettings
+from skills_app.core.catalogue import (
+    DEFAULT_EMBEDDER,
+    MAIN,
+    NO_EMBEDDER,
+    RouterEdit,
+    RouterSettings,
+)
 from skills_app.core.finding import BadInput, Finding, Problem, ProviderError
 from skills_app.formats.cases.read import CaseFile
 from skills_app.formats.skills.read import SkillFiles
@@ -121,8 +128,9 @@ def _store_skills(plan: ImportPlan, actor: User) -> dict[str, Skill]:
 
 
 def _open(plan: ImportPlan, rows: dict[str, Skill], title: str, actor: User) -> Change:
-    router = RouterEdit(values=plan.router) if plan.router else None
-    change = Change.objects.create(title=title, author=actor, router=router)
+    change = Change(title=title, author=actor)
+    change.hold_edit(MAIN, AssistantEdit(way=plan.way, router=RouterEdit(values=plan.router)))
+    change.save()
     change.contributors.add(actor)
     live = version_ids(live_release())
     Draft.objects.bulk_create(

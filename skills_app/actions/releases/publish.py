@@ -20,6 +20,7 @@ from skills_app.actions.releases.going_live import apply_lasting_edits, go_live
 from skills_app.actions.releases.secrets import refuse_secrets_in
 from skills_app.actions.runs.runs import repeat_stale_runs, store_snapshot
 from skills_app.actions.traffic.report_checks import note_fixed_reports, try_reports_later
+from skills_app.analysis.assistants import Roster
 from skills_app.analysis.evaluation.gate import Check, find_blockers
 from skills_app.formats.skills.release import release_yaml
 from skills_app.i18n import say_check
@@ -147,22 +148,28 @@ def enact(
 
 
 def _make_release(proposal: Proposal, actor: User) -> Release:
-    catalogue, versions = proposal.published, _make_versions(proposal)
+    edition, versions = proposal.published, _make_versions(proposal)
     number = (Release.objects.aggregate(last=Max("number"))["last"] or 0) + 1
-    exported = release_yaml(catalogue, number)
     release = Release.objects.create(
         number=number,
-        snapshot_id=store_snapshot(catalogue),
-        yaml=exported,
-        etag=hashlib.sha256(exported).hexdigest(),
+        snapshot_id=store_snapshot(edition.whole),
+        roster=Roster(assistants=edition.assistants),
         title=proposal.change.title,
         author=actor,
         one_person=may_self_approve(),
     )
+    for name, catalogue in edition.catalogues.items():
+        exported = release_yaml(catalogue, number)
+        release.files.create(
+            assistant=name,
+            snapshot_id=store_snapshot(catalogue),
+            yaml=exported,
+            etag=hashlib.sha256(exported).hexdigest(),
+        )
     held = version_ids(proposal.release) | {v.skill_id: v.pk for v in versions}
     ReleaseEntry.objects.bulk_create(
         ReleaseEntry(release=release, skill_id=skill_id, version_id=held[skill_id])
-        for skill_id in (proposal.skills[name].pk for name in catalogue.by_name)
+        for skill_id in (proposal.skills[name].pk for name in edition.by_name)
     )
     return release
 

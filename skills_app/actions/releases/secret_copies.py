@@ -23,7 +23,7 @@ from skills_app.models import (
     AuditEvent,
     EvalCase,
     EvalRun,
-    Release,
+    ReleaseFile,
     RunState,
     Snapshot,
     Study,
@@ -112,10 +112,10 @@ def _derive(row: Model) -> None:
 def _replace_snapshot(old: str, catalogue: Catalogue) -> None:
     """Store a cleaned snapshot under a new key, so that no process uses its cached copy."""
     new = store_snapshot(catalogue)
-    for number in Release.objects.filter(snapshot=old).values_list("number", flat=True):
+    for pk, number in ReleaseFile.objects.filter(snapshot=old).values_list("pk", "release"):
         exported = release_yaml(catalogue, number)
         etag = hashlib.sha256(exported).hexdigest()
-        Release._base_manager.filter(number=number).update(yaml=exported, etag=etag)
+        ReleaseFile._base_manager.filter(pk=pk).update(yaml=exported, etag=etag)
     # Their workers hold the old wording, and would write it into results.
     runs = EvalRun.objects.filter(Q(arm_a=old) | Q(arm_b=old), state__in=UNDER_WAY)
     runs.update(state=RunState.CANCELLED)

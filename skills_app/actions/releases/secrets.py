@@ -28,7 +28,7 @@ from skills_app.models import (
     Trace,
     User,
 )
-from skills_app.queries.catalogue import catalogue_of, live_catalogue
+from skills_app.queries.catalogue import edition_of, live_edition
 from skills_app.queries.secrets import exposures, waiting_secrets
 
 # It goes out by e-mail too, but is no `Topic`: a chat is not told where to look for keys.
@@ -37,7 +37,7 @@ _TOPIC = "secrets"
 
 def refuse_secrets_in(release: Release) -> None:
     """Refuse to serve a release that holds a secret, judging only what differs from live."""
-    for _name, _live, skill in differences(live_catalogue(), catalogue_of(release)):
+    for _name, _live, skill in differences(live_edition(), edition_of(release)):
         if skill and any(secret_errors(skill)):
             sentence = _(
                 "In release %(release)d, “%(skill)s” holds a key or a password. An admin has to "

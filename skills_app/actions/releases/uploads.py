@@ -18,7 +18,7 @@ from skills_app.formats.skills.read import SkillFiles, inspect_import
 from skills_app.formats.tables import Layout
 from skills_app.formats.text import Decoder, Tell, known_encoding
 from skills_app.models import Owner, Upload, User
-from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.catalogue import live_edition
 from skills_app.queries.imports import ImportPlan, labelling_skills, plan_import
 from skills_app.wire.files import checked_size
 
@@ -71,7 +71,7 @@ def _without_secrets(files: Files) -> dict[str, bytes]:
 
     Raises `BadInput` for a secret in a skill's own text, unless that is live already.
     """
-    found, live, refused = inspect_import(files, ""), live_catalogue().by_name, list[Problem]()
+    found, live, refused = inspect_import(files, ""), live_edition().by_name, list[Problem]()
     for place, entry in found.entries:
         if errors := list(secret_errors(entry.skill)):
             known = _values(live[entry.skill.name]) if entry.skill.name in live else set()

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from skills_app.actions.guards import Refused, audit, lock_open, require
-from skills_app.core.catalogue import Catalogue
+from skills_app.core.catalogue import MAIN, Catalogue
 from skills_app.core.record import digest
 from skills_app.jobs.jobs import queue
 from skills_app.models import UNDER_WAY, Change, ChangeState, EvalRun, RunState, Snapshot, User
@@ -64,8 +64,8 @@ def _queue(proposal: Proposal, actor: User) -> EvalRun:
         change=proposal.change,
         actor=actor,
         release=release,
-        arm_a_id=release.snapshot_id if release else store_snapshot(proposal.live),
-        arm_b_id=store_snapshot(proposal.candidate),
+        arm_a_id=store_snapshot(proposal.live.catalogue_for(MAIN)),
+        arm_b_id=store_snapshot(proposal.candidate.catalogue_for(MAIN)),
         fingerprint=proposal.fingerprint,
         total=len(proposal.case_digests),
     )

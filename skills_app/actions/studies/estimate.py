@@ -1,7 +1,7 @@
 """Estimating what an edit will move. Nothing is saved but the embedder's cache."""
 
 from skills_app.analysis.estimate import EstimatedMove
-from skills_app.core.catalogue import Catalogue
+from skills_app.core.catalogue import MAIN, Catalogue
 from skills_app.core.skill import Skill
 from skills_app.queries.estimate import estimator_for
 from skills_app.queries.overlaps import dismissed_pairs, pair_of
@@ -18,6 +18,8 @@ def estimate_moves(
         return None
     # Half-typed sentences are not worth a place in the cache.
     live = Catalogue(skills=tuple(s for s in proposal.live.skills if s.name == edited.name))
-    moves, alike = estimator.moves(edited, embedder_for(proposal.candidate, store_only=live))
+    moves, alike = estimator.moves(
+        edited, embedder_for(proposal.candidate.catalogue_for(MAIN), store_only=live)
+    )
     dismissed = dismissed_pairs()
     return moves, [name for name in alike if pair_of(name, edited.name) not in dismissed]

@@ -7,6 +7,7 @@ from skills_app.actions.guards import Refused, lock_open, require_reporter
 from skills_app.actions.runs.runs import require_comparer
 from skills_app.actions.studies.studies import Progress, start_study
 from skills_app.analysis.replay import Replay, replay
+from skills_app.core.catalogue import MAIN
 from skills_app.models import Change, Study, User
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.replay import MOST, recent_traffic
@@ -33,7 +34,7 @@ def start_replay(change: Change, *, most: int, actor: User) -> Study:
 def conduct(study: Study, progress: Progress) -> Replay:
     assert study.change
     proposal = Proposal(study.change)
-    arms = proposal.live, proposal.candidate
+    arms = proposal.arms(MAIN)
     newest = recent_traffic().values_list("pk", "exchange")[: REPLAY.options_of(study).most]
     conversations = {pk: exchange.conversation for pk, exchange in newest}
     live, draft = routers_for_replay(*arms)

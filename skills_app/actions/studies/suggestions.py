@@ -11,6 +11,7 @@ from skills_app.actions.studies.studies import Progress, start_study
 from skills_app.analysis.kept_aside import split_cases
 from skills_app.analysis.suggestions.suggest import WordingSuggestion, choose_wording, report_on
 from skills_app.analysis.suggestions.tryout import Bench
+from skills_app.core.catalogue import MAIN
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.models import Change, Skill, Study, User
 from skills_app.queries.proposal import Proposal
@@ -33,7 +34,7 @@ def suggest_wording(change: Change, skill: Skill, *, actor: User) -> Study:
 def conduct(study: Study, progress: Progress) -> WordingSuggestion:
     assert study.change and study.skill
     proposal, steps = Proposal(study.change), count(1)
-    catalogue = proposal.candidate
+    catalogue = proposal.candidate.catalogue_for(MAIN)
     if study.skill.name not in catalogue.by_name:
         raise ProviderError(Finding.of("study_skill_gone"))
 

@@ -12,6 +12,7 @@ from skills_app.actions.studies.studies import Progress, start_study
 from skills_app.analysis.tuning.cases import Basis, telling
 from skills_app.analysis.tuning.contest import Contest, Side, differ, hold_contest
 from skills_app.analysis.tuning.settings import SettingsSuggestion, suggest
+from skills_app.core.catalogue import MAIN
 from skills_app.core.finding import Finding
 from skills_app.i18n import say
 from skills_app.models import Change, Study, User
@@ -52,9 +53,9 @@ def start_contest(change: Change, a: Side, b: Side, *, afresh: bool, actor: User
         is_admin(actor) or (a.chooser in offered and b.chooser in offered),
         _("Only an admin can choose a model or a server that live does not use."),
     )
-    if not telling(proposal.candidate, proposal.cases().values()):
+    if not telling(proposal.candidate.catalogue_for(MAIN), proposal.cases().values()):
         raise Refused("no_cases", _("There are no test messages to compare with. Add some first."))
-    if not differ(a, b, proposal.candidate):
+    if not differ(a, b, proposal.candidate.catalogue_for(MAIN)):
         raise Refused(
             "same",
             _(
@@ -71,20 +72,20 @@ def take_suggestion(change: Change, *, seen: int, actor: User) -> None:
     """Puts the suggested settings into the change. `seen` is the id of the study shown."""
     lock_for_editing(change, actor)
     found = _result_seen(change, TUNING, seen)
-    set_router(change, found.edits, actor=actor)
+    set_router(change, MAIN, found.edits, actor=actor)
 
 
 @transaction.atomic
 def take_side(change: Change, *, seen: int, second: bool, actor: User) -> None:
     lock_for_editing(change, actor)
     found = _result_seen(change, CONTEST, seen)
-    set_router(change, found.showings[second].side.edits(), actor=actor)
+    set_router(change, MAIN, found.showings[second].side.edits(), actor=actor)
 
 
 def conduct(study: Study, progress: Progress) -> SettingsSuggestion | Contest:
     assert study.change
     proposal = Proposal(study.change)
-    catalogue, cases = proposal.candidate, list(proposal.cases().values())
+    catalogue, cases = proposal.candidate.catalogue_for(MAIN), list(proposal.cases().values())
     if TUNING.includes(study):
         at_once = concurrency_for(catalogue)
         return suggest(catalogue, cases, routers_for_cases, progress, at_once, generated_messages())

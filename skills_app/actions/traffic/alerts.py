@@ -11,7 +11,7 @@ from skills_app.actions.notifications.recipients import tell_of_alert
 from skills_app.analysis.health import has_dropped
 from skills_app.models import Alert, Skill, User
 from skills_app.queries.access import edits_for, reviews_for
-from skills_app.queries.catalogue import catalogue_of
+from skills_app.queries.catalogue import edition_of
 from skills_app.queries.deployments import first_served, served_releases
 from skills_app.queries.health import Traffic
 
@@ -23,7 +23,7 @@ def raise_alerts() -> None:
     for release in served_releases():
         start, previous = first_served(release)
         if previous and timezone.now() - start < _WATCH:
-            names = set(catalogue_of(release).by_name)
+            names = set(edition_of(release).by_name)
             before, after = (
                 Traffic(start - _WATCH, snapshot=each.snapshot_id).shares(names)
                 for each in (previous, release)

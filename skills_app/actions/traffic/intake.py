@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from skills_app.actions.traffic.tallies import count_in, count_out, lock_traces
-from skills_app.core.catalogue import Catalogue
+from skills_app.core.catalogue import MAIN, Catalogue
 from skills_app.core.trace import with_drift, with_origins
 from skills_app.models import Agent, Trace, TraceSource
 from skills_app.queries.catalogue import snapshot
@@ -20,7 +20,7 @@ _SEQUEL_COLUMNS = ["exchange", "succeeded", "run_ms", "has_invalid", "completed"
 def record_traces(sent: Sequence[SentTrace], *, source: TraceSource = TraceSource.RUNTIME) -> int:
     """How many were new. All are committed when this returns, and a repeated id is stored once."""
     held = _held([each.id for each in sent])
-    timeline, rows = Timeline(), []
+    timeline, rows = Timeline(MAIN), []
     for each in sent:
         if each.id not in held:
             held.add(each.id)

@@ -3,6 +3,7 @@
 from skills_app.actions.studies.studies import Progress, start_study
 from skills_app.analysis.evaluation.result import Arm
 from skills_app.analysis.evaluation.scoring import score
+from skills_app.core.catalogue import MAIN
 from skills_app.models import Change, Release, Report, Study, User
 from skills_app.queries.catalogue import catalogue_of, releases
 from skills_app.queries.evidence import last_finished_run
@@ -44,5 +45,7 @@ def conduct(study: Study, progress: Progress) -> Nothing:
 
 def _note(report: Report, release: Release, arm: Arm) -> None:
     wrong = report.wrong_details
-    if arm.passed and (wrong is None or wrong.are_put_right(arm.decision, catalogue_of(release))):
+    if arm.passed and (
+        wrong is None or wrong.are_put_right(arm.decision, catalogue_of(release, MAIN))
+    ):
         report.passes_on.add(release)

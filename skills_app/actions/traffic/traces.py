@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from skills_app.actions.guards import Refused, require_reporter
 from skills_app.actions.runs.runs import store_snapshot
 from skills_app.actions.traffic.intake import store_traces
+from skills_app.core.catalogue import MAIN
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Decision
 from skills_app.core.routing.confirmation import CONFIRMED, after
@@ -48,7 +49,7 @@ def try_conversation(
     """
     require_reporter(actor)
     if change:
-        key = store_snapshot(Proposal(change).candidate)
+        key = store_snapshot(Proposal(change).candidate.catalogue_for(MAIN))
         trace = Trace(source=TraceSource.PLAYGROUND, snapshot_id=key, change=change)
     else:
         trace = _on(live_release(), TraceSource.PLAYGROUND)

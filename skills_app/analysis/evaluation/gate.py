@@ -8,8 +8,8 @@ covers that submission and no other.
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple, Self
 
-from skills_app.analysis.differences import SkillDifference, differences, router_differences
-from skills_app.core.catalogue import Catalogue
+from skills_app.analysis.assistants import Edition
+from skills_app.analysis.differences import SkillDifference, assistant_differences, differences
 from skills_app.core.finding import Finding
 from skills_app.core.record import Record, digest
 
@@ -20,23 +20,22 @@ class Submission(NamedTuple):
     """All that a reviewer is asked to approve."""
 
     skills: list[SkillDifference]
-    router: dict[str, tuple[Any, Any]]
+    assistants: dict[str, dict[str, tuple[Any, Any]]]
     # What no release holds, as JSON data: the change's title and note, edits to cases, and so on.
     besides: list[Any]
 
     @classmethod
-    def between(cls, live: Catalogue, candidate: Catalogue, besides: list[Any]) -> Self:
-        """Taken from the catalogues and not from the edits, so nothing can ride along unseen."""
-        router = router_differences(live.router, candidate.router)
-        return cls(differences(live, candidate), router, besides)
+    def between(cls, live: Edition, candidate: Edition, besides: list[Any]) -> Self:
+        """Taken from the editions and not from the edits, so nothing can ride along unseen."""
+        return cls(differences(live, candidate), assistant_differences(live, candidate), besides)
 
     @property
     def makes_release(self) -> bool:
-        return bool(self.skills or self.router)
+        return bool(self.skills or self.assistants)
 
     @property
     def digest(self) -> str:
-        return digest([[[s.name, s.parts] for s in self.skills], self.router, self.besides])
+        return digest([[[s.name, s.parts] for s in self.skills], self.assistants, self.besides])
 
 
 class Fingerprint(Record):

@@ -31,7 +31,7 @@ class Ranking(Record):
 class Shortlister:
     def __init__(self, catalogue: Catalogue, embedder: Embedder | None) -> None:
         self._settings, self._embedder = catalogue.router, embedder
-        self._skills = sorted(catalogue.skills, key=lambda skill: skill.name)
+        self._skills = sorted(catalogue.as_read, key=lambda skill: skill.name)
 
     @cached_property
     def _index(self) -> SkillIndex:

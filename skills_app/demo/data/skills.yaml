@@ -1,4 +1,5 @@
 # The shop's skills as they are first imported: release 1.
+assistant: {name: main, way: route}
 skills:
   - name: track_parcel
     title: Track a parcel

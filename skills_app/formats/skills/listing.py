@@ -9,11 +9,21 @@ from skills_app.core.catalogue import RouterSettings
 from skills_app.core.finding import Finding, bad_input
 from skills_app.formats.scalars import as_list, as_mapping, fix_canonical, settle
 from skills_app.formats.skills.entry import SCHEMA_KEYS, invalid_field
-from skills_app.wire.release import FORMAT
+from skills_app.wire.release import FORMAT, Addressee
 
 _LISTS = ("skills", "tools", "functions", "switched_off")
 _HEADING = {
-    *("format", "release", "digest", "router", "resultType", "ttlMs", "cacheScope", "nextCursor"),
+    *(
+        "format",
+        "release",
+        "digest",
+        "assistant",
+        "router",
+        "resultType",
+        "ttlMs",
+        "cacheScope",
+        "nextCursor",
+    ),
     *("result_type", "ttl_ms", "cache_scope", "next_cursor", "meta", "_meta"),
 }
 _DESCRIBING = {"function", "description", "description_ref", "wording", *SCHEMA_KEYS}
@@ -59,6 +69,19 @@ def is_built_in_tool(written: dict[str, Any]) -> bool:
     Such as a vendor's web search, which has no description or schema to manage.
     """
     return written.get("type", "function") != "function" and not written.keys() & _DESCRIBING
+
+
+def addressee_in(document: Any) -> Addressee | None:
+    """The assistant that a list of skills, or a release's heading, says it is for."""
+    written = document.get("assistant") if isinstance(document, dict) else None
+    if not (isinstance(written, dict) and document.keys() & {"skills", "router"}):
+        return None
+    try:
+        return Addressee(**settle(written))
+    except ValidationError as error:
+        raise bad_input(
+            "field_invalid", field="assistant", detail=error.errors()[0]["msg"]
+        ) from error
 
 
 def _router(written: Any) -> RouterSettings:

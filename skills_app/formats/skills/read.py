@@ -29,18 +29,20 @@ from skills_app.formats.skills.left_out import (
     without_quoted_secrets,
     without_secret_files,
 )
-from skills_app.formats.skills.listing import is_built_in_tool, read_listing
+from skills_app.formats.skills.listing import addressee_in, is_built_in_tool, read_listing
 from skills_app.formats.skills.release import SKILL_FILES
 from skills_app.formats.skills.skill_md import read_skill_md
 from skills_app.formats.text import GUESSING, Decoder, unfenced
 from skills_app.wire.documents import read_documents
 from skills_app.wire.limits import MOST_SKILLS, MOST_UNPACKED
+from skills_app.wire.release import Addressee
 
 
 @dataclass
 class SkillFiles:
     entries: list[tuple[Place, Entry]] = field(default_factory=list)
     router: RouterSettings | None = None
+    addressee: Addressee | None = None
     refused: list[Problem] = field(default_factory=list)
     notes: list[Problem] = field(default_factory=list)
     # The paths that skills were read from, or failed to be. The others are attached or skipped.
@@ -51,7 +53,8 @@ class SkillFiles:
     @property
     def catalogue(self) -> Catalogue:
         skills = tuple(entry.skill for _, entry in self.entries if entry.enabled)
-        return Catalogue(skills=skills, router=self.router or RouterSettings())
+        whom, router = self.addressee or Addressee(), self.router or RouterSettings()
+        return Catalogue(skills=skills, router=router, assistant=whom.name, way=whom.way)
 
     @property
     def switched_off(self) -> list[Skill]:
@@ -178,6 +181,7 @@ class _Reader:
     def _read_document(self, document: Any, path: str, beside: list[str]) -> None:
         entries, is_ours, router, notes = read_listing(document, is_main=is_main(path))
         self.found.router = router or self.found.router
+        self.found.addressee = addressee_in(document) or self.found.addressee
         self.found.notes += map(Place(path).problem, notes)
         if not entries and not is_ours:
             self._used.discard(path)

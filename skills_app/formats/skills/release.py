@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
-from skills_app.core.catalogue import Catalogue
+from skills_app.core.catalogue import MAIN, Catalogue
 from skills_app.core.skill import Example, NegativeExample, Skill
 from skills_app.formats.files import is_litter
 from skills_app.formats.yaml_out import write_yaml
@@ -83,10 +83,12 @@ def _alone(skill: dict[str, Any]) -> dict[str, Any]:
 
 
 def _heading(catalogue: Catalogue, number: int | None) -> dict[str, Any]:
+    whom = {"name": catalogue.assistant, "way": catalogue.way}
     return {
         "format": FORMAT,
         **({"release": number} if number else {}),
         "digest": catalogue.digest,
+        **({"assistant": whom} if number or whom != {"name": MAIN, "way": "route"} else {}),
         "router": catalogue.router.model_dump(),
     }
 

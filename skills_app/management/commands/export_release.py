@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import CommandError
 from django.utils.translation import gettext as _
 
+from skills_app.core.catalogue import MAIN
 from skills_app.management.base import BAD_INPUT
 from skills_app.management.exporting import ExportCommand
 from skills_app.queries.catalogue import live_release, releases
@@ -29,4 +30,4 @@ class Command(ExportCommand):
                 else _("There is no release %d.") % number
             )
             raise CommandError(missing, returncode=BAD_INPUT)
-        self.deliver(export_release(release, format), out)
+        self.deliver(export_release(release, MAIN, format), out)

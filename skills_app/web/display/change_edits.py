@@ -11,7 +11,8 @@ from skills_app.queries.cases import (
 )
 from skills_app.queries.change_sides import sides_of
 from skills_app.queries.proposal import Proposal
-from skills_app.web.display.diffs import Describer, FieldDiff, SkillDiff, diff_routers, diff_rules
+from skills_app.web.display.assistants import diff_assistants
+from skills_app.web.display.diffs import Describer, FieldDiff, SkillDiff, diff_rules
 from skills_app.web.http import Request, page_of
 
 _EDITS_PER_PAGE = 30
@@ -68,7 +69,7 @@ def describe_edits(request: Request, proposal: Proposal) -> dict[str, Any]:
             for edit in page
             if isinstance(edit, CaseEdit)
         ],
-        "router_diffs": diff_routers(old.router, new.router),
+        "assistant_diffs": diff_assistants(old, new, describer),
         "new_servers": proposal.new_servers if change.is_open else {},
     }
 

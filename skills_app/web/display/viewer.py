@@ -14,7 +14,7 @@ from skills_app.core.skill import Definition
 from skills_app.core.tools import is_worded_as, tool_of
 from skills_app.core.trace import Exchange
 from skills_app.models import Skill
-from skills_app.queries.catalogue import live_catalogue, skills_by_name
+from skills_app.queries.catalogue import live_edition, skills_by_name
 from skills_app.web.context import Labels
 from skills_app.web.display.values import show_value
 
@@ -135,7 +135,7 @@ def _diagnoses(exchange: Exchange, expected: Sequence[str], labels: Labels) -> I
 
 def _skills(exchange: Exchange, then: Catalogue) -> tuple[list[Seen], list[Seen], list[str]]:
     """Those shown, those that just missed, and any that were called without being offered."""
-    decision, live, rows = exchange.decision, live_catalogue(), skills_by_name()
+    decision, live, rows = exchange.decision, live_edition().whole, skills_by_name()
     sent = {tool.name: tool.description for tool in exchange.tools if tool.description}
     called = [call.skill for call in decision.calls]
 

@@ -13,7 +13,7 @@ from skills_app.core.skill import NO_SKILL
 from skills_app.formats.cases.cells import read_history, read_params
 from skills_app.formats.cases.write import write_history, write_params
 from skills_app.models import EvalCase
-from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.catalogue import live_edition
 from skills_app.web.forms.base import SkillChoice, Text, as_validation_error, is_same
 from skills_app.wire.limits import LONGEST_MESSAGE
 
@@ -89,7 +89,7 @@ class CaseForm(forms.Form):
     def clean_params(self) -> dict[str, Any] | None:
         if self.held and self._is_untouched("params"):
             return self.held.params
-        skill = live_catalogue().by_name.get(self.cleaned_data.get("expected", ""))
+        skill = live_edition().by_name.get(self.cleaned_data.get("expected", ""))
         with as_validation_error():
             return read_params(
                 self.cleaned_data["params"], [skill.definition.properties] if skill else []

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from skills_app.core.skill import Schema
 from skills_app.formats.cases.cells import read_params
 from skills_app.formats.cases.write import write_params
-from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.catalogue import live_edition
 from skills_app.web.forms.base import SkillChoice, Text, as_validation_error, is_same
 from skills_app.wire.documents import read_json
 
@@ -117,7 +117,7 @@ class StepRow(RowWithValues):
 
     def item(self, properties: Schema) -> dict[str, Any]:
         """Values take their types from the skill that the step calls."""
-        called = live_catalogue().by_name.get(self.cleaned_data["skill"])
+        called = live_edition().by_name.get(self.cleaned_data["skill"])
         return super().item(called.definition.properties if called else {})
 
 

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from skills_app.actions.changes import cases, changes, drafts
 from skills_app.actions.guards import require_change_editor
 from skills_app.analysis.merge import clashes
+from skills_app.core.catalogue import MAIN
 from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_version
 from skills_app.queries.changes import closed_changes, open_changes
@@ -55,11 +56,13 @@ def edit_router(request: Request, pk: int) -> HttpResponse:
     proposal = Proposal(lookup.change(pk))
     require_change_editor(proposal.change, request.user)
     form = RouterForm(
-        posted(request), proposal.candidate.router, is_admin=request.user.is_superuser
+        posted(request),
+        proposal.candidate.catalogue_for(MAIN).router,
+        is_admin=request.user.is_superuser,
     )
     if form.is_valid():
         with refusals_shown_on(form):
-            drafts.set_router(proposal.change, form.edits, actor=request.user)
+            drafts.set_router(proposal.change, MAIN, form.edits, actor=request.user)
             return redirect(proposal.change)
     return render(
         request, "changes/router.html", change_context(request, proposal, "edit") | {"form": form}

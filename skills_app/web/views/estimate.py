@@ -11,6 +11,7 @@ from skills_app.actions.changes.drafts import working_definition
 from skills_app.actions.guards import require_change_editor
 from skills_app.actions.studies.estimate import estimate_moves
 from skills_app.core import skill as core
+from skills_app.core.catalogue import MAIN
 from skills_app.core.finding import ProviderError
 from skills_app.queries import lookup
 from skills_app.queries.proposal import Proposal
@@ -48,5 +49,5 @@ def _estimate(proposal: Proposal, edited: core.Skill) -> dict[str, Any]:
         "broken": sum(move.effect < 0 for move in moves),
         "taken": taken.most_common(_ALIKE_SHOWN),
         "alike": alike[:_ALIKE_SHOWN],
-        "model": proposal.candidate.router.model,
+        "model": proposal.candidate.catalogue_for(MAIN).router.model,
     }

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from skills_app.analysis.evaluation.gate import find_blockers
-from skills_app.queries.catalogue import catalogue_of
+from skills_app.queries.catalogue import edition_of
 from skills_app.queries.deployments import running_canary
 from skills_app.queries.evidence import evidence_for
 from skills_app.queries.inbox import (
@@ -30,7 +30,7 @@ def home(request: Request) -> HttpResponse:
     mine = list(changes_of(user)[:_SHOWN])
     context = {
         "live": live,
-        "skill_count": len(catalogue_of(live).skills),
+        "skill_count": len(edition_of(live).skills),
         "secrets": secrets_waiting_for(user),
         "trial": running_canary(),
         "alerts": alerts_for(user)[:_SHOWN],

@@ -17,7 +17,7 @@ from skills_app.actions.releases.uploads import (
     preview_upload,
     stage_upload,
 )
-from skills_app.core.catalogue import RouterEdit
+from skills_app.core.catalogue import MAIN, RouterEdit
 from skills_app.core.finding import BadInput
 from skills_app.formats.cases.read import ColumnsUnknown
 from skills_app.formats.text import Reading
@@ -98,8 +98,8 @@ def _show(request: Request, plan: ImportPlan, encoding: EncodingForm) -> HttpRes
         ],
         "router_diffs": plan.router
         and diff_routers(
-            live_catalogue().router,
-            RouterEdit(values=plan.router).applied_to(live_catalogue().router),
+            live_catalogue(MAIN).router,
+            RouterEdit(values=plan.router).applied_to(live_catalogue(MAIN).router),
         ),
         "new_cases": plan.new_cases[:_CASES_SHOWN],
         "changed_cases": [

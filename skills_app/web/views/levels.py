@@ -13,7 +13,7 @@ from skills_app.actions.changes.levels import delete_level, save_level
 from skills_app.actions.guards import require_admin
 from skills_app.models.skills import STANDARD_NAMES
 from skills_app.queries import lookup
-from skills_app.queries.catalogue import level_rows, live_catalogue
+from skills_app.queries.catalogue import level_rows, live_edition
 from skills_app.queries.changes import changes_to_levels
 from skills_app.web.forms.settings import LevelForm
 from skills_app.web.http import Request, posted, refusals_shown_on
@@ -23,7 +23,7 @@ _NEW = {"rank": 40, "approvals": 1, "confirm": True}
 
 def level_list(request: Request) -> HttpResponse:
     require_admin(request.user)
-    held = Counter(skill.permission.level for skill in live_catalogue().skills)
+    held = Counter(skill.permission.level for skill in live_edition().skills)
     context = {
         "levels": [(level, held[level.key]) for level in level_rows()],
         "standard": STANDARD_NAMES,

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from skills_app.actions.changes.changes import require_editor
 from skills_app.actions.studies import overlaps
 from skills_app.queries import lookup
-from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.catalogue import live_edition
 from skills_app.queries.overlaps import live_pair, offer_boundary
 from skills_app.web.context import Labels
 from skills_app.web.display.overlap_map import draw_map
@@ -25,14 +25,14 @@ def overlap_page(request: Request) -> HttpResponse:
         "failure": failure,
         "page": page_of(request, found, 20),
         "map": draw_map(found, Labels()),
-        "live_skills": list(live_catalogue().by_name),
+        "live_skills": list(live_edition().by_name),
     }
     return render(request, "overlaps/overlaps.html", context)
 
 
 def boundary(request: Request, name: str, other: str) -> HttpResponse:
     require_editor(request.user)
-    live, (first, second) = live_catalogue().by_name, live_pair(name, other)
+    live, (first, second) = live_edition().by_name, live_pair(name, other)
     offered = offer_boundary(name, other, request.user)
     initial = dict(zip(("first", "second"), offered.lines, strict=True))
     form = BoundaryForm(posted(request), first, second, initial)

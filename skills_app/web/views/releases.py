@@ -10,11 +10,13 @@ from django.utils.translation import gettext_lazy
 
 from skills_app.actions.releases.publish import require_roll_back, roll_back
 from skills_app.analysis.differences import differences
+from skills_app.core.catalogue import MAIN
 from skills_app.formats.skills.export import export_notes
 from skills_app.models import Release
 from skills_app.queries import lookup
 from skills_app.queries.catalogue import (
     catalogue_of,
+    edition_of,
     live_release,
     numbers_besides,
     release_headings,
@@ -25,7 +27,8 @@ from skills_app.queries.deployments import first_served, running_canary, undone_
 from skills_app.queries.downloads import download
 from skills_app.queries.exports import export_release
 from skills_app.queries.secrets import require_may_download
-from skills_app.web.display.diffs import Describer, diff_routers
+from skills_app.web.display.assistants import diff_assistants
+from skills_app.web.display.diffs import Describer
 from skills_app.web.forms.review import RollBackForm
 from skills_app.web.http import Request, number, page_of, posted, refusals_shown_on
 
@@ -64,7 +67,7 @@ def release_page(request: Request, pk: int) -> HttpResponse:
         "against": against,
         "others": numbers_besides(release),
         "changes": changes_in(release),
-        "skill_count": len(catalogue_of(release).skills),
+        "skill_count": len(edition_of(release).skills),
     }
     return render(
         request, "releases/release.html", context | _differences(request, against, release)
@@ -73,7 +76,7 @@ def release_page(request: Request, pk: int) -> HttpResponse:
 
 def export_page(request: Request, pk: int) -> HttpResponse:
     release = lookup.release(pk)
-    catalogue = catalogue_of(release)
+    catalogue = catalogue_of(release, MAIN)
     formats = [(key, label, export_notes(catalogue, key)) for key, label in _FORMATS.items()]
     return render(request, "releases/export.html", {"release": release, "formats": formats})
 
@@ -83,7 +86,7 @@ def download_release(request: Request, pk: int, form: str) -> HttpResponse:
         raise Http404
     release = lookup.release(pk)
     require_may_download(request.user, release)
-    exported = export_release(release, form)
+    exported = export_release(release, MAIN, form)
     name = f"release-{pk}" + ("" if form == "yaml" else f"-{form}")
     return download(f"{name}.{exported.suffix}", exported.content_type, exported.as_one_file())
 
@@ -106,10 +109,10 @@ def roll_back_page(request: Request, pk: int) -> HttpResponse:
 
 
 def _differences(request: Request, old: Release | None, new: Release) -> dict[str, Any]:
-    before, after, describer = catalogue_of(old), catalogue_of(new), Describer()
+    before, after, describer = edition_of(old), edition_of(new), Describer()
     page = page_of(request, differences(before, after), 25)
     return {
         "page": page,
         "skill_diffs": [describer.diff_skills(each) for each in page],
-        "router_diffs": diff_routers(before.router, after.router),
+        "assistant_diffs": diff_assistants(before, after, describer),
     }

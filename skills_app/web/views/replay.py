@@ -13,6 +13,7 @@ from skills_app.actions.guards import require_reporter
 from skills_app.actions.studies.replay import start_replay
 from skills_app.actions.traffic.labels import label_trace
 from skills_app.analysis.excerpt import Excerpt
+from skills_app.core.catalogue import MAIN
 from skills_app.queries import lookup
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.replay import DAYS, MOST, count_replayable, held_trace
@@ -31,7 +32,11 @@ def replay_page(request: Request, pk: int) -> HttpResponse:
         start_replay(change, most=number(request.POST.get("most")), actor=request.user)
         return redirect("replay", pk)
     proposal, (study, found) = Proposal(change), REPLAY.latest(change)
-    models = [arm.router.model for arm in (proposal.live, proposal.candidate) if arm.router.model]
+    models = [
+        arm.router.model
+        for arm in (proposal.live.catalogue_for(MAIN), proposal.candidate.catalogue_for(MAIN))
+        if arm.router.model
+    ]
     context: dict[str, Any] = change_context(request, proposal, "compare") | {
         "study": study,
         "days": DAYS,

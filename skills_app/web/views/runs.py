@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from skills_app.actions.runs.runs import cancel_run, require_comparer, start_run
+from skills_app.core.catalogue import MAIN
 from skills_app.core.finding import ProviderError
 from skills_app.core.trace import Exchange
 from skills_app.models import Change, EvalRun
@@ -28,7 +29,10 @@ def begin_comparison(request: Request, change: Change) -> HttpResponse:
     """The built-in router costs nothing, so it starts at once. A model's calls are counted."""
     require_comparer(change, request.user)
     proposal = Proposal(change)
-    if proposal.live.router.model or proposal.candidate.router.model:
+    if (
+        proposal.live.catalogue_for(MAIN).router.model
+        or proposal.candidate.catalogue_for(MAIN).router.model
+    ):
         return redirect("estimate", change.pk)
     start_run(change, actor=request.user)
     return redirect("compare", change.pk)
@@ -58,7 +62,9 @@ def cost_page(request: Request, pk: int) -> HttpResponse:
     try:
         context: dict[str, Any] = {
             "cost": comparison_cost(
-                proposal.live, proposal.candidate, list(proposal.cases().values())
+                proposal.live.catalogue_for(MAIN),
+                proposal.candidate.catalogue_for(MAIN),
+                list(proposal.cases().values()),
             )
         }
     except ProviderError as error:

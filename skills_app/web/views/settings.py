@@ -12,6 +12,7 @@ from skills_app.actions.admin.connection import try_connection
 from skills_app.actions.changes.changes import open_change
 from skills_app.actions.guards import require_admin
 from skills_app.actions.traffic import erasure
+from skills_app.core.catalogue import MAIN
 from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.reviewers import rules_in_force
@@ -29,7 +30,7 @@ def routing(request: Request) -> HttpResponse:
         return redirect("router", open_change(_("Routing settings"), actor=request.user).pk)
     fields = [
         (field, RouterForm.base_fields[field.key].help_text)
-        for field in router_fields(live_catalogue().router)
+        for field in router_fields(live_catalogue(MAIN).router)
         if field.text
     ]
     return render(request, "settings/routing.html", {"fields": fields})
@@ -39,7 +40,7 @@ def endpoint_list(request: Request) -> HttpResponse:
     require_admin(request.user)
     context = {
         "endpoints": endpoints(),
-        "router": live_catalogue().router,
+        "router": live_catalogue(MAIN).router,
         "replies": saved_reply_count(),
     }
     return render(request, "settings/endpoints.html", context)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from skills_app.actions.guards import require_change_editor
 from skills_app.actions.studies.suggestions import accept_wording, suggest_wording
 from skills_app.analysis.suggestions.suggest import WordingSuggestion
-from skills_app.core.catalogue import Catalogue
+from skills_app.core.catalogue import MAIN, Catalogue
 from skills_app.queries import lookup
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.studies import SUGGESTION
@@ -44,10 +44,12 @@ def suggest(request: Request, pk: int, name: str) -> HttpResponse:
         "skill": skill,
         "study": study,
         "is_present": name in proposal.candidate.by_name,
-        "model": proposal.candidate.router.model,
+        "model": proposal.candidate.catalogue_for(MAIN).router.model,
     }
     if suggestion and context["is_present"]:
-        context |= _describe(suggestion, proposal.candidate, fit_of(suggestion, proposal, name))
+        context |= _describe(
+            suggestion, proposal.candidate.catalogue_for(MAIN), fit_of(suggestion, proposal, name)
+        )
     return render(request, "suggestions/suggest.html", context)
 
 

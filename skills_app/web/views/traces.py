@@ -22,7 +22,7 @@ from skills_app.core.skill import Definition
 from skills_app.models import Report, Trace
 from skills_app.queries import lookup
 from skills_app.queries.access import can_dismiss, can_reveal
-from skills_app.queries.catalogue import live_catalogue, live_release, snapshot
+from skills_app.queries.catalogue import live_edition, live_release, snapshot
 from skills_app.queries.changes import open_changes
 from skills_app.queries.downloads import MOST_DOWNLOADED, traces_file
 from skills_app.queries.ids import shown_id, with_ids_shown
@@ -108,14 +108,14 @@ def trace_page(request: Request, pk: int) -> HttpResponse:
 
 def _skills_to_edit(report: Report) -> list[str]:
     """The one that answered and those that should have, while they are live."""
-    live = live_catalogue().by_name
+    live = live_edition().by_name
     names = dict.fromkeys([report.chosen, *report.case.case.skills])
     return [name for name in names if name in live]
 
 
 def report_trace(request: Request, pk: int) -> HttpResponse:
     trace, labels = _trace(request, pk), Labels()
-    titles = {name: labels.skill(name) for name in live_catalogue().by_name}
+    titles = {name: labels.skill(name) for name in live_edition().by_name}
     definition = _definition(trace)
     form = ReportForm(posted(request), titles, trace.skill, definition, trace.exchange.decision)
     kept = ExcerptForm(posted(request), Excerpt.of(trace.exchange), definition)
@@ -149,7 +149,7 @@ def keep_as_test(request: Request, pk: int) -> HttpResponse:
 
 
 def _definition(trace: Trace) -> Definition:
-    skill = live_catalogue().by_name.get(trace.skill)
+    skill = live_edition().by_name.get(trace.skill)
     return skill.definition if skill else Definition()
 
 

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from skills_app.actions.runs.runs import require_comparer
 from skills_app.actions.studies import tuning
 from skills_app.analysis.tuning.contest import usual_sides
+from skills_app.core.catalogue import MAIN
 from skills_app.core.finding import Finding
 from skills_app.models import Change
 from skills_app.queries import lookup
@@ -31,7 +32,7 @@ def tuning_page(request: Request, pk: int) -> HttpResponse:
         tuning.start_tuning(change, actor=request.user)
         return redirect("tuning", pk)
     proposal, (study, found) = Proposal(change), TUNING.latest(change)
-    catalogue = proposal.candidate
+    catalogue = proposal.candidate.catalogue_for(MAIN)
     choosing, aside = sizes = sizes_for(proposal)
     context: dict[str, Any] = change_context(request, proposal, "edit") | {
         "study": study,
@@ -60,7 +61,7 @@ def contest_page(request: Request, pk: int) -> HttpResponse:
     if request.method == "POST":
         require_comparer(change, user)
     proposal, (study, found) = Proposal(change), CONTEST.latest(change)
-    catalogue = proposal.candidate
+    catalogue = proposal.candidate.catalogue_for(MAIN)
     choosers = choosers_for(proposal, user)
     last = CONTEST.options_of(study).sides if study else None
     sides = last or usual_sides(catalogue, list(choosers.values()))
