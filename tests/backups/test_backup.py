@@ -82,7 +82,7 @@ def test_releases_are_identical_after_a_move_to_postgresql(api_key, file, postgr
     command(tmp_path / "new", "backup", again, DATABASE_URL=postgres_url)
 
     exported = command(tmp_path / "new", "export_release", 3, DATABASE_URL=postgres_url)
-    assert exported.encode() == bytes(Release.objects.get(number=3).yaml)
+    assert exported.encode() == bytes(Release.objects.get(number=3).files.get().yaml)
     before = everything()
     start_afresh()
     run("restore", again)

@@ -61,7 +61,7 @@ def test_a_publish_that_is_cut_off_leaves_nothing_and_can_be_repeated(
     kill_during(processes.serve(), AuditEvent, key, "POST", f"api/v1/{change}/publish")
     assert row_counts() == before
     assert owner.post(f"{change}/publish").json()["release"] == 2
-    assert GREEDY.encode() in bytes(Release.objects.get(number=2).yaml)
+    assert GREEDY.encode() in bytes(Release.objects.get(number=2).files.get().yaml)
 
 
 def test_an_import_that_is_cut_off_leaves_nothing_and_can_be_repeated(processes, desk):

@@ -52,7 +52,7 @@ def released(tmp_path):
 
 def test_the_live_release_is_its_stored_bytes(released, tmp_path):
     run("export_release", "--out", tmp_path / "new/live.yaml")
-    stored = bytes(Release.objects.get().yaml)
+    stored = bytes(Release.objects.get().files.get().yaml)
     assert (tmp_path / "new/live.yaml").read_bytes() == stored
     assert run("export_release")[0].encode() == stored
 
@@ -72,7 +72,7 @@ def test_yaml_1_1_and_1_2_readers_agree_on_a_release(released):
     release = yaml.safe_load(text)
     assert YAML(typ="safe", pure=True).load(text) == release
     assert {key: release["skills"][0][key] for key in AWKWARD} == AWKWARD
-    assert (release["release"], release["digest"]) == (1, live_catalogue().digest)
+    assert (release["release"], release["digest"]) == (1, live_catalogue("main").digest)
 
 
 def test_the_documented_schema_describes_every_field_of_a_release(released):
@@ -90,7 +90,7 @@ def test_the_documented_schema_describes_every_field_of_a_release(released):
 
 def test_a_single_version_downloads_as_yaml(released):
     data = version_yaml(Version.objects.get(skill__name="move_house"))
-    assert only_skill("version.yaml", data) == live_catalogue().by_name["move_house"]
+    assert only_skill("version.yaml", data) == live_catalogue("main").by_name["move_house"]
 
 
 def test_a_release_that_does_not_exist_is_named():

@@ -73,7 +73,7 @@ def test_the_first_import_becomes_release_1(shop):
         "Cases new: 2, changed: 0, same: 0",
         "Published release 1.",
     ]
-    assert [(s.name, s.version, s.owner) for s in live_catalogue().skills] == [
+    assert [(s.name, s.version, s.owner) for s in live_catalogue("main").skills] == [
         ("track", "1.10", "Post"),
         ("refund", "1.0.0", "Unassigned"),
     ]
@@ -88,14 +88,14 @@ def test_repeating_an_import_changes_nothing(shop, given):
 
 
 def test_a_later_import_opens_one_change_however_often_it_is_run(shop, given):
-    live = live_catalogue()
+    live = live_catalogue("main")
     skills = [TRACK, REFUND | {"description": "New."}, {"name": "gift", "description": "Wraps."}]
     arguments = given(skills, HEADER + "Hello,gift\nWrap it,gift")
     out, _ = run(*arguments)
     assert "Skills changed: 1 (refund)\nSkills new: 1 (gift)\nCases new: 1, changed: 1" in out
     before = stored()
     assert run(*arguments)[0].splitlines()[-1] == out.splitlines()[-1]
-    assert (stored(), live_catalogue()) == (before, live)
+    assert (stored(), live_catalogue("main")) == (before, live)
     assert {draft.skill.name for draft in proposed().drafts} == {"refund", "gift"}
     assert EvalCase.objects.get(message="Hello").case.expected == "none"
 
@@ -141,7 +141,7 @@ def test_importing_an_export_changes_nothing(shop, tmp_path, format):
 
 
 def test_another_format_overwrites_only_the_fields_that_it_gives(shop, given):
-    live = live_catalogue().by_name["track"].definition
+    live = live_catalogue("main").by_name["track"].definition
     schema = {"type": "object", "properties": {"code": {"type": "string"}}}
     run(*given([{"name": "track", "inputSchema": schema}]))
     assert proposed().candidate.by_name["track"].definition == live.replace(parameters=schema)
@@ -157,7 +157,7 @@ def test_our_own_format_clears_the_fields_that_it_leaves_out(shop, given):
 def test_only_the_routing_settings_that_are_given_change(given):
     run(*given({"router": {"min_score": 0.4}, "skills": [REFUND]}), "--embedder", "none")
     run(*given({"router": {"top_k": 3}, "skills": [REFUND]}))
-    assert proposed().change.router.values == {"top_k": 3}
+    assert proposed().change.edit_to("main").router.values == {"top_k": 3}
 
 
 def test_an_embedder_that_cannot_load_is_left_out_of_release_1(given, monkeypatch):
@@ -166,7 +166,7 @@ def test_an_embedder_that_cannot_load_is_left_out_of_release_1(given, monkeypatc
 
     monkeypatch.setattr("skills_app.actions.releases.imports.check_embedder", offline)
     assert "could not be downloaded" in run(*given([REFUND]))[1]
-    assert live_catalogue().router.embedder == "none"
+    assert live_catalogue("main").router.embedder == "none"
 
 
 def test_a_named_embedder_that_cannot_load_stops_the_import(given, tmp_path):
@@ -176,7 +176,7 @@ def test_a_named_embedder_that_cannot_load_stops_the_import(given, tmp_path):
 
 def test_a_pattern_that_backtracks_for_ever_only_fails_to_match(given):
     run(*given([REFUND | {"parameters": {"x": {"type": "string", "pattern": "^(a|a?)+$"}}}]))
-    schema = live_catalogue().by_name["refund"].definition.parameters
+    schema = live_catalogue("main").by_name["refund"].definition.parameters
     assert [each.keyword for each in find_misfits(schema, {"x": "a" * 99 + "!"})] == ["pattern"]
 
 
@@ -217,7 +217,7 @@ def test_an_import_says_that_it_does_not_move_a_skill_to_another_team(shop, give
 def test_a_faulty_schema_is_kept_as_it_is_and_reported(given, spec, words):
     schema = {"type": "object", "properties": {"x": spec}}
     assert words in run(*given([REFUND | {"parameters": schema}]))[1]
-    assert live_catalogue().by_name["refund"].definition.parameters == schema
+    assert live_catalogue("main").by_name["refund"].definition.parameters == schema
 
 
 def test_repeats_and_contradictions_are_reported(shop, given):

@@ -46,7 +46,7 @@ def embedder_loads(monkeypatch):
 
 
 def attached():
-    return [each.path for each in live_catalogue().by_name["track"].definition.attachments]
+    return [each.path for each in live_catalogue("main").by_name["track"].definition.attachments]
 
 
 def assert_named_but_not_shown(notes):
@@ -105,7 +105,7 @@ def test_an_inline_attachment_and_a_comment_are_not_stored_either(encoding):
     )
     notes = said(import_upload(upload, previewed="", actor=command_line()).plan.notes)
     assert attached() == ["b.txt"] and "“.env”" in notes and "“a.txt”" in notes
-    assert live_catalogue().skills[0].definition.examples[0].user == sample
+    assert live_catalogue("main").skills[0].definition.examples[0].user == sample
 
 
 def test_an_upload_that_cannot_be_cleaned_is_not_stored():

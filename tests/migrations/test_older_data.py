@@ -63,8 +63,11 @@ def assert_it_opens_whole(ids):
         # Reading a row parses each record in it.
         assert written <= {row.pk for row in models[table]._base_manager.all()}, table
     for release in Release.objects.all():
-        assert hashlib.sha256(release.yaml).hexdigest() == release.etag
-    assert bytes(Release.objects.get(number=3).yaml) == (FILES / "release-3.yaml").read_bytes()
+        assert hashlib.sha256(release.files.get().yaml).hexdigest() == release.files.get().etag
+    assert (
+        bytes(Release.objects.get(number=3).files.get().yaml)
+        == (FILES / "release-3.yaml").read_bytes()
+    )
 
     admin = Visitor(User.objects.get(username="admin"))
     assert PBKDF2PasswordHasher().verify(PASSWORD, admin.user.password)

@@ -34,7 +34,7 @@ class Shop:
     @transaction.atomic
     def publish(self, name, summary, share=None):
         """Rewords a skill or, with no summary, retires it. The gate has tests of its own."""
-        change, live = open_change("Edit", actor=self.admin), live_catalogue().by_name[name]
+        change, live = open_change("Edit", actor=self.admin), live_catalogue("main").by_name[name]
         definition = summary and live.definition.replace(wording=Wording(summary=summary))
         put_draft(change, Skill.objects.get(name=name), definition, self.admin)
         return enact(Proposal(change), self.admin, share)

@@ -1,4 +1,5 @@
 router: {embedder: none}
+assistant: {name: main, way: route}
 skills:
   - name: track_parcel
     title: Track a parcel

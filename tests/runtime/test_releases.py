@@ -37,7 +37,9 @@ def test_the_loaded_catalogue_is_the_compared_one_and_routes_the_same(link):
     release = shop.publish(
         "track_parcel", "Shows: {{order id}}, <script>, =1+1, no, 包裹 🎁\n- yes"
     )
-    assert read_release_yaml(bytes(release.yaml)).catalogue == catalogue_of(release)
+    assert read_release_yaml(bytes(release.files.get().yaml)).catalogue == catalogue_of(
+        release, "main"
+    )
     messages = [WHERE, CANCEL, "Move my delivery to Saturday", "I want a refund", "Hi", "退款"]
     with Runtime(shop.url, key=shop.key) as runtime:
         turns = [runtime.route(message) for message in messages]
@@ -91,8 +93,8 @@ def test_the_last_good_copy_outlasts_any_outage_and_a_restart(shop, connect, cap
     runtime = connect()
     release = shop.publish("opening_hours", None)
     runtime.refresh()
-    cut_short = bytes(release.yaml).partition(b'- name: "refund"')[0]
-    assert 0 < len(cut_short) < len(release.yaml)
+    cut_short = bytes(release.files.get().yaml).partition(b'- name: "refund"')[0]
+    assert 0 < len(cut_short) < len(release.files.get().yaml)
     held = runtime.tools()
     for answer in [DOWN, (503, b""), (401, b"{}"), (200, b"<html>"), (200, b""), (200, cut_short)]:
         shop.link.cut(answer)
@@ -178,7 +180,7 @@ def test_live_is_served_until_the_canary_can_be_fetched(shop, connect):
 
 
 def test_a_release_file_is_followed_and_a_half_written_one_is_not(shop, load, tmp_path):
-    path, first = tmp_path / "release.yaml", bytes(Release.objects.get().yaml)
+    path, first = tmp_path / "release.yaml", bytes(Release.objects.get().files.get().yaml)
     path.write_bytes(first)
     runtime = load(path)
     assert runtime.route(WHERE).release == 1

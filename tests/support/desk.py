@@ -41,10 +41,18 @@ class Desk:
         self.folder, self.server, self._numbers = folder, server, count()
         self.exit_code, self.stderr = 0, ""
 
-    def catalogue(self, entries=None, /, router=None, **edits):
+    def catalogue(self, entries=None, /, router=None, way="route", **edits):
         path = self.folder / f"skills-{next(self._numbers)}.json"
         settings = {"embedder": "none"} | (router or {})
-        path.write_text(json.dumps({"router": settings, "skills": entries or skills(**edits)}))
+        path.write_text(
+            json.dumps(
+                {
+                    "assistant": {"way": way},
+                    "router": settings,
+                    "skills": entries or skills(**edits),
+                }
+            )
+        )
         return path
 
     def cases(self, rows):

@@ -54,7 +54,8 @@ def finish(editor, reviewer):
 
 def newest_skills():
     return {
-        each["name"]: each for each in yaml.safe_load(bytes(Release.objects.first().yaml))["skills"]
+        each["name"]: each
+        for each in yaml.safe_load(bytes(Release.objects.first().files.get().yaml))["skills"]
     }
 
 

@@ -73,7 +73,7 @@ def test_suggested_settings_go_live_as_an_ordinary_change(cases, owner, reviewer
     assert values.keys() == {"min_score"} and values["min_score"] > 0.25
     assert "These settings are in this change" in owner.another_tab().open(page()).text
     steps.finish(owner, reviewer)
-    assert live_catalogue().router.min_score == values["min_score"]
+    assert live_catalogue("main").router.min_score == values["min_score"]
     assert "out of date" not in owner.open(page()).text
 
 

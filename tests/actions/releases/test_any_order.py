@@ -113,7 +113,7 @@ class Console(RuleBasedStateMachine):
     def __init__(self, addresses):
         super().__init__()
         self.start = transaction.savepoint()
-        self.bytes = {1: bytes(Release.objects.get().yaml)}
+        self.bytes = {1: bytes(Release.objects.get().files.get().yaml)}
         self.served = {1: Served.of(self.bytes[1])}
         self.live_number, self.on_trial, self.cases = 1, None, 0
         self.addresses, self.team_of = list(addresses), dict(TEAM_OF)
@@ -152,7 +152,7 @@ class Console(RuleBasedStateMachine):
     def faults(self, slot, release):
         live = self.served[self.live_number]
         world = World(live, self.cases, self.addresses[0], self.team_of, self.reviews_for)
-        return [*self.proposed[slot].faults(world, Served.of(release.yaml))]
+        return [*self.proposed[slot].faults(world, Served.of(release.files.get().yaml))]
 
     @contextmanager
     def attempt(self, name):
@@ -167,7 +167,9 @@ class Console(RuleBasedStateMachine):
         self.check_what_is_served()
 
     def check_what_is_served(self):
-        assert {each.number: bytes(each.yaml) for each in Release.objects.all()} == self.bytes
+        assert {
+            each.number: bytes(each.files.get().yaml) for each in Release.objects.all()
+        } == self.bytes
         served = {each.number for each in served_releases()}
         assert served == {self.live_number, self.on_trial} - {None}
         assert dict(Skill.objects.values_list("name", "owner__name")) == self.team_of
@@ -318,7 +320,7 @@ class Console(RuleBasedStateMachine):
 
     def use_the_server(self, slot, skill):
         values = {"embedder": "openai:words", "embedder_endpoint": "server"}
-        drafts.set_router(self.change(slot), values, actor=user("admin"))
+        drafts.set_router(self.change(slot), "main", values, actor=user("admin"))
 
     def move_the_server(self, slot, skill):
         server = Endpoint.objects.get()
@@ -353,8 +355,8 @@ class Console(RuleBasedStateMachine):
                 self.open(slot)
                 return
             assert not self.faults(slot, release) and not self.on_trial
-            self.bytes[release.number] = bytes(release.yaml)
-            new = self.served[release.number] = Served.of(release.yaml)
+            self.bytes[release.number] = bytes(release.files.get().yaml)
+            new = self.served[release.number] = Served.of(release.files.get().yaml)
             differences = self.served[self.live_number].differences(new)
             reached.update(f"published {label}" for _place, label in differences)
             handed = self.change(slot).label_edits.exclude(owner=None)

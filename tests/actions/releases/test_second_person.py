@@ -235,7 +235,9 @@ def use_server(admin, name, url, chat):
     )
     change = changes.open_change(name, actor=admin.user)
     embedder = {"embedder": "openai:words", "embedder_endpoint": name}
-    drafts.set_router(change, server.router_settings if chat else embedder, actor=admin.user)
+    drafts.set_router(
+        change, "main", server.router_settings if chat else embedder, actor=admin.user
+    )
     return server, submit(change, admin)
 
 

@@ -77,7 +77,7 @@ def published(name="track_parcel", share=None, **fields):
 
 
 def with_key():
-    wording = live_catalogue().by_name["track_parcel"].definition.wording
+    wording = live_catalogue("main").by_name["track_parcel"].definition.wording
     return {"wording": wording.replace(summary=f"Shows where a parcel is, with {KEY}.")}
 
 
@@ -118,7 +118,7 @@ def places_with_a_secret(tmp_path):
 
 
 def test_withdrawing_leaves_no_copy_and_every_digest_true(tmp_path):
-    first = bytes(Release.objects.get().yaml)
+    first = bytes(Release.objects.get().files.get().yaml)
     published(attachments=(ENV, HARMLESS), **with_key())
     published("change_address", attachments=(ENV,))
     routed("Where is my parcel?")
@@ -149,12 +149,15 @@ def test_withdrawing_leaves_no_copy_and_every_digest_true(tmp_path):
     assert AuditEvent.objects.filter(verb="withdraw_secret", actor=admin.user).count() == 3
     reply = api.get("/api/v1/releases/live.yaml", headers={"If-None-Match": etag})
     served = read_release_yaml(reply.content)
-    assert served.matches_digest and served.catalogue.digest == live_catalogue().digest
+    assert served.matches_digest and served.catalogue.digest == live_catalogue("main").digest
     definition = served.catalogue.by_name["track_parcel"].definition
     assert definition.attachments == (HARMLESS,)
     assert definition.wording.summary == "Shows where a parcel is, with [withdrawn]."
-    assert bytes(Release.objects.get(number=1).yaml) == first
-    assert all(hashlib.sha256(r.yaml).hexdigest() == r.etag for r in Release.objects.all())
+    assert bytes(Release.objects.get(number=1).files.get().yaml) == first
+    assert all(
+        hashlib.sha256(r.files.get().yaml).hexdigest() == r.files.get().etag
+        for r in Release.objects.all()
+    )
     assert all(each.digest == each.definition.digest for each in Version.objects.all())
     keys = {
         each.key for each in Snapshot.objects.all() if each.key == digest(each.catalogue.data())

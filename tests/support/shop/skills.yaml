@@ -1,3 +1,4 @@
+assistant: {name: main, way: route}
 skills:
   - name: track_parcel
     title: Track a parcel
