@@ -2,6 +2,7 @@
 
 from typing import Any, Literal
 
+from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
 from skills_app.core.record import Record, digest
 from skills_app.core.skill import NO_SKILL
@@ -22,6 +23,17 @@ class Case(Record):
     kind: Kind = "typical"
     must_pass: bool = False
     note: str = ""
+    # Names. With none, it is for every assistant that has its skills.
+    assistants: tuple[str, ...] = ()
+    # Nobody wrote it as a test: it is a line of a skill that has no test messages.
+    probe: bool = False
+
+    def applies_to(self, catalogue: Catalogue) -> bool:
+        """Whether the assistant that gets this catalogue is tested with it."""
+        if self.assistants:
+            return catalogue.assistant in self.assistants
+        has = [name in catalogue.by_name for name in self.skills]
+        return all(has) or (any(has) and self.kind != "multi-intent")
 
     @property
     def message(self) -> str:
