@@ -1,16 +1,44 @@
 """What the router is asked about."""
 
 from datetime import date
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from skills_app.core.record import Record
 
 Role = Literal["system", "user", "assistant", "tool"]
 
 
+class ToolCall(Record):
+    name: str
+    # As the model wrote them, so possibly not JSON.
+    arguments: str
+    # Empty when it was not recorded.
+    id: str = ""
+
+
 class Message(Record):
     role: Role
     content: str
+    # What an assistant's message called.
+    tool_calls: tuple[ToolCall, ...] = ()
+    # The call that a tool's result answers.
+    tool_call_id: str = ""
+    # The tool that gave a result, or the speaker, when the sender named one.
+    name: str = ""
+
+    def as_openai(self) -> dict[str, Any]:
+        """In the shape of chat completions, which is also how files and traces spell it."""
+        calls = [
+            {
+                **({"id": call.id} if call.id else {}),
+                "type": "function",
+                "function": {"name": call.name, "arguments": call.arguments},
+            }
+            for call in self.tool_calls
+        ]
+        given = {"tool_calls": calls, "tool_call_id": self.tool_call_id, "name": self.name}
+        said = {"role": self.role, "content": (self.content or None) if calls else self.content}
+        return said | {key: value for key, value in given.items() if value}
 
 
 class Conversation(Record):
@@ -32,3 +60,9 @@ class Conversation(Record):
     def latest(self) -> str:
         index = self.latest_index
         return "" if index is None else self.messages[index].content
+
+    @property
+    def steps(self) -> tuple[Message, ...]:
+        """What has happened since the user's latest message, such as calls and their results."""
+        index = self.latest_index
+        return () if index is None else self.messages[index + 1 :]
