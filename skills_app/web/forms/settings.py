@@ -3,18 +3,14 @@
 from typing import Any
 
 from django import forms
-from django.core.validators import MinValueValidator, RegexValidator
+from django.core.validators import MinValueValidator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from skills_app.actions.admin.setup import FIXED_ADDRESS
-from skills_app.models import Console, Endpoint, Owner, PermissionLevel, Role, Scope, User
+from skills_app.models import Console, Owner, PermissionLevel, Role, Scope, User
 from skills_app.models.setup import DEFAULT_SCOPES
-from skills_app.providers.server import is_web_address
-from skills_app.queries.deployments import is_released
 from skills_app.queries.people import people
 from skills_app.queries.reviewers import is_team
-from skills_app.web.forms.router import RequestFields
 
 
 class PersonForm(forms.ModelForm[User]):
@@ -96,51 +92,6 @@ class LevelForm(forms.ModelForm[PermissionLevel]):
         self.fields["key"].disabled = bool(self.instance.pk)
         self.fields["name"].widget.attrs["placeholder"] = str(self.instance)
         self.fields["approvals"].validators.append(MinValueValidator(1))
-
-
-class EndpointForm(forms.ModelForm[Endpoint]):
-    request_fields = RequestFields()
-    key_variable = forms.CharField(
-        label=_("Environment variable that holds the key"),
-        required=False,
-        max_length=100,
-        help_text=_(
-            "Its name, such as OPENAI_API_KEY. Never the key itself. Empty if none is needed."
-        ),
-        validators=[
-            RegexValidator(
-                r"^[A-Z][A-Z0-9_]*\Z", _("Write a variable's name in capitals, not a key.")
-            )
-        ],
-    )
-
-    class Meta:
-        model = Endpoint
-        fields = (
-            *("name", "base_url", "key_variable", "model", "style"),
-            *("timeout", "retries", "concurrency", "request_fields"),
-        )
-        help_texts = {
-            "name": _("Letters, digits and dashes. Releases refer to the server by it."),
-            "base_url": _("Of any server that speaks OpenAI's API. It usually ends in /v1."),
-        }
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self.fields["name"].disabled = bool(self.instance.pk)
-        if self.instance.pk and is_released(self.instance.name):
-            self.fields["base_url"].widget.attrs["readonly"] = True
-            self.fields["base_url"].help_text = FIXED_ADDRESS
-
-    def clean_base_url(self) -> str:
-        address = (
-            str(self.cleaned_data["base_url"]).removesuffix("/").removesuffix("/chat/completions")
-        )
-        if not is_web_address(address) or "@" in address:
-            raise forms.ValidationError(
-                _("Write a web address with no password in it, such as https://example.com/v1.")
-            )
-        return address
 
 
 class ConnectForm(forms.Form):

@@ -1,4 +1,4 @@
-"""Settings: routing, model servers, keys and rules."""
+"""Settings: routing, keys and rules."""
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -8,7 +8,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.admin import setup
-from skills_app.actions.admin.connection import try_connection
 from skills_app.actions.changes.changes import open_change
 from skills_app.actions.guards import require_admin
 from skills_app.actions.traffic import erasure
@@ -16,11 +15,11 @@ from skills_app.core.catalogue import MAIN
 from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.reviewers import rules_in_force
-from skills_app.queries.setup import endpoints, keys, saved_reply_count
+from skills_app.queries.setup import keys
 from skills_app.web.display.diffs import router_fields
 from skills_app.web.display.erasure import describe_erasure
 from skills_app.web.forms.router import RouterForm
-from skills_app.web.forms.settings import EndpointForm, EraseForm, KeyForm, RulesForm
+from skills_app.web.forms.settings import EraseForm, KeyForm, RulesForm
 from skills_app.web.http import Request, posted, refusals_shown_on
 from skills_app.web.once import show_once, shown_once
 
@@ -34,45 +33,6 @@ def routing(request: Request) -> HttpResponse:
         if field.text
     ]
     return render(request, "settings/routing.html", {"fields": fields})
-
-
-def endpoint_list(request: Request) -> HttpResponse:
-    require_admin(request.user)
-    context = {
-        "endpoints": endpoints(),
-        "router": live_catalogue(MAIN).router,
-        "replies": saved_reply_count(),
-    }
-    return render(request, "settings/endpoints.html", context)
-
-
-def endpoint_page(request: Request, pk: int | None = None) -> HttpResponse:
-    require_admin(request.user)
-    form = EndpointForm(posted(request), instance=lookup.endpoint(pk) if pk else None)
-    tried = None
-    if form.is_valid() and "test" in request.POST:
-        tried = try_connection(form.instance, actor=request.user)
-    elif form.is_valid():
-        with refusals_shown_on(form):
-            setup.save_endpoint(form.instance, actor=request.user)
-            return redirect("endpoints")
-    return render(request, "settings/endpoint.html", {"form": form, "tried": tried})
-
-
-@require_POST
-def use_endpoint(request: Request, pk: int) -> HttpResponse:
-    require_admin(request.user)
-    change = setup.use_endpoint(lookup.endpoint(pk), actor=request.user)
-    messages.info(request, _("A new model is compared and reviewed like any other change."))
-    return redirect(change)
-
-
-@require_POST
-def drop_replies(request: Request) -> HttpResponse:
-    messages.success(
-        request, _("Saved replies forgotten: %d.") % setup.drop_replies(actor=request.user)
-    )
-    return redirect("endpoints")
 
 
 @never_cache
