@@ -12,7 +12,7 @@ from django.test.utils import CaptureQueriesContext
 from openpyxl import load_workbook
 
 import skills_app
-from skills_app.actions.admin.setup import save_endpoint
+from skills_app.actions.admin.endpoints import save_endpoint
 from skills_app.actions.guards import audit
 from skills_app.actions.traffic.privacy import note_reveal
 from skills_app.i18n.audit import VERBS

@@ -17,7 +17,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from skills_app.actions.admin import setup
+from skills_app.actions.admin import endpoints, setup
 from skills_app.actions.changes import cases, changes, drafts, review
 from skills_app.actions.changes.levels import save_level
 from skills_app.actions.changes.skills import describe_skill
@@ -325,7 +325,7 @@ class Console(RuleBasedStateMachine):
     def move_the_server(self, slot, skill):
         server = Endpoint.objects.get()
         server.base_url = self.addresses[1]
-        setup.save_endpoint(server, actor=user("admin"))
+        endpoints.save_endpoint(server, actor=user("admin"))
         assert not any(each.router["embedder_endpoint"] for each in self.served.values())
         self.addresses.reverse()
 

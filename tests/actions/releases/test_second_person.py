@@ -4,7 +4,7 @@ from base64 import b64encode
 
 import pytest
 
-from skills_app.actions.admin import setup
+from skills_app.actions.admin import endpoints, setup
 from skills_app.actions.changes import changes, drafts, review
 from skills_app.actions.changes.cases import add_case, propose_case_edit
 from skills_app.actions.changes.levels import save_level
@@ -230,7 +230,7 @@ def test_self_approval_is_for_one_person_alone(admin):
 
 
 def use_server(admin, name, url, chat):
-    server = setup.save_endpoint(
+    server = endpoints.save_endpoint(
         Endpoint(name=name, base_url=url, model="m", retries=0), actor=admin.user
     )
     change = changes.open_change(name, actor=admin.user)
@@ -249,18 +249,18 @@ def test_a_model_server_moves_only_by_review_even_when_it_has_gone(
         server, change = use_server(admin, "old", first.url, chat)
         approve(change, reviewer)
         server.base_url = second.url
-        setup.save_endpoint(server, actor=admin.user)
+        endpoints.save_endpoint(server, actor=admin.user)
         assert {"stale_servers", "gate_approvals"} <= blockers(change)
         assert second.url in reviewer.open(f"/changes/{change.pk}/review").text
         release(submit(change, admin), reviewer)
 
         server.base_url = third.url
         with pytest.raises(Refused, match="add a server"):
-            setup.save_endpoint(server, actor=admin.user)
+            endpoints.save_endpoint(server, actor=admin.user)
 
         second.answer = second.embed = lambda request: http_error(500)
         add_case(Case(conversation=Conversation.of("Good evening")), actor=admin.user)
-        setup.drop_replies(actor=admin.user)
+        endpoints.drop_replies(actor=admin.user)
         _server, move = use_server(admin, "new", third.url, chat)
         summary = last_finished_run(move).summary
         assert summary.live_is_down and not summary.errors and not summary.fixed

@@ -9,7 +9,7 @@ import pytest
 from django.conf import settings
 from django.db import connection
 
-from skills_app.actions.admin.setup import save_endpoint
+from skills_app.actions.admin.endpoints import save_endpoint
 from skills_app.actions.changes.cases import amend_case, propose_case_edit
 from skills_app.actions.changes.changes import open_change
 from skills_app.actions.changes.drafts import set_router
