@@ -1,10 +1,14 @@
 """The assistants that share a console's skills, and the whole that a release holds."""
 
 from functools import cached_property
+from typing import Self
 
 from skills_app.core.catalogue import MAIN, Catalogue, RouterEdit, RouterSettings, Way
 from skills_app.core.record import Record, digest
 from skills_app.core.skill import Skill
+
+# It goes into addresses and the names of files.
+NAME = r"[A-Za-z0-9_-]{1,64}"
 
 
 class Assistant(Record):
@@ -38,6 +42,25 @@ class AssistantEdit(Record):
     gains: tuple[str, ...] = ()
     loses: tuple[str, ...] = ()
     router: RouterEdit = RouterEdit()
+
+    @classmethod
+    def between(cls, live: Assistant | None, wanted: Assistant) -> Self:
+        """The least edit that turns `live` into `wanted`. With no `live`, it adds the assistant."""
+        base = live or Assistant()
+        has_all, had, has = wanted.skills is None, set(base.skills or ()), set(wanted.skills or ())
+        was = base.router.model_dump()
+        # As digests, because Python takes 1 and True for the same and a model server does not.
+        router = {
+            k: v for k, v in wanted.router.model_dump().items() if digest(v) != digest(was[k])
+        }
+        return cls(
+            title=None if wanted.title == base.title else wanted.title,
+            way=None if live and wanted.way == live.way else wanted.way,
+            has_all=None if has_all == (base.skills is None) else has_all,
+            gains=tuple(sorted(has - had)),
+            loses=() if has_all else tuple(sorted(had - has)),
+            router=RouterEdit(values=router),
+        )
 
     def applied_to(self, live: Assistant) -> Assistant:
         has_all = live.skills is None if self.has_all is None else self.has_all

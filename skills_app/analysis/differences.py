@@ -32,14 +32,25 @@ def differences(old: Edition | Catalogue, new: Edition | Catalogue) -> list[Skil
 
 def assistant_differences(old: Edition, new: Edition) -> dict[str, dict[str, tuple[Any, Any]]]:
     """By assistant, the old and new value of each field or router setting that differs."""
-    found = {}
-    for name in dict.fromkeys(each.name for each in (*old.assistants, *new.assistants)):
-        was, now = _settings(old.assistant(name)), _settings(new.assistant(name))
-        pairs = {key: (was.get(key), now.get(key)) for key in was | now}
-        # As digests, because Python takes 1 and True for the same and a model server does not.
-        if moved := {key: pair for key, pair in pairs.items() if len({*map(digest, pair)}) > 1}:
-            found[name] = moved
-    return found
+    names = dict.fromkeys(each.name for each in (*old.assistants, *new.assistants))
+    found = {name: settings_moved(old.assistant(name), new.assistant(name)) for name in names}
+    return {name: moved for name, moved in found.items() if moved}
+
+
+def settings_moved(old: Assistant | None, new: Assistant | None) -> dict[str, tuple[Any, Any]]:
+    was, now = _settings(old), _settings(new)
+    pairs = {key: (was.get(key), now.get(key)) for key in was | now}
+    # As digests, because Python takes 1 and True for the same and a model server does not.
+    return {key: pair for key, pair in pairs.items() if len({*map(digest, pair)}) > 1}
+
+
+def skills_moved(old: Edition, new: Edition) -> set[str]:
+    """The skills that both editions hold, and that some assistant gains or loses."""
+    names = old.catalogues.keys() | new.catalogues.keys()
+    moved = (
+        old.catalogue_for(n).by_name.keys() ^ new.catalogue_for(n).by_name.keys() for n in names
+    )
+    return set().union(*moved) & old.by_name.keys() & new.by_name.keys()
 
 
 def _settings(assistant: Assistant | None) -> dict[str, Any]:

@@ -46,6 +46,8 @@ class Change(models.Model):
     # The release that it made or, if it gave assistants nothing new, the one that was live.
     release = models.ForeignKey("Release", models.PROTECT, null=True, related_name="changes")
     made_release = models.BooleanField(default=False)
+    # Staging keys are served it in place of live.
+    is_staged = models.BooleanField(default=False)
     # Those that counted when it was published.
     approvals: "models.ManyToManyField[Review, Any]" = models.ManyToManyField(
         "Review", related_name="+"
@@ -61,6 +63,12 @@ class Change(models.Model):
                 condition=Q(state=ChangeState.PUBLISHED, release__isnull=False)
                 | (~Q(state=ChangeState.PUBLISHED) & Q(release__isnull=True)),
                 name="change_has_a_release_once_published",
+            ),
+            models.CheckConstraint(
+                condition=Q(is_staged=False) | Q(state__in=OPEN), name="staged_change_is_open"
+            ),
+            models.UniqueConstraint(
+                fields=["is_staged"], condition=Q(is_staged=True), name="one_staged_change"
             ),
         ]
 

@@ -95,6 +95,7 @@ def discard(change: Change, *, actor: User) -> None:
     lock_for_editing(change, actor)
     before = {"state": change.state}
     change.state, change.updated = ChangeState.DISCARDED, timezone.now()
+    change.is_staged = False
     change.save()
     change.runs.filter(state__in=UNDER_WAY).update(state=RunState.CANCELLED)
     after = {"state": change.state, "skills": _drafted(change)}

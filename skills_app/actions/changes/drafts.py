@@ -1,31 +1,29 @@
-"""Editing what a change does to a skill, and to the router."""
+"""Editing what a change does to a skill."""
 
-from collections.abc import Collection, Iterator
-from typing import Any
+from collections.abc import Collection
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from skills_app.actions.guards import Refused, audit, contribute, lock_for_editing, require_admin
+from skills_app.actions.changes.assistants import (  # noqa: F401
+    ADMIN_SETTINGS,
+    router_faults,
+    set_router,
+)
+from skills_app.actions.guards import Refused, audit, contribute, lock_for_editing
 from skills_app.analysis.merge import changed_fields, fields_of, merge
-from skills_app.core.catalogue import RouterEdit, RouterSettings
-from skills_app.core.lint.secrets import held_secrets, prompt_errors
+from skills_app.core.lint.secrets import held_secrets
 from skills_app.core.skill import Definition
-from skills_app.i18n import say
 from skills_app.models import (
     Change,
     Draft,
-    Endpoint,
     PermissionLevel,
     Skill,
     StoredSecret,
     User,
     Version,
 )
-from skills_app.queries.catalogue import live_catalogue, live_version
-
-# These decide where customers' messages are sent, and what is loaded onto the server.
-ADMIN_SETTINGS = {"model", "endpoint", "request_fields", "embedder", "embedder_endpoint"}
+from skills_app.queries.catalogue import live_version
 
 
 class EditConflict(Refused):
@@ -110,43 +108,6 @@ def merge_draft(
     put_draft(change, skill, merged, actor)
     contribute(change, actor)
     audit(actor, "merge_draft", skill, before=before, after=merged and merged.data())
-
-
-@transaction.atomic
-def set_router(change: Change, assistant: str, values: dict[str, Any], *, actor: User) -> None:
-    lock_for_editing(change, actor)
-    live, edit = live_catalogue(assistant).router, change.edit_to(assistant)
-    before = edit.router.values
-    if any(values[n] != before.get(n, getattr(live, n)) for n in ADMIN_SETTINGS & values.keys()):
-        require_admin(actor)
-    wanted = RouterEdit(values=before | values).applied_to(live)
-    for name, fault in router_faults(wanted, values):
-        raise Refused("router", f"{name}: {fault}")
-    after = {
-        name: value for name, value in wanted.model_dump().items() if value != getattr(live, name)
-    }
-    if after != before:
-        change.hold_edit(assistant, edit.replace(router=RouterEdit(values=after)))
-        contribute(change, actor)
-        audit(actor, "set_router", change, before=before, after=after)
-
-
-def router_faults(wanted: RouterSettings, edited: Collection[str]) -> Iterator[tuple[str, str]]:
-    """What is wrong, by setting. Only edited ones are judged: an import may have set others."""
-    if "system_prompt" in edited:
-        yield from (("system_prompt", say(error)) for error in prompt_errors(wanted))
-    for name in ("endpoint", "embedder_endpoint"):
-        server = getattr(wanted, name)
-        if name in edited and server and not Endpoint.objects.filter(name=server).exists():
-            yield name, _("There is no model server called “%s”.") % server
-    if "model" in edited or "endpoint" in edited:
-        if wanted.endpoint and not wanted.model:
-            yield "model", _("Name the model to use on this server.")
-        if wanted.model and not wanted.endpoint:
-            yield "endpoint", _("Choose the server that runs this model.")
-    needs_server = wanted.embeds_on_a_server and not wanted.embedder_endpoint
-    if needs_server and ("embedder" in edited or "embedder_endpoint" in edited):
-        yield "embedder_endpoint", _("Choose the server that runs this embedder.")
 
 
 def put_draft(change: Change, skill: Skill, definition: Definition | None, actor: User) -> bool:

@@ -133,6 +133,7 @@ def enact(
     )
     change.state, change.updated = ChangeState.PUBLISHED, timezone.now()
     change.release, change.made_release = release, release != live
+    change.is_staged = False
     change.save()
     change.approvals.set(approvals)
     if not change.made_release:
