@@ -49,6 +49,22 @@ GROUPS: list[tuple[StrOrPromise, dict[str, Verb]]] = [
                 _("Edited the routing settings"),
                 _("%(who)s edited the routing settings in “%(thing)s”."),
             ),
+            "set_assistant": Verb(
+                _("Added or edited an assistant"),
+                _("%(who)s added or edited an assistant in “%(thing)s”."),
+            ),
+            "remove_assistant": Verb(
+                _("Proposed removing an assistant"),
+                _("%(who)s proposed removing an assistant in “%(thing)s”."),
+            ),
+            "drop_assistant_edit": Verb(
+                _("Dropped an edit to an assistant"),
+                _("%(who)s dropped an edit to an assistant from “%(thing)s”."),
+            ),
+            "stage": Verb(_("Put a change on staging"), _("%(who)s put “%(thing)s” on staging.")),
+            "unstage": Verb(
+                _("Took a change off staging"), _("%(who)s took “%(thing)s” off staging.")
+            ),
             "import": Verb(_("Imported files"), _("%(who)s imported files into “%(thing)s”.")),
             "discard": Verb(
                 _("Discarded a change"), _("%(who)s discarded the change “%(thing)s”.")

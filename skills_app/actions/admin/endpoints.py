@@ -5,8 +5,8 @@ from django.forms import model_to_dict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from skills_app.actions.changes.assistants import set_router
 from skills_app.actions.changes.changes import altering_open_changes, open_change
-from skills_app.actions.changes.drafts import set_router
 from skills_app.actions.guards import Refused, audit, lock_catalogue, require_admin
 from skills_app.core.catalogue import MAIN
 from skills_app.models import Change, Endpoint, ModelReply, User

@@ -5,7 +5,7 @@ from typing import TypeVar
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from skills_app.actions.changes.drafts import set_router
+from skills_app.actions.changes.assistants import set_router
 from skills_app.actions.guards import Refused, lock_for_editing, lock_open, require
 from skills_app.actions.runs.runs import require_comparer
 from skills_app.actions.studies.studies import Progress, start_study

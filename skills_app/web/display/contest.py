@@ -7,7 +7,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from skills_app.actions.changes.drafts import ADMIN_SETTINGS
+from skills_app.actions.changes.assistants import ADMIN_SETTINGS
 from skills_app.analysis.evaluation.result import Rate, Summary
 from skills_app.analysis.tuning.contest import Contest, Showing
 from skills_app.core.catalogue import Catalogue

@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from skills_app.actions.changes.drafts import ADMIN_SETTINGS, router_faults
+from skills_app.actions.changes.assistants import ADMIN_SETTINGS, router_faults
 from skills_app.core.catalogue import ROUTER_BOUNDS, RouterSettings
 from skills_app.models import Endpoint
 from skills_app.models.setup import check_request_fields

@@ -18,7 +18,7 @@ from hypothesis.stateful import (
 )
 
 from skills_app.actions.admin import endpoints, setup
-from skills_app.actions.changes import cases, changes, drafts, review
+from skills_app.actions.changes import assistants, cases, changes, drafts, review
 from skills_app.actions.changes.levels import save_level
 from skills_app.actions.changes.skills import describe_skill
 from skills_app.actions.guards import Refused
@@ -320,7 +320,7 @@ class Console(RuleBasedStateMachine):
 
     def use_the_server(self, slot, skill):
         values = {"embedder": "openai:words", "embedder_endpoint": "server"}
-        drafts.set_router(self.change(slot), "main", values, actor=user("admin"))
+        assistants.set_router(self.change(slot), "main", values, actor=user("admin"))
 
     def move_the_server(self, slot, skill):
         server = Endpoint.objects.get()

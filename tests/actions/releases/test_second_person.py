@@ -5,7 +5,7 @@ from base64 import b64encode
 import pytest
 
 from skills_app.actions.admin import endpoints, setup
-from skills_app.actions.changes import changes, drafts, review
+from skills_app.actions.changes import assistants, changes, drafts, review
 from skills_app.actions.changes.cases import add_case, propose_case_edit
 from skills_app.actions.changes.levels import save_level
 from skills_app.actions.changes.skills import create_skill, describe_skill
@@ -235,7 +235,7 @@ def use_server(admin, name, url, chat):
     )
     change = changes.open_change(name, actor=admin.user)
     embedder = {"embedder": "openai:words", "embedder_endpoint": name}
-    drafts.set_router(
+    assistants.set_router(
         change, "main", server.router_settings if chat else embedder, actor=admin.user
     )
     return server, submit(change, admin)

@@ -10,9 +10,9 @@ from django.conf import settings
 from django.db import connection
 
 from skills_app.actions.admin.endpoints import save_endpoint
+from skills_app.actions.changes.assistants import set_router
 from skills_app.actions.changes.cases import amend_case, propose_case_edit
 from skills_app.actions.changes.changes import open_change
-from skills_app.actions.changes.drafts import set_router
 from skills_app.actions.guards import Refused
 from skills_app.actions.releases.uploads import stage_upload
 from skills_app.actions.runs.runs import start_run
