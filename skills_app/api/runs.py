@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from skills_app.actions.runs.cost import cost_of
 from skills_app.actions.runs.runs import cancel_run, require_comparer, start_run
 from skills_app.analysis.evaluation.result import Arm, Movement, Summary, Verdict
 from skills_app.api.access import actor_of
@@ -16,14 +17,12 @@ from skills_app.api.cases import CaseData, case_data
 from skills_app.api.inputs import query_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import A_TABLE, Remark, Sentence, Shape, list_of, remark, reply
-from skills_app.core.catalogue import MAIN
 from skills_app.models import EvalResult, EvalRun, Study
 from skills_app.queries import lookup
 from skills_app.queries.access import readable, readable_failure
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.runs import case_ids_in, find_results, readable_result, runs_of, why_stale
-from skills_app.routers.routers import comparison_cost
 
 
 class ResultQuery(serializers.Serializer[Any]):
@@ -104,14 +103,7 @@ class ChangeCost(APIView):
         """What a comparison would ask of a chat model."""
         proposal = Proposal(lookup.change(pk))
         require_comparer(proposal.change, actor_of(request))
-        cases = list(proposal.cases().values())
-        return reply(
-            CallCost.of(
-                comparison_cost(
-                    proposal.live.catalogue_for(MAIN), proposal.candidate.catalogue_for(MAIN), cases
-                )
-            )
-        )
+        return reply(CallCost.of(cost_of(proposal)))
 
 
 class OneRun(APIView):

@@ -43,6 +43,9 @@ class EvalCase(models.Model):
     # Written by the console or a model, and then accepted by a person.
     generated = models.BooleanField(default=False)
     retired = models.BooleanField(default=False)
+    # A probe has a row only so that it can have results and be accepted. It is born retired,
+    # which keeps it out of the regression set.
+    is_probe = models.BooleanField(default=False)
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 

@@ -83,7 +83,8 @@ def neighbours_losses(run: EvalRun) -> list[tuple[Skill, int]]:
 
 def unreached_skills(run: EvalRun) -> list[str]:
     """New skills that get no test message at all, which no total shows, since nothing breaks."""
-    new = snapshot(run.arm_b_id).by_name.keys() - snapshot(run.arm_a_id).by_name.keys()
+    part = run.parts.all()[0]
+    new = snapshot(part.arm_b_id).by_name.keys() - snapshot(part.arm_a_id).by_name.keys()
     if not new:
         return []
     wrong = run.results.filter(movement="still_wrong")

@@ -21,14 +21,21 @@ _CLAIMED_AT_ONCE = 64
 
 
 @transaction.atomic
-def line_up(run: EvalRun, cases: Mapping[int, Case]) -> None:
-    """Queue the run's cases in the order given, without those that already have a result."""
+def line_up(run: EvalRun, cases: Mapping[str, Mapping[int, Case]]) -> None:
+    """Queue each assistant's cases in the order given, without those that have a result."""
     if _lock(run) and not run.pending.exists():
-        done = set(run.results.values_list("case", flat=True))
+        done = set(run.results.values_list("assistant", "case"))
         PendingCase.objects.bulk_create(
-            (PendingCase(run=run, case_id=pk, content=cases[pk]) for pk in cases if pk not in done),
+            (
+                PendingCase(run=run, assistant=assistant, case_id=pk, content=case)
+                for assistant, own in cases.items()
+                for pk, case in own.items()
+                if (assistant, pk) not in done
+            ),
             batch_size=500,
         )
+        total = sum(not case.probe for own in cases.values() for case in own.values())
+        EvalRun.objects.filter(pk=run.pk).update(total=total)
 
 
 def unclaimed(run: EvalRun) -> QuerySet[PendingCase]:
@@ -53,10 +60,10 @@ def drop_abandoned_cases() -> None:
 
 
 class Claim:
-    """The cases of a run that one worker has claimed."""
+    """The cases of a run that one worker has claimed, all for one assistant."""
 
-    def __init__(self, run: EvalRun) -> None:
-        self._run, self._lease = run, uuid4()
+    def __init__(self, run: EvalRun, assistant: str) -> None:
+        self._run, self._assistant, self._lease = run, assistant, uuid4()
         self._mine = run.pending.filter(lease=self._lease)
         # The id of each case that `cases` has given, in order.
         self.case_ids: list[int] = []
@@ -78,8 +85,9 @@ class Claim:
         rows = self._mine.filter(case__in=[each.case_id for each in results])
         held = set(rows.values_list("case", flat=True))
         rows.delete()
-        EvalResult.objects.bulk_create(each for each in results if each.case_id in held)
-        EvalRun.objects.filter(pk=self._run.pk).update(done=F("done") + len(held))
+        saved = EvalResult.objects.bulk_create(each for each in results if each.case_id in held)
+        done = sum(not each.result.case.probe for each in saved)
+        EvalRun.objects.filter(pk=self._run.pk).update(done=F("done") + done)
         return True
 
     @transaction.atomic
@@ -92,7 +100,7 @@ class Claim:
         if not _lock(self._run):
             return []
         # Its own may have run out while the machine slept, and are still being worked on.
-        free = unclaimed(self._run).exclude(lease=self._lease)
+        free = unclaimed(self._run).filter(assistant=self._assistant).exclude(lease=self._lease)
         rows = list(free.order_by("pk")[:_CLAIMED_AT_ONCE])
         claimed = PendingCase.objects.filter(pk__in=[row.pk for row in rows])
         claimed.update(lease=self._lease, lease_ends=timezone.now() + LEASE)

@@ -15,7 +15,8 @@ from skills_app.actions.notifications.recipients import tell_of_comparison
 from skills_app.actions.runs.case_queue import Claim, line_up, unclaimed
 from skills_app.analysis.evaluation.comparison import compare
 from skills_app.analysis.evaluation.order import likely_to_move_first
-from skills_app.analysis.evaluation.result import CaseResult
+from skills_app.analysis.evaluation.overall import summarise_all
+from skills_app.analysis.evaluation.result import CaseResult, Summary
 from skills_app.analysis.evaluation.summary import destination, summarise
 from skills_app.core.case import Case
 from skills_app.core.finding import Finding, ProviderError
@@ -23,8 +24,10 @@ from skills_app.jobs.jobs import work_on
 from skills_app.jobs.leases import renewing
 from skills_app.jobs.wiping import leaving_nothing_erased
 from skills_app.models import UNDER_WAY, EvalResult, EvalRun, RunState
+from skills_app.models.runs import RunPart
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.proposal import Proposal
+from skills_app.queries.run_plan import cases_for
 from skills_app.routers.routers import concurrency_for, routers_for_cases
 
 _SAVE_EVERY_SECONDS = 0.5
@@ -53,10 +56,9 @@ def _lead(run: EvalRun, mine: QuerySet[EvalRun]) -> None:
     cases = _current_cases(run, mine)
     if cases is None:
         return
+    parts = [part for part in run.parts.all() if part.is_tested]
     if not run.pending.exists():
-        ids, arms = list(cases), (snapshot(run.arm_a_id), snapshot(run.arm_b_id))
-        order = likely_to_move_first(*arms, list(cases.values()))
-        line_up(run, {ids[at]: cases[ids[at]] for at in order})
+        line_up(run, {part.assistant: _prepare(part, cases) for part in parts})
     while mine.exists() and run.pending.exists():
         # The cases of a worker that has died come free again.
         if unclaimed(run).exists():
@@ -64,31 +66,51 @@ def _lead(run: EvalRun, mine: QuerySet[EvalRun]) -> None:
         else:
             sleep(_LOOK_EVERY_SECONDS)
     if mine.exists():
-        summary = summarise(run.results.values_list("result", flat=True).iterator(200))
+        summary = _sum_up(run, parts)
         if mine.update(state=RunState.FINISHED, summary=summary):
             tell_of_comparison(run.change)
 
 
+def _prepare(part: RunPart, cases: dict[int, Case]) -> dict[int, Case]:
+    """The assistant's cases, in the order to run them."""
+    a, b = snapshot(part.arm_a_id), snapshot(part.arm_b_id)
+    own = cases_for(a, b, cases)
+    ids = list(own)
+    return {ids[at]: own[ids[at]] for at in likely_to_move_first(a, b, list(own.values()))}
+
+
+def _sum_up(run: EvalRun, parts: list[RunPart]) -> Summary:
+    for part in parts:
+        part.summary = summarise(part.results.values_list("result", flat=True).iterator(200))
+        part.save(update_fields=["summary"])
+    if len(parts) == 1 and parts[0].summary:
+        return parts[0].summary
+    return summarise_all(run.results.order_by("case").values_list("case", "result").iterator(200))
+
+
 def _take_part(run: EvalRun) -> None:
-    claim = Claim(run)
     _here.append(run.pk)
     try:
-        with renewing(claim.extend), leaving_nothing_erased():
-            _compare(run, claim)
+        for part in run.parts.filter(assistant__in=unclaimed(run).values("assistant")):
+            claim = Claim(run, part.assistant)
+            try:
+                with renewing(claim.extend), leaving_nothing_erased():
+                    _compare(part, claim)
+            finally:
+                claim.extend(timezone.now())
     finally:
         _here.remove(run.pk)
-        claim.extend(timezone.now())
 
 
-def _compare(run: EvalRun, claim: Claim) -> None:
-    arms = snapshot(run.arm_a_id), snapshot(run.arm_b_id)
+def _compare(part: RunPart, claim: Claim) -> None:
+    arms = snapshot(part.arm_a_id), snapshot(part.arm_b_id)
     a, b = routers_for_cases(*arms)
     batch, saved_at = [], monotonic()
     new_server = bool(arms[0].router.servers - arms[1].router.servers)
     results = compare(a, b, claim.cases(), concurrency_for(*arms), new_server=new_server)
     with closing(results):
         for index, result in results:
-            batch.append(_row(run, claim.case_ids[index], result))
+            batch.append(_row(part, claim.case_ids[index], result))
             if monotonic() - saved_at > _SAVE_EVERY_SECONDS:
                 if not claim.save(batch):
                     return
@@ -110,9 +132,10 @@ def _current_cases(run: EvalRun, mine: QuerySet[EvalRun]) -> dict[int, Case] | N
     return cases
 
 
-def _row(run: EvalRun, case_id: int, result: CaseResult) -> EvalResult:
+def _row(part: RunPart, case_id: int, result: CaseResult) -> EvalResult:
     return EvalResult(
-        run=run,
+        run_id=part.run_id,
+        assistant=part.assistant,
         case_id=case_id,
         result=result,
         movement=result.movement,

@@ -4,13 +4,15 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from skills_app.actions.guards import Refused, audit, lock_open, require
-from skills_app.core.catalogue import MAIN, Catalogue
+from skills_app.core.catalogue import Catalogue
 from skills_app.core.record import digest
 from skills_app.jobs.jobs import queue
 from skills_app.models import UNDER_WAY, Change, ChangeState, EvalRun, RunState, Snapshot, User
+from skills_app.models.runs import RunPart
 from skills_app.queries.access import can_compare
 from skills_app.queries.evidence import last_finished_run
 from skills_app.queries.proposal import Proposal
+from skills_app.queries.run_plan import compared_arms, effects_of
 
 
 @transaction.atomic
@@ -59,16 +61,21 @@ def _queue(proposal: Proposal, actor: User) -> EvalRun:
     if (run := under_way.first()) and run.fingerprint == proposal.fingerprint:
         return run
     under_way.update(state=RunState.CANCELLED)
-    release = proposal.release
+    effects = effects_of(proposal)
     run = EvalRun(
         change=proposal.change,
         actor=actor,
-        release=release,
-        arm_a_id=store_snapshot(proposal.live.catalogue_for(MAIN)),
-        arm_b_id=store_snapshot(proposal.candidate.catalogue_for(MAIN)),
+        release=proposal.release,
         fingerprint=proposal.fingerprint,
-        total=len(proposal.case_digests),
+        # At most. The worker that lines the cases up finds out how many apply.
+        total=len(proposal.case_digests) * sum(each.is_tested for each in effects.values()),
     )
     queue(run)
+    titles = {a.name: a.title for e in (proposal.live, proposal.candidate) for a in e.assistants}
+    for name, effect in effects.items():
+        a, b = map(store_snapshot, compared_arms(proposal, name))
+        RunPart.objects.create(
+            run=run, assistant=name, title=titles[name], effect=effect, arm_a_id=a, arm_b_id=b
+        )
     audit(actor, "start_run", run, after=run.fingerprint.data())
     return run

@@ -51,7 +51,9 @@ def describe_run(request: Request, run: EvalRun, summary: Summary) -> dict[str, 
         "page": page_of(request, ranked_results(request.user, run, shown), 25),
         "withheld": withheld(request.user, results_in(run, shown)),
         "erased": summary.cases - run.results.count(),
-        "routers": [snapshot(key).router.model for key in (run.arm_a_id, run.arm_b_id)],
+        "routers": [
+            snapshot(key).router.model for key in run.parts.values_list("arm_a", "arm_b")[0]
+        ],
     }
 
 

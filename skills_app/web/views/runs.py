@@ -7,8 +7,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from skills_app.actions.runs.cost import asks_a_model, cost_of
 from skills_app.actions.runs.runs import cancel_run, require_comparer, start_run
-from skills_app.core.catalogue import MAIN
 from skills_app.core.finding import ProviderError
 from skills_app.core.trace import Exchange
 from skills_app.models import Change, EvalRun
@@ -18,7 +18,6 @@ from skills_app.queries.catalogue import snapshot
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.runs import readable_result, why_stale
-from skills_app.routers.routers import comparison_cost
 from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.comparison import describe_run
 from skills_app.web.display.viewer import explain
@@ -28,11 +27,7 @@ from skills_app.web.http import Request
 def begin_comparison(request: Request, change: Change) -> HttpResponse:
     """The built-in router costs nothing, so it starts at once. A model's calls are counted."""
     require_comparer(change, request.user)
-    proposal = Proposal(change)
-    if (
-        proposal.live.catalogue_for(MAIN).router.model
-        or proposal.candidate.catalogue_for(MAIN).router.model
-    ):
+    if asks_a_model(Proposal(change)):
         return redirect("estimate", change.pk)
     start_run(change, actor=request.user)
     return redirect("compare", change.pk)
@@ -60,13 +55,7 @@ def cost_page(request: Request, pk: int) -> HttpResponse:
     if not request.htmx:
         return render(request, "runs/cost.html", change_context(request, proposal, "compare"))
     try:
-        context: dict[str, Any] = {
-            "cost": comparison_cost(
-                proposal.live.catalogue_for(MAIN),
-                proposal.candidate.catalogue_for(MAIN),
-                list(proposal.cases().values()),
-            )
-        }
+        context: dict[str, Any] = {"cost": cost_of(proposal)}
     except ProviderError as error:
         context = {"failure": error.finding}
     return render(request, "runs/cost_counted.html", context)
@@ -93,7 +82,8 @@ def download_results(request: Request, pk: int, kind: str) -> HttpResponse:
 def result_page(request: Request, pk: int, case: int) -> HttpResponse:
     row = readable_result(request.user, lookup.run(pk), case)
     is_live, run, result = request.GET.get("arm") == "live", row.run, row.result
-    arm, key = (result.a, run.arm_a_id) if is_live else (result.b, run.arm_b_id)
+    part = run.parts.get(assistant=row.assistant)
+    arm, key = (result.a, part.arm_a_id) if is_live else (result.b, part.arm_b_id)
     exchange = Exchange(conversation=result.case.conversation, decision=arm.decision)
     context = explain(exchange, snapshot(key), () if arm.passed else result.case.skills)
     return render(
