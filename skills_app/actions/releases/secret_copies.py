@@ -117,7 +117,7 @@ def _replace_snapshot(old: str, catalogue: Catalogue) -> None:
         etag = hashlib.sha256(exported).hexdigest()
         ReleaseFile._base_manager.filter(pk=pk).update(yaml=exported, etag=etag)
     # Their workers hold the old wording, and would write it into results.
-    runs = EvalRun.objects.filter(Q(arm_a=old) | Q(arm_b=old), state__in=UNDER_WAY)
+    runs = EvalRun.objects.filter(Q(parts__arm_a=old) | Q(parts__arm_b=old), state__in=UNDER_WAY)
     runs.update(state=RunState.CANCELLED)
     for model in tables():
         for link in (f.name for f in model._meta.fields if f.related_model is Snapshot):

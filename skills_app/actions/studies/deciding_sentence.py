@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from skills_app.actions.guards import Refused, require_reporter
 from skills_app.actions.studies.studies import Progress, start_study
 from skills_app.analysis.deciding_sentence import Omissions, leave_each_out
+from skills_app.core.catalogue import MAIN
 from skills_app.models import EvalCase, EvalRun, Study, Trace, User
 from skills_app.queries.catalogue import live_release, snapshot
 from skills_app.queries.deciding_sentence import question_of
@@ -25,7 +26,9 @@ def ask_which_sentence(row: Trace | EvalCase, key: str | None, *, actor: User) -
 def ask_of_case(row: EvalCase, run: EvalRun | None, *, in_arm_a: bool, actor: User) -> Study:
     """Asks which sentence decides a case in one arm of the run or, with none, on live."""
     if run:
-        return ask_which_sentence(row, run.arm_a_id if in_arm_a else run.arm_b_id, actor=actor)
+        part = run.part_for(MAIN)
+        key = (part.arm_a_id if in_arm_a else part.arm_b_id) if part else None
+        return ask_which_sentence(row, key, actor=actor)
     live = live_release()
     return ask_which_sentence(row, live.snapshot_id if live else None, actor=actor)
 
