@@ -1,12 +1,17 @@
 """Running cases through one router, or through two."""
 
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
-from skills_app.analysis.evaluation.result import Arm, CaseResult
-from skills_app.analysis.evaluation.scoring import example_gists, score
+from skills_app.analysis.evaluation.edit import Edit
+from skills_app.analysis.evaluation.probes import Probing
+from skills_app.analysis.evaluation.result import Arm, CaseResult, part_lost
+from skills_app.analysis.evaluation.scoring import can_judge, example_gists, score
+from skills_app.analysis.evaluation.ties import is_near_tie
 from skills_app.core.case import Case
 from skills_app.core.decision import Decision, Usage
 from skills_app.core.finding import Finding, ProviderError
@@ -45,35 +50,51 @@ def evaluate(
 
 
 def compare(
-    a: Router, b: Router, cases: Iterable[Case], concurrency: int = 1, *, new_server: bool = False
+    a: Router,
+    b: Router,
+    cases: Iterable[Case],
+    concurrency: int = 1,
+    *,
+    lost: frozenset[str] = frozenset(),
+    new_server: bool = False,
 ) -> Generator[tuple[int, CaseResult], None, None]:
     """As `evaluate`. Closing the generator stops the work.
 
-    `new_server` says that B replaces a server of A's. That one may have gone for good, so its
-    silence must not stop B from being tested.
+    `lost` is what `lost_skills` found for all the cases, of which these may be only some.
     """
     askers, examples = (_Asker(), _Asker()), example_gists(a.catalogue, b.catalogue)
+    edit = Edit(a.catalogue, b.catalogue)
+    probing = Probing(a, b, edit)
 
     def run(case: Case, rankings: Sequence[Ranking | Finding]) -> CaseResult:
         arms = list(zip(askers, (a, b), rankings, strict=True))
         tries = [[asker.ask(router, case, ranking)] for asker, router, ranking in arms]
         first_a, first_b = (each[0] for each in tries)
-        if first_a.passed != first_b.passed and not (first_a.failed or first_b.failed):
+        unjudged = not (can_judge(a, case) and can_judge(b, case))
+        has_flipped = part_lost(first_a, first_b) or part_lost(first_b, first_a)
+        if has_flipped and not (first_a.failed or first_b.failed or unjudged):
             for each, (asker, router, ranking) in zip(tries, arms, strict=True):
                 if router.chat:
                     each += [asker.ask(router, case, ranking, sample) for sample in _FLIP_SAMPLES]
-        live = _majority(tries[0])
-        return CaseResult(
+        live, draft = map(_majority, tries)
+        result = CaseResult(
             case=case,
             a=live,
-            b=_majority(tries[1]),
-            unstable=any(len({t.passed for t in each if not t.failed}) > 1 for each in tries),
-            repeats_example=gist(case.message) in examples,
-            live_is_down=new_server and live.failed,
+            b=draft,
+            unstable=any(len({_parts(t) for t in each if not t.failed}) > 1 for each in tries),
+            live_is_down=edit.replaces_a_model and live.failed,
             usage=sum((arm.decision.usage for each in tries for arm in each), Usage()),
         )
+        if case.probe:
+            return probing.judged(result)
+        return result.replace(
+            repeats_example=gist(case.message) in examples,
+            near_tie=not unjudged and is_near_tie(edit, live, draft, tries),
+            unjudged=unjudged,
+            description_lost=not lost.isdisjoint(case.skills),
+        )
 
-    return _run_all(run, [a, b], cases, concurrency, a if new_server else None)
+    return _run_all(run, [a, b], cases, concurrency, a if edit.replaces_a_model else None)
 
 
 def count_calls(
@@ -108,11 +129,23 @@ class _Asker:
         return score(case, decision)
 
 
+def _parts(arm: Arm) -> tuple[bool, bool, frozenset[str]]:
+    return arm.skill_right, arm.passed, frozenset(arm.wrong_details)
+
+
 def _majority(tries: list[Arm]) -> Arm:
-    """An error is never a score, so one among the tries stands for them all."""
-    passed = 2 * sum(arm.passed for arm in tries) > len(tries)
-    errors = [arm for arm in tries if arm.failed]
-    return errors[0] if errors else next(arm for arm in tries if arm.passed == passed)
+    """Each part goes by its own majority. An error is never a score, so one stands for them all."""
+    if errors := [arm for arm in tries if arm.failed]:
+        return errors[0]
+    for part in (attrgetter("skill_right"), attrgetter("passed")):
+        is_right = 2 * sum(map(part, tries)) >= len(tries)
+        tries = [arm for arm in tries if part(arm) == is_right]
+    votes = Counter(name for arm in tries for name in arm.wrong_details)
+    wrong = {name for name, count in votes.items() if 2 * count > len(tries)}
+    nearest = min(tries, key=lambda arm: len(wrong.symmetric_difference(arm.wrong_details)))
+    if wrong == set(nearest.wrong_details):
+        return nearest
+    return nearest.replace(wrong_details=tuple(sorted(wrong)), details_right=not wrong)
 
 
 def _ranked(

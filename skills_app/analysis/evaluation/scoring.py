@@ -5,14 +5,21 @@ from skills_app.core.case import Case
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.decision import Decision
 from skills_app.core.origins.values import same_value
+from skills_app.core.routing.router import Router
 from skills_app.core.text import gist
 
 
 def score(case: Case, decision: Decision) -> Arm:
     guessed = any(question.why == "guessed" for question in decision.questions)
     right = is_right_choice(case, decision)
-    details = _details_right(case, decision) if right else None
-    return Arm(decision=decision, passed=right and not guessed, details_right=details)
+    wrong = _wrong_details(case, decision) if right else None
+    return Arm(
+        decision=decision,
+        passed=right and not guessed,
+        details_right=None if wrong is None else not wrong,
+        wrong_details=wrong or (),
+        guessed=right and guessed,
+    )
 
 
 def is_right_choice(case: Case, decision: Decision) -> bool:
@@ -35,15 +42,24 @@ def is_misuse(case: Case, decision: Decision) -> bool:
     )
 
 
+def ends_in_a_result(case: Case) -> bool:
+    return any(message.role == "tool" for message in case.conversation.messages[-1:])
+
+
+def can_judge(router: Router, case: Case) -> bool:
+    """The built-in router reads a customer's words, and cannot tell what follows a result."""
+    return router.chat is not None or not ends_in_a_result(case)
+
+
 def example_gists(*catalogues: Catalogue) -> set[str]:
     """Messages that the router has been told the answer to."""
-    definitions = [skill.definition for catalogue in catalogues for skill in catalogue.skills]
+    definitions = [skill.definition for catalogue in catalogues for skill in catalogue.as_read]
     return {gist(e.user) for d in definitions for e in d.examples} | {
         gist(e.user) for d in definitions for e in d.negative_examples
     }
 
 
-def _details_right(case: Case, decision: Decision) -> bool | None:
+def _wrong_details(case: Case, decision: Decision) -> tuple[str, ...] | None:
     if case.params is None or not decision.calls:
         return None
     given = {
@@ -52,4 +68,8 @@ def _details_right(case: Case, decision: Decision) -> bool | None:
         for name, value in call.arguments.items()
         if name in case.params or call.sources[name].origin != "default"
     }
-    return same_value(case.params, given)
+    return tuple(
+        name
+        for name in case.params | given
+        if not same_value(case.params.get(name), given.get(name))
+    )

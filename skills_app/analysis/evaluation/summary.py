@@ -43,11 +43,15 @@ def summarise(results: Iterable[CaseResult]) -> Summary:
     for result in results:
         usage += result.usage
         movement: str = result.movement
+        if result.case.probe:
+            counts.update(["probes", movement])
+            continue
         if result.repeats_example and movement in ("fixed", "still_wrong"):
             movement = "left_out"
-        flags = ("unstable", "repeats_example", "details_worse", "live_is_down")
+        flags = ("unstable", "repeats_example", "details_worse", "live_is_down", "unjudged")
         counts.update(["cases", movement, *(flag for flag in flags if getattr(result, flag))])
-        if movement == "error" or result.live_is_down:
+        counts["near_ties"] += result.near_tie and movement == "left_out"
+        if movement == "error" or result.live_is_down or result.unjudged:
             continue
         path = destination(result.a.decision), destination(result.b.decision)
         if path[0] != path[1]:

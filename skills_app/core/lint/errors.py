@@ -30,12 +30,18 @@ def skill_errors(skill: Skill) -> Iterator[Finding]:
     yield from placeholder_errors(skill.definition)
 
 
+def _shown_to_a_model(catalogue: Catalogue) -> int:
+    count, router = len(catalogue.skills), catalogue.router
+    if not router.model:
+        return 0
+    return count if catalogue.way == "tools" else min(router.top_k or count, count)
+
+
 def catalogue_errors(
     catalogue: Catalogue, changed: Collection[str]
 ) -> Iterator[tuple[str, Finding]]:
     """Errors in the `changed` skills and in the whole, each with its skill's name or ""."""
-    shown = min(catalogue.router.top_k or len(catalogue.skills), len(catalogue.skills))
-    if shown > MOST_TOOLS:
+    if (shown := _shown_to_a_model(catalogue)) > MOST_TOOLS:
         yield "", Finding.of("lint_too_many_shown", shown=shown, most=MOST_TOOLS)
     for skill in catalogue.skills:
         if skill.name in changed:
