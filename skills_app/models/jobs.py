@@ -53,6 +53,7 @@ class Study(Job):
         TUNING = "tuning"
         SENTENCES = "sentences"
         REPORTS = "reports"
+        AGREEMENT = "agreement"
 
     kind = models.CharField(max_length=10, choices=Kind)
     change = models.ForeignKey(Change, models.PROTECT, null=True, related_name="studies")

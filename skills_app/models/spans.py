@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
+from skills_app.core.catalogue import MAIN
 from skills_app.formats.otlp.pieces import Piece
 from skills_app.models.base import RecordField
 
@@ -17,6 +18,8 @@ class RecentSpan(models.Model):
 
     link = models.CharField(max_length=200)
     key = models.CharField(max_length=49)
+    assistant = models.CharField(max_length=64, default=MAIN)
+    is_staging = models.BooleanField(default=False)
     # Copied out of `piece`, for erasing a customer.
     user_id = models.CharField(max_length=200, blank=True, db_index=True)
     conversation_id = models.CharField(max_length=200, blank=True, db_index=True)
@@ -24,7 +27,11 @@ class RecentSpan(models.Model):
     piece: Piece = RecordField(Piece)  # type: ignore[assignment]
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["link", "key"], name="recent_span_once")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["link", "key", "assistant", "is_staging"], name="recent_span_once"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"span {self.key}"

@@ -1,6 +1,6 @@
 """What customers said and what was decided, and the reports that support makes of it."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import models
 from django.urls import reverse
@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from skills_app.analysis.evaluation.complaint import WrongDetails
 from skills_app.analysis.masking import as_tokens
+from skills_app.core.catalogue import MAIN
 from skills_app.core.skill import NO_SKILL
 from skills_app.core.text import fold, storable
 from skills_app.core.trace import Exchange
@@ -28,6 +29,18 @@ class TraceSource(models.TextChoices):
     ROUTE = "route", _("Routed by the console")
     PLAYGROUND = "playground", _("Playground")
     SAMPLE = "sample", _("Sample")
+
+
+class Sender(NamedTuple):
+    """Whose traces these are. Two senders may use the same ids, and are never joined."""
+
+    assistant: str
+    is_staging: bool = False
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        """For making or finding its traces and spans."""
+        return self._asdict()
 
 
 def searchable(text: str) -> str:
@@ -63,7 +76,10 @@ class Trace(models.Model):
     """
 
     # The sender's id for it.
-    key = models.CharField(max_length=200, unique=True)
+    key = models.CharField(max_length=200)
+    # As the key that sent it was marked. Ids mean something only among traces that share both.
+    assistant = models.CharField(max_length=64, default=MAIN)
+    is_staging = models.BooleanField(default=False)
     source = models.CharField(max_length=10, choices=TraceSource)
     time = models.DateTimeField(default=timezone.now)
     conversation_id = models.CharField(max_length=200, blank=True, db_index=True)
@@ -94,13 +110,19 @@ class Trace(models.Model):
         indexes = [
             # Holds every coarse filter, so that a mix that finds nothing reads no rows.
             models.Index(
-                fields=["time", "id", "source", "outcome", "has_guess", "release_number"],
+                fields=[
+                    *("time", "id", "source", "outcome", "has_guess", "release_number"),
+                    *("assistant", "is_staging"),
+                ],
                 name="trace_newest",
             ),
             models.Index(fields=["skill", "time"]),
             models.Index(fields=["time"], condition=models.Q(has_drift=True), name="trace_drifted"),
         ]
-        constraints = [one_of("source", TraceSource, "trace_source")]
+        constraints = [
+            one_of("source", TraceSource, "trace_source"),
+            models.UniqueConstraint(fields=["key", "assistant", "is_staging"], name="trace_once"),
+        ]
 
     def __str__(self) -> str:
         # Not its words, which would outlive it in the audit record.
@@ -108,6 +130,10 @@ class Trace(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("trace", args=[self.pk])
+
+    @property
+    def sender(self) -> Sender:
+        return Sender(self.assistant, self.is_staging)
 
     def hold(self, exchange: Exchange) -> "Trace":
         decision, self.text = exchange.decision, searched_text(exchange)
@@ -124,12 +150,13 @@ class Trace(models.Model):
 
 
 class Tally(models.Model):
-    """Sums over the traffic of one day, skill and release, kept up as traces come and go."""
+    """Sums over the traffic of one day, assistant, skill and release, kept up as it changes."""
 
     # Stands for a skill in the rows that sum all of them.
     ALL = ""
 
     day = models.DateField()
+    assistant = models.CharField(max_length=64, default=MAIN)
     skill = models.CharField(max_length=200)
     # As in the traces, with 0 and "" where they have none.
     release_number = models.PositiveIntegerField()
@@ -154,11 +181,14 @@ class Tally(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["skill", "day", "release_number", "snapshot"], name="tallied_once"
+                fields=["skill", "day", "release_number", "snapshot", "assistant"],
+                name="tallied_once",
             )
         ]
         indexes = [
-            models.Index(fields=["skill", "day", "release_number", "turns"], name="tally_turns")
+            models.Index(
+                fields=["skill", "day", "release_number", "assistant", "turns"], name="tally_turns"
+            )
         ]
 
     def __str__(self) -> str:
@@ -170,6 +200,7 @@ class Report(models.Model):
 
     trace = models.OneToOneField(Trace, models.SET_NULL, null=True, related_name="report")
     case = models.ForeignKey(EvalCase, models.PROTECT, related_name="reports")
+    assistant = models.CharField(max_length=64, default=MAIN)
     chosen = models.CharField(max_length=200)
     wrong_details: WrongDetails | None = RecordField(WrongDetails, null=True)  # type: ignore[assignment]
     # The trace's, or else the one that was live.
@@ -179,6 +210,10 @@ class Report(models.Model):
     comment = models.TextField(blank=True)
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     created = models.DateTimeField(default=timezone.now)
+    # Whether its case shows the fault under its assistant's test set-up. None until it is tried.
+    reproduced = models.BooleanField(null=True)
+    # The last release on which it did.
+    failed_on = models.PositiveIntegerField(null=True)
     # The releases, of those that went live since, that were found to put it right.
     passes_on = models.ManyToManyField(Release, related_name="+")
     # Why an owner closed it without a fix.

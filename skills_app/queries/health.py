@@ -1,4 +1,4 @@
-"""Counts of real traffic. Playground tries are never among them."""
+"""Counts of real traffic. Playground tries and staging traces are never among them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -60,6 +60,7 @@ class Traffic:
     skills: Collection[str] | None = None
     release_number: int | None = None
     snapshot: str | None = None
+    assistant: str | None = None
 
     @property
     def traces(self) -> QuerySet[Trace]:
@@ -93,11 +94,13 @@ class Traffic:
 
     def _reported(self, by: str | None) -> Iterator[Any]:
         """Each report's key. Sifted here, since given the filter a database reads traces first."""
-        columns = ("time", "source", "skill", "release_number", "snapshot")
-        rows = Report.objects.values_list(*(f"trace__{name}" for name in columns)).order_by()
-        for time, source, skill, release_number, snapshot in rows:
+        columns = ("time", "source", "skill", "release_number", "snapshot", "is_staging")
+        rows = Report.objects.values_list("assistant", *(f"trace__{name}" for name in columns))
+        for assistant, time, source, skill, release_number, snapshot, is_staging in rows.order_by():
             if (
                 source in _REAL
+                and not is_staging
+                and self.assistant in (None, assistant)
                 and time >= self.since
                 and (day := day_at(time)) <= (self.last_day or date.max)
                 and (self.skills is None or skill in self.skills)
@@ -126,7 +129,11 @@ class Traffic:
 
     @property
     def _of(self) -> dict[str, Any]:
-        given = {"release_number": self.release_number, "snapshot": self.snapshot}
+        given = {
+            "release_number": self.release_number,
+            "snapshot": self.snapshot,
+            "assistant": self.assistant,
+        }
         return {name: value for name, value in given.items() if value is not None}
 
     def _trace_filters(self) -> dict[str, Any]:
@@ -138,8 +145,11 @@ class Traffic:
         return filters
 
 
-def traffic(since: datetime) -> QuerySet[Trace]:
-    return Trace.objects.filter(time__gte=since).exclude(source=TraceSource.PLAYGROUND).order_by()
+def traffic(since: datetime, assistant: str | None = None) -> QuerySet[Trace]:
+    """Of one assistant, or of all."""
+    real = Trace.objects.filter(time__gte=since, is_staging=False)
+    real = real.exclude(source=TraceSource.PLAYGROUND).order_by()
+    return real if assistant is None else real.filter(assistant=assistant)
 
 
 def unserved_groups(traces: QuerySet[Trace], most: int = 10) -> list[Group]:

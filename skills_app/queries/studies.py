@@ -5,6 +5,8 @@ from typing import Generic, TypeVar
 
 from django.db.models import Q, QuerySet
 
+from skills_app.analysis.agreement import Agreement
+from skills_app.analysis.assistants import Assistant
 from skills_app.analysis.deciding_sentence import Omissions
 from skills_app.analysis.ideas.idea import Ideas
 from skills_app.analysis.replay import Replay
@@ -46,6 +48,12 @@ class ReportCheckOptions(Record):
     release: int
 
 
+class AgreementOptions(Record):
+    # The assistant as live or a change sets it up, and a digest of that.
+    tested: Assistant
+    setup: str
+
+
 @dataclass(frozen=True)
 class StudyType(Generic[Options, Result]):
     kind: Study.Kind
@@ -83,6 +91,7 @@ REPLAY = StudyType(Study.Kind.REPLAY, ReplayOptions, Replay)
 TUNING = StudyType(Study.Kind.TUNING, Nothing, SettingsSuggestion, ~_HAS_SIDES)
 CONTEST = StudyType(Study.Kind.TUNING, ContestOptions, Contest, _HAS_SIDES)
 DECIDING_SENTENCE = StudyType(Study.Kind.SENTENCES, SentenceOptions, Omissions)
+AGREEMENT = StudyType(Study.Kind.AGREEMENT, AgreementOptions, Agreement)
 REPORT_CHECK = StudyType(Study.Kind.REPORTS, ReportCheckOptions, Nothing)
 
 

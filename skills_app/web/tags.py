@@ -20,6 +20,7 @@ from skills_app.analysis.masking import mask
 from skills_app.analysis.masking.exchanges import masked_latest
 from skills_app.i18n import say, say_check, say_problem
 from skills_app.models import Scope
+from skills_app.queries.agreement import agreement_of
 from skills_app.web.context import Labels
 from skills_app.web.display.comparison import headline
 from skills_app.web.display.values import ERRORS, show_value
@@ -37,6 +38,7 @@ register.filter("show_value", show_value)
 register.filter("skill", Labels.skill)
 register.filter("expected", Labels.expected)
 register.filter("chosen", Labels.chosen)
+register.simple_tag(agreement_of, name="agreement_note")
 
 _MARKUP = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 

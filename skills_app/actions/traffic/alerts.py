@@ -41,7 +41,7 @@ def raise_alerts() -> None:
                     for skill in Skill.objects.filter(name__in=dropped)
                 ],
                 update_conflicts=True,
-                unique_fields=["skill", "release"],
+                unique_fields=["skill", "release", "assistant"],
                 update_fields=["before", "after"],
             )
             standing = Alert.objects.filter(release=release, dismissed=False)

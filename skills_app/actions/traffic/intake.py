@@ -9,42 +9,54 @@ from skills_app.actions.traffic.tallies import count_in, count_out, lock_traces
 from skills_app.core.catalogue import MAIN, Catalogue
 from skills_app.core.trace import with_drift, with_origins
 from skills_app.models import Agent, Trace, TraceSource
+from skills_app.models.traces import Sender
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.deployments import Timeline
+from skills_app.queries.turns import in_steps
 from skills_app.wire.traces import SentTrace, Sequel
 
 # What `Trace.hold_outcome` sets.
 _SEQUEL_COLUMNS = ["exchange", "succeeded", "run_ms", "has_invalid", "completed"]
 
 
-def record_traces(sent: Sequence[SentTrace], *, source: TraceSource = TraceSource.RUNTIME) -> int:
+def record_traces(
+    sent: Sequence[SentTrace],
+    *,
+    assistant: str = MAIN,
+    is_staging: bool = False,
+    source: TraceSource = TraceSource.RUNTIME,
+) -> int:
     """How many were new. All are committed when this returns, and a repeated id is stored once."""
-    held = _held([each.id for each in sent])
-    timeline, rows = Timeline(MAIN), []
+    sender = Sender(assistant, is_staging)
+    held = _held([each.id for each in sent], sender)
+    timeline, rows = Timeline(assistant), []
     for each in sent:
         if each.id not in held:
             held.add(each.id)
-            rows.append(_row(each, source, timeline))
+            rows.append(_row(each, sender, source, timeline))
     return store_traces(rows) if rows else 0
 
 
 @transaction.atomic
 def store_traces(rows: Sequence[Trace]) -> int:
-    """How many were new."""
+    """Stores traces of one sender. Returns how many were new."""
     lock_traces()
     # Another request may have stored the same ids while these were being made.
-    held = _held([row.key for row in rows])
+    held = _held([row.key for row in rows], rows[0].sender)
     new = Trace.objects.bulk_create([row for row in rows if row.key not in held], batch_size=500)
     count_in([row.pk for row in new])
     return len(new)
 
 
 @transaction.atomic
-def record_sequels(sequels: Sequence[Sequel]) -> set[str]:
+def record_sequels(
+    sequels: Sequence[Sequel], *, assistant: str = MAIN, is_staging: bool = False
+) -> set[str]:
     """Adds what came of each decision to its trace. Returns the ids that name no trace."""
     lock_traces()
     wanted = {sequel.id for sequel in sequels}
-    rows = Trace.objects.defer("text").in_bulk(wanted, field_name="key")
+    own = Trace.objects.filter(assistant=assistant, is_staging=is_staging).defer("text").order_by()
+    rows = {row.key: row for some in in_steps(wanted) for row in own.filter(key__in=some)}
     for sequel in sequels:
         if row := rows.get(sequel.id):
             row.hold_outcome(sequel.applied_to(row.exchange))
@@ -66,11 +78,12 @@ def note_agents(gaps: Mapping[str, str]) -> None:
     )
 
 
-def _held(keys: Sequence[str]) -> set[str]:
-    return set(Trace.objects.filter(key__in=keys).order_by().values_list("key", flat=True))
+def _held(keys: Sequence[str], sender: Sender) -> set[str]:
+    held = Trace.objects.filter(key__in=keys, **sender.columns)
+    return set(held.order_by().values_list("key", flat=True))
 
 
-def _row(sent: SentTrace, source: TraceSource, timeline: Timeline) -> Trace:
+def _row(sent: SentTrace, sender: Sender, source: TraceSource, timeline: Timeline) -> Trace:
     time = sent.time or timezone.now()
     exchange, serving = sent.exchange(timezone.localdate()), timeline.serving(time)
     number = sent.release or timeline.matching(exchange.tools, time)
@@ -78,6 +91,7 @@ def _row(sent: SentTrace, source: TraceSource, timeline: Timeline) -> Trace:
     exchange = with_origins(exchange, snapshot(key) if key else Catalogue())
     row = Trace(
         key=sent.id,
+        **sender.columns,
         source=source,
         time=time,
         conversation_id=sent.conversation_id or "",

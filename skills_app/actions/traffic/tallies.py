@@ -15,7 +15,7 @@ from skills_app.queries.tallies import SUMS, day_of
 
 # Any number that nothing else in the database locks.
 _LOCK = int.from_bytes(b"traces")
-_KEY = ("skill", "day", "release_number", "snapshot")
+_KEY = ("skill", "day", "release_number", "snapshot", "assistant")
 _TABLE = Tally._meta.db_table
 # The ORM's own upsert can only overwrite.
 _ADD = f"""
@@ -25,7 +25,7 @@ _ADD = f"""
     DO UPDATE SET {", ".join(f"{name} = {_TABLE}.{name} + excluded.{name}" for name in SUMS)}
 """
 
-Key = tuple[str, date, int, str]
+Key = tuple[str, date, int, str, str]
 
 
 def lock_traces() -> None:
@@ -69,14 +69,16 @@ def recount() -> None:
 def _add(traces: QuerySet[Trace], sign: int) -> list[Key]:
     groups: Iterable[Any] = (
         traces.exclude(source=TraceSource.PLAYGROUND)
+        .filter(is_staging=False)
         .order_by()
-        .values("skill", "release_number", "snapshot", day=day_of("time"))
+        .values("skill", "release_number", "snapshot", "assistant", day=day_of("time"))
         .annotate(**SUMS)
     )
     sums: defaultdict[Key, Counter[str]] = defaultdict(Counter)
     for row in groups:
         for skill in (row["skill"], Tally.ALL):
-            key = skill, row["day"], row["release_number"] or 0, row["snapshot"] or ""
+            release = row["release_number"] or 0, row["snapshot"] or ""
+            key = skill, row["day"], *release, row["assistant"]
             sums[key].update({name: sign * row[name] for name in SUMS})
     if sums:
         with connection.cursor() as cursor:
