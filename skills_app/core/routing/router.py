@@ -23,7 +23,7 @@ class Router:
     ) -> None:
         if bool(catalogue.router.model) != (chat is not None):
             raise ValueError("A chat model is needed when, and only when, the settings name one.")
-        self.catalogue, self.chat = catalogue, chat
+        self.catalogue, self.embedder, self.chat = catalogue, embedder, chat
         self.name = catalogue.router.model or BUILT_IN
         self._shortlister = Shortlister(catalogue, embedder)
         self._prompts = Prompts(catalogue)
