@@ -4,7 +4,7 @@ import openpyxl
 
 from skills_app.models import EvalCase
 from tests.support import steps
-from tests.support.page_steps import GREEDY
+from tests.support.page_steps import GREEDY, finish
 
 
 def open_case(visitor, message):
@@ -28,7 +28,7 @@ def test_the_same_case_is_not_added_twice(owner, refusal):
 def test_relabelling_waits_for_a_published_change(owner, reviewer):
     open_case(owner, "Good morning").press("Save", expected="track_parcel")
     assert EvalCase.objects.get(message="Good morning").case.skills == ()
-    steps.finish(owner, reviewer)
+    finish(owner, reviewer)
     assert EvalCase.objects.get(message="Good morning").case.skills == ("track_parcel",)
 
 
