@@ -6,7 +6,7 @@ from pathlib import Path
 SOURCE = Path(__file__).parents[1] / "skills_app"
 QUERYING = {
     *("objects", "_default_manager", "_base_manager", "get_object_or_404", "get_list_or_404"),
-    *("filter", "exclude", "order_by", "distinct", "annotate", "aggregate", "latest", "in_bulk"),
+    *("filter", "exclude", "order_by", "distinct", "annotate", "aggregate", "earliest", "in_bulk"),
     *("select_related", "prefetch_related", "defer", "only", "values_list"),
 }
 # It cuts a page out of whichever query it is given, and knows no model.

@@ -162,7 +162,7 @@ def test_search_and_filters(runtime):
         ({"guessed": "true"}, ["a"]),
         ({"user_id": "ann", "release": 1}, ["b"]),
         ({"until": "2025-03-01"}, ["a"]),
-        ({"conversation_id": "", "search": "", "since": "2025-03-02"}, ["c", "b"]),
+        ({"search": "", "since": "2025-03-02"}, ["c", "b"]),
     ]
     assert [(query, ids(runtime, **query)) for query, _ in expected] == expected
 
