@@ -26,6 +26,10 @@ class Message(Record):
     # The tool that gave a result, or the speaker, when the sender named one.
     name: str = ""
 
+    @property
+    def length(self) -> int:
+        return len(self.content) + sum(len(call.arguments) for call in self.tool_calls)
+
     def as_openai(self) -> dict[str, Any]:
         """In the shape of chat completions, which is also how files and traces spell it."""
         calls = [

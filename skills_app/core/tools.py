@@ -1,11 +1,31 @@
 """A skill as a model is shown it."""
 
 from copy import deepcopy
+from typing import Any
 
-from skills_app.core.catalogue import RouterSettings
+from skills_app.core.catalogue import Catalogue, RouterSettings
 from skills_app.core.record import Record
 from skills_app.core.schema import subschemas
 from skills_app.core.skill import UNIT, USER_MUST_SAY, Definition, Schema, Skill
+
+# Imported keys that are the vendor's own, and so go back out, with the type that it wants.
+_VENDOR_KEYS: dict[str, dict[str, type]] = {
+    "openai": {"strict": bool},
+    "anthropic": {
+        "strict": bool,
+        "input_examples": list,
+        "cache_control": dict,
+        "defer_loading": bool,
+        "allowed_callers": list,
+    },
+    "mcp": {
+        "outputSchema": dict,
+        "annotations": dict,
+        "icons": list,
+        "execution": dict,
+        "_meta": dict,
+    },
+}
 
 
 class Tool(Record):
@@ -22,6 +42,27 @@ def tool_of(skill: Skill, router: RouterSettings | None = None) -> Tool:
         description=plain or definition.description,
         parameters=model_schema(definition),
     )
+
+
+def openai_tools(catalogue: Catalogue) -> list[dict[str, Any]]:
+    """The OpenAI export, which is also what a test of an assistant that takes it sends."""
+    return [
+        {
+            "type": "function",
+            "function": tool_of(skill, catalogue.router).model_dump()
+            | vendor_keys(skill, "openai"),
+        }
+        for skill in catalogue.skills
+    ]
+
+
+def vendor_keys(skill: Skill, format: str) -> dict[str, Any]:
+    extra = skill.definition.extra
+    return {
+        key: extra[key]
+        for key, kind in _VENDOR_KEYS[format].items()
+        if isinstance(extra.get(key), kind)
+    }
 
 
 def is_worded_as(description: str, definition: Definition) -> bool:

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from skills_app.core.conversation import Conversation
+from skills_app.core.conversation import Conversation, Message
 from skills_app.core.decision import Call
 from skills_app.core.finding import BadInput
 from skills_app.core.text import storable
 from skills_app.runtime.cleaning import as_json, clean_text, compact
 from skills_app.wire.documents import read_json
+from skills_app.wire.messages import CALL_ITEMS, RESULT_ITEMS
 from skills_app.wire.traces import (
     LONGEST_CONVERSATION,
     MOST_MESSAGES,
@@ -35,9 +36,8 @@ class Request:
 
     @property
     def has_tool_results(self) -> bool:
-        """Whether a tool has answered. Since the user's latest message."""
-        since = self.conversation.messages[self.conversation.latest_index :]
-        return any(message.role == "tool" for message in since)
+        """Whether a tool has answered since the user's latest message."""
+        return any(message.role == "tool" for message in self.conversation.steps)
 
     @property
     def said(self) -> list[str]:
@@ -66,8 +66,9 @@ def read_request(
     if isinstance(messages, str):
         messages = [{"role": "user", "content": messages}]
     try:
+        read = [read_wire(WireMessage, each) for each in _spoken(messages)]
         written = {
-            "messages": _newest([read_wire(WireMessage, each) for each in _spoken(messages)]),
+            "messages": _newest([message for each in read for message in each.messages()]),
             "conversation_id": as_id(conversation_id),
             "user_id": as_id(user_id),
             "today": today,
@@ -97,7 +98,7 @@ def read_call(given: Any) -> Wanted:
     return Wanted(Call(skill=name), is_readable=False)
 
 
-def _plain(value: Any, depth: int = 3) -> Any:
+def _plain(value: Any, depth: int = 4) -> Any:
     """A vendor's client gives pydantic models, at times inside a message of the agent's own."""
     if isinstance(value, BaseModel):
         return value.model_dump()
@@ -112,20 +113,20 @@ def _spoken(messages: Iterable[Any]) -> Iterable[dict[str, Any]]:
     for message in map(_plain, messages):
         if not isinstance(message, dict):
             raise ValueError("messages should be text, or a list of {'role': ..., 'content': ...}.")
-        # OpenAI's Responses API lists calls, their outputs and reasoning among the messages.
-        if message.get("type") == "function_call_output":
-            yield {"role": "tool", "content": message.get("output")}
-        elif "role" in message or "type" not in message:
+        # OpenAI's Responses API also lists reasoning, and what its own tools did.
+        if "role" in message or message.get("type") in (None, *CALL_ITEMS, *RESULT_ITEMS):
             yield message
 
 
-def _newest(messages: list[WireMessage]) -> list[dict[str, str]]:
+def _newest(messages: list[Message]) -> list[dict[str, Any]]:
     """As many as the console takes, and always the user's latest, however much came after it."""
     users = [at for at, message in enumerate(messages) if message.role == "user"]
     order = list(dict.fromkeys([*users[-1:], *reversed(range(len(messages)))]))
     kept, room = {}, LONGEST_CONVERSATION
     for at in order[:MOST_MESSAGES]:
         if room:
-            kept[at] = storable(messages[at].content[:room])
-            room -= len(kept[at])
-    return [{"role": messages[at].role, "content": kept[at]} for at in sorted(kept)]
+            message = messages[at]
+            if message.length > room:
+                message = message.replace(content=storable(message.content[:room]), tool_calls=())
+            kept[at], room = message, room - message.length
+    return [kept[at].as_openai() for at in sorted(kept)]

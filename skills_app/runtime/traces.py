@@ -24,7 +24,7 @@ def trace_data(
         "release": release,
         "conversation_id": request.conversation_id,
         "user_id": request.user_id,
-        "messages": [message.model_dump() for message in request.conversation.messages],
+        "messages": [message.as_openai() for message in request.conversation.messages],
         "outcome": decision.outcome,
         "offered": list(map(_offered, decision.shortlist)),
         "missed": list(map(_offered, decision.missed)),

@@ -5,30 +5,14 @@ from typing import Any
 
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.skill import Definition, Skill
-from skills_app.core.tools import tool_of
+from skills_app.core.tools import openai_tools, tool_of, vendor_keys
 
 TOOL_LISTS = ("openai", "anthropic", "mcp")
-# Imported keys that are the vendor's own, and so go back out, with the type that it wants.
-_VENDOR_KEYS: dict[str, dict[str, type]] = {
-    "openai": {"strict": bool},
-    "anthropic": {
-        "strict": bool,
-        "input_examples": list,
-        "cache_control": dict,
-        "defer_loading": bool,
-        "allowed_callers": list,
-    },
-    "mcp": {
-        "outputSchema": dict,
-        "annotations": dict,
-        "icons": list,
-        "execution": dict,
-        "_meta": dict,
-    },
-}
 
 
 def tool_list(catalogue: Catalogue, format: str) -> list[dict[str, Any]]:
+    if format == "openai":
+        return openai_tools(catalogue)
     return [_WRITERS[format](skill, catalogue) for skill in catalogue.skills]
 
 
@@ -39,20 +23,6 @@ def hints_of(definition: Definition) -> dict[str, Any]:
     if definition.level != "read":
         hints["destructiveHint"] = definition.level != "write"
     return (imported if isinstance(imported, dict) else {}) | hints
-
-
-def vendor_keys(skill: Skill, format: str) -> dict[str, Any]:
-    extra = skill.definition.extra
-    return {
-        key: extra[key]
-        for key, kind in _VENDOR_KEYS[format].items()
-        if isinstance(extra.get(key), kind)
-    }
-
-
-def _openai(skill: Skill, catalogue: Catalogue) -> dict[str, Any]:
-    tool = tool_of(skill, catalogue.router).model_dump()
-    return {"type": "function", "function": tool | vendor_keys(skill, "openai")}
 
 
 def _anthropic(skill: Skill, catalogue: Catalogue) -> dict[str, Any]:
@@ -74,7 +44,6 @@ def _mcp(skill: Skill, catalogue: Catalogue) -> dict[str, Any]:
 
 
 _WRITERS: dict[str, Callable[[Skill, Catalogue], dict[str, Any]]] = {
-    "openai": _openai,
     "anthropic": _anthropic,
     "mcp": _mcp,
 }

@@ -15,8 +15,9 @@ from pydantic import (
     field_validator,
     model_validator,
 )
+from pydantic.json_schema import SkipJsonSchema
 
-from skills_app.core.conversation import Conversation, Message, Role
+from skills_app.core.conversation import Conversation, Message, Role, ToolCall
 from skills_app.core.decision import Call, Candidate, Decision, Outcome, Usage
 from skills_app.core.finding import BadInput, bad_input
 from skills_app.core.skill import NO_SKILL
@@ -24,6 +25,7 @@ from skills_app.core.text import storable
 from skills_app.core.tools import Tool
 from skills_app.core.trace import Exchange
 from skills_app.wire.documents import read_json
+from skills_app.wire.messages import in_chat_shape, label_of, text_of
 
 MOST_MESSAGES = 1_000
 LONGEST_CONVERSATION = 1_000_000
@@ -31,13 +33,6 @@ MOST_TRACES = 5_000
 W = TypeVar("W", bound="Wire")
 
 _ROLES = {"developer": "system", "function": "tool", "human": "user", "ai": "assistant"}
-
-
-def _text_of(content: Any) -> Any:
-    """OpenAI's and Anthropic's lists of parts, and the null of a turn that only calls a tool."""
-    if isinstance(content, list) and all(isinstance(part, dict) for part in content):
-        content = "\n".join(text for part in content if isinstance(text := part.get("text"), str))
-    return storable(content) if isinstance(content, str) else "" if content is None else content
 
 
 def _arguments(written: Any) -> Any:
@@ -63,24 +58,35 @@ class Wire(BaseModel):
 
 
 class WireMessage(Wire):
-    usual = {"name", "tool_calls", "tool_call_id", "function_call", "refusal", "annotations"}
+    usual = {"function_call", "refusal", "annotations", "audio"}
+    # Those of the Responses API's items.
+    usual |= {"type", "id", "status", "call_id", "arguments", "input", "output"}
 
     role: Annotated[Role, BeforeValidator(lambda role: _ROLES.get(str(role), role))]
-    content: Annotated[str, BeforeValidator(_text_of)] = ""
+    content: Annotated[str, BeforeValidator(text_of)] = ""
+    tool_calls: list[ToolCall] = Field(default=[], max_length=MOST_MESSAGES)
+    tool_call_id: Annotated[str, BeforeValidator(label_of)] = ""
+    name: Annotated[str, BeforeValidator(label_of)] = ""
+    # Those among the parts of its content.
+    results: SkipJsonSchema[list[Message]] = Field(default=[], max_length=MOST_MESSAGES)
 
     @model_validator(mode="before")
     @classmethod
-    def _tool_results_are_not_the_users(cls, written: Any) -> Any:
-        """Anthropic sends them in a message of the user's."""
-        parts = written.get("content") if isinstance(written, dict) else None
-        if not isinstance(parts, list) or not parts:
-            return written
-        if not all(isinstance(part, dict) and part.get("type") == "tool_result" for part in parts):
-            return written
-        return {
-            "role": "tool",
-            "content": "\n".join(str(_text_of(p.get("content"))) for p in parts),
-        }
+    def _in_one_shape(cls, written: Any) -> Any:
+        return in_chat_shape(written) if isinstance(written, dict) else written
+
+    def messages(self) -> list[Message]:
+        """One for each result that it holds, and one for the rest."""
+        if self.results and not self.content:
+            return self.results
+        own = Message(
+            role=self.role,
+            content=self.content,
+            tool_calls=tuple(self.tool_calls) if self.role == "assistant" else (),
+            tool_call_id=self.tool_call_id if self.role == "tool" else "",
+            name=self.name,
+        )
+        return [*self.results, own]
 
 
 class Spoken(Wire):
@@ -94,14 +100,15 @@ class Spoken(Wire):
     @field_validator("messages")
     @classmethod
     def _is_a_conversation(cls, messages: list[WireMessage]) -> list[WireMessage]:
-        if not any(message.role == "user" for message in messages):
+        read = [message for each in messages for message in each.messages()]
+        if not any(message.role == "user" for message in read):
             raise ValueError("should include a message from the user")
-        if sum(len(message.content) for message in messages) > LONGEST_CONVERSATION:
+        if sum(message.length for message in read) > LONGEST_CONVERSATION:
             raise ValueError(f"should hold at most {LONGEST_CONVERSATION} characters")
         return messages
 
     def conversation(self, today: date | None) -> Conversation:
-        messages = tuple(Message(role=each.role, content=each.content) for each in self.messages)
+        messages = tuple(message for each in self.messages for message in each.messages())
         return Conversation(messages=messages, today=self.today or today)
 
 

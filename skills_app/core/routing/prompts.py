@@ -8,8 +8,9 @@ from typing import Any
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation, Message
 from skills_app.core.routing.protocols import Reply, Request
+from skills_app.core.routing.transcript import transcript
 from skills_app.core.skill import NO_SKILL, Skill
-from skills_app.core.tools import tool_of
+from skills_app.core.tools import openai_tools, tool_of
 
 INSTRUCTIONS = (
     "You route a user's latest message to the right skill. Choose a skill only if its description "
@@ -31,7 +32,17 @@ class Prompts:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue, self._settings = catalogue, catalogue.router
 
+    def own_request(self, conversation: Conversation) -> Request:
+        """What an assistant that takes the tool list sends its model, with nothing of ours."""
+        messages = list(conversation.messages)
+        if prompt := self._settings.system_prompt:
+            own = [at for at, message in enumerate(messages) if message.role == "system"]
+            replaced = slice(own[0], own[0] + 1) if own else slice(0)
+            messages[replaced] = [Message(role="system", content=prompt)]
+        return self._with_fields({"messages": transcript(messages), "tools": self._tool_list})
+
     def request(self, shown: Iterable[str], conversation: Conversation) -> Request:
+        """What the console's router asks about the skills that it has shortlisted."""
         # By name, not by score, so that an edit changes only the requests that show the skill.
         names, settings = sorted(shown), self._settings
         parts = [settings.system_prompt or INSTRUCTIONS]
@@ -46,11 +57,18 @@ class Prompts:
         if examples := [line for name in names for line in self._examples[name]]:
             parts += ["Examples of messages and the right choice:", *examples]
         parts += [m.content for m in conversation.messages if m.role == "system"]
-        spoken = [_wire(message) for message in conversation.messages if message.role != "system"]
+        spoken = transcript([m for m in conversation.messages if m.role != "system"])
         messages = [{"role": "system", "content": "\n".join(parts)}, *spoken]
-        extra = {k: v for k, v in settings.request_fields.items() if k not in OWN_FIELDS}
-        request = {"model": settings.model, "messages": messages, **style, **extra}
+        return self._with_fields({"messages": messages, **style})
+
+    def _with_fields(self, body: Request) -> Request:
+        extra = {k: v for k, v in self._settings.request_fields.items() if k not in OWN_FIELDS}
+        request = {"model": self._settings.model, **body, **extra}
         return {name: value for name, value in request.items() if value is not None}
+
+    @cached_property
+    def _tool_list(self) -> list[dict[str, Any]]:
+        return openai_tools(self._catalogue)
 
     @cached_property
     def _tools(self) -> dict[str, dict[str, Any]]:
@@ -99,13 +117,6 @@ def _answer_format(names: list[str]) -> dict[str, Any]:
         "required": ["skill", "arguments", "confidence", "reason"],
     }
     return {"type": "json_schema", "json_schema": {"name": "choice", "schema": schema}}
-
-
-def _wire(message: Message) -> dict[str, str]:
-    """Servers refuse a tool's result without the call that asked for it."""
-    if message.role == "tool":
-        return {"role": "assistant", "content": _json({"tool_result": message.content})}
-    return {"role": message.role, "content": message.content}
 
 
 def _weekday(conversation: Conversation) -> str:

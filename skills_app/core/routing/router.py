@@ -5,7 +5,7 @@ from time import perf_counter
 
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
-from skills_app.core.decision import BUILT_IN, Decision
+from skills_app.core.decision import BUILT_IN, Candidate, Decision
 from skills_app.core.finding import ProviderError
 from skills_app.core.routing.choosers import choose_best_score, choose_by_chat
 from skills_app.core.routing.confirmation import read_answer
@@ -15,6 +15,11 @@ from skills_app.core.routing.protocols import ChatModel, Embedder, Request
 from skills_app.core.routing.rules import order_calls, weigh_confidence
 from skills_app.core.routing.shortlist import Ranking, Shortlister
 from skills_app.core.routing.slots import continue_from
+
+
+def asks_own_model(catalogue: Catalogue) -> bool:
+    """Whether it is routed with the assistant's own request, which needs no embedder."""
+    return catalogue.way == "tools" and bool(catalogue.router.model)
 
 
 class Router:
@@ -27,6 +32,7 @@ class Router:
         self.name = catalogue.router.model or BUILT_IN
         self._shortlister = Shortlister(catalogue, embedder)
         self._prompts = Prompts(catalogue)
+        self._read = _as_read(catalogue)
 
     def route(self, conversation: Conversation, previous: Decision | None = None) -> Decision:
         """Decides what to do with the user's latest message.
@@ -45,6 +51,9 @@ class Router:
 
     def rank(self, conversations: Sequence[Conversation]) -> list[Ranking]:
         """The first half of `route`, which is quicker for many conversations at once."""
+        if asks_own_model(self.catalogue):
+            everything = tuple(Candidate(name=skill.name) for skill in self.catalogue.skills)
+            return [Ranking(shortlist=everything)] * len(conversations)
         return self._shortlister.rank(conversations)
 
     def decide(
@@ -55,7 +64,7 @@ class Router:
         previous: Decision | None = None,
     ) -> Decision:
         """The second half of `route`."""
-        catalogue = self.catalogue
+        catalogue = self._read
         decision = Decision(
             outcome="none",
             router=self.name,
@@ -70,6 +79,8 @@ class Router:
         if self.chat:
             request = self.request(conversation, ranking)
             decision = choose_by_chat(decision, catalogue, self.chat, request, sample)
+            if asks_own_model(catalogue):
+                return settle_parameters(decision, catalogue, conversation)
         else:
             decision = choose_best_score(decision, catalogue, thread)
         decision = weigh_confidence(order_calls(decision, catalogue), catalogue, thread)
@@ -79,4 +90,14 @@ class Router:
 
     def request(self, conversation: Conversation, ranking: Ranking) -> Request:
         """What a chat model is first asked."""
+        if asks_own_model(self.catalogue):
+            return self._prompts.own_request(conversation)
         return self._prompts.request((each.name for each in ranking.shortlist), conversation)
+
+
+def _as_read(catalogue: Catalogue) -> Catalogue:
+    """Without what an assistant that takes the tool list never gets: examples, and a style."""
+    if catalogue.way == "route":
+        return catalogue
+    router = catalogue.router.replace(style="tools")
+    return catalogue.replace(skills=catalogue.as_read, router=router)

@@ -14,10 +14,11 @@ from skills_app.core.skill import (
     Definition,
     Skill,
 )
+from skills_app.core.tools import vendor_keys
 from skills_app.formats.archives import zipped
 from skills_app.formats.skills.release import release_yaml, yaml_folders
 from skills_app.formats.skills.skill_md import plan_folders, skill_md_folders
-from skills_app.wire.tool_lists import TOOL_LISTS, tool_list, vendor_keys
+from skills_app.wire.tool_lists import TOOL_LISTS, tool_list
 
 FORMATS = ("yaml", "yaml-folders", "skill-md", *TOOL_LISTS)
 # Each is empty unless it is used.
