@@ -1,6 +1,6 @@
 """Comparisons of a change with live, and their results."""
 
-from typing import Any, TypeVar, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
@@ -11,23 +11,37 @@ from rest_framework.views import APIView
 
 from skills_app.actions.runs.cost import cost_of
 from skills_app.actions.runs.runs import cancel_run, require_comparer, start_run
-from skills_app.analysis.evaluation.result import Arm, Movement, Summary, Verdict
+from skills_app.analysis.evaluation.result import Arm, Cause, Movement, Summary, Verdict
 from skills_app.api.access import actor_of
 from skills_app.api.cases import CaseData, case_data
 from skills_app.api.inputs import query_of
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import A_TABLE, Remark, Sentence, Shape, list_of, remark, reply
+from skills_app.core.finding import Finding
 from skills_app.models import EvalResult, EvalRun, Study
+from skills_app.models.runs import RunPart
 from skills_app.queries import lookup
 from skills_app.queries.access import readable, readable_failure
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
-from skills_app.queries.runs import case_ids_in, find_results, readable_result, runs_of, why_stale
+from skills_app.queries.runs import (
+    case_ids_in,
+    find_results,
+    parts_of,
+    readable_result,
+    runs_of,
+    why_stale,
+)
 
 
-class ResultQuery(serializers.Serializer[Any]):
+class AssistantQuery(serializers.Serializer[Any]):
+    assistant = serializers.CharField(default="", max_length=64, help_text="An assistant's name.")
+
+
+class ResultQuery(AssistantQuery):
     movement = serializers.ChoiceField(get_args(Movement), default="")
     unstable = serializers.BooleanField(default=False)
+    near_tie = serializers.BooleanField(default=False)
     details_worse = serializers.BooleanField(default=False)
     repeats_example = serializers.BooleanField(default=False)
 
@@ -48,8 +62,22 @@ class RunHeading(JobData):
     change: int
 
 
+class PartData(Shape):
+    """A comparison as it concerns one assistant."""
+
+    name: str
+    effect: Literal["changed", "untouched", "added", "removed"]
+    """One that is untouched or removed is not tested. One that is added is set beside itself."""
+    verdict: Verdict
+    fixed: list[int]
+    broken: list[int]
+    summary: Summary | None
+    unseen: list[Remark]
+    """What the comparison could not see."""
+
+
 class RunData(RunHeading):
-    """The fields that are not required come once it has finished."""
+    """The fields that are not required come once it has finished. They cover all assistants."""
 
     verdict: Verdict = "invalid"
     p_value: float = 1
@@ -57,13 +85,18 @@ class RunData(RunHeading):
     fixed: list[int] = []
     broken: list[int] = []
     summary: Summary | None = None
+    assistants: list[PartData] = []
     stale: list[Remark] = []
     """Why it is no longer evidence for its change."""
 
 
 class ResultData(Shape):
     case: CaseData
+    assistant: str
     movement: Movement
+    by: Cause | None
+    """What made it fixed or broken. A `probe` is a line of a skill that has no test messages."""
+    near_tie: bool
     unstable: bool
     details_worse: bool
     repeats_example: bool
@@ -125,13 +158,15 @@ class RunResults(APIView):
         """Each case's decision on live (`a`) and with the change (`b`)."""
         wanted = query_of(ResultQuery, request)
         rows = find_results(lookup.run(pk), **wanted)
-        return paged(request, readable(actor_of(request), rows), ("case_id",), _result)
+        return paged(request, readable(actor_of(request), rows), ("case_id", "assistant"), _result)
 
 
 class RunResult(APIView):
-    @extend_schema(responses=ResultData)
+    @extend_schema(parameters=[AssistantQuery], responses=ResultData)
     def get(self, request: Request, pk: int, case: int) -> Response:
-        return reply(_result(readable_result(actor_of(request), lookup.run(pk), case)))
+        """By default for `main`, or else for the first assistant that was tested with the case."""
+        wanted = query_of(AssistantQuery, request)
+        return reply(_result(readable_result(actor_of(request), lookup.run(pk), case, **wanted)))
 
 
 class RunResultsFile(APIView):
@@ -145,7 +180,19 @@ def job_data(kind: type[J], request: Request, job: EvalRun | Study, **given: Any
 
 
 def _result(row: EvalResult) -> ResultData:
-    return ResultData.of(row.result, case=case_data(row.case_id, row.result.case))
+    stored = {name: getattr(row, name) for name in ("assistant", "movement", "near_tie")}
+    return ResultData.of(row.result, case=case_data(row.case_id, row.result.case), **stored)
+
+
+def _part(part: RunPart) -> PartData:
+    return PartData.of(
+        part,
+        name=part.assistant,
+        verdict=part.summary.verdict if part.summary else "unchanged",
+        fixed=case_ids_in(part, "fixed"),
+        broken=case_ids_in(part, "broken"),
+        unseen=[remark(Finding.model_validate(each)) for each in part.unseen],
+    )
 
 
 def _run(request: Request, run: EvalRun, status: int = 200) -> Response:
@@ -155,4 +202,5 @@ def _run(request: Request, run: EvalRun, status: int = 200) -> Response:
         found |= {group: case_ids_in(run, group) for group in ("fixed", "broken")}
         stale = why_stale(run, Proposal(run.change))
         found |= {"summary": summary, "stale": list(map(remark, stale))}
+        found["assistants"] = list(map(_part, parts_of(run)))
     return reply(job_data(RunData, request, run, change=run.change_id, **found), status)

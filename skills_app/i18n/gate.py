@@ -36,7 +36,20 @@ SENTENCES: Sentences = {
         "%(count)d test messages break. Reword the change, or have a reviewer accept that.",
         "count",
     ),
-    "gate_nothing_broken": _("No test message breaks."),
+    "gate_nothing_broken": _(
+        "No test message breaks. Read also what the comparison could not see."
+    ),
+    "gate_only_near_ties": ngettext_lazy(
+        "The edit breaks no test message, but %(count)d moves on a near tie. Read also what the "
+        "comparison could not see.",
+        "The edit breaks no test message, but %(count)d move on a near tie. Read also what the "
+        "comparison could not see.",
+        "count",
+    ),
+    "gate_step_lacking": _(
+        "“%(assistant)s” would have this workflow without its step “%(step)s”. Give it both, or "
+        "neither."
+    ),
     "gate_broken_accepted": ngettext_lazy(
         "%(count)d test message breaks, and a reviewer has accepted that.",
         "%(count)d test messages break, and a reviewer has accepted that.",

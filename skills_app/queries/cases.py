@@ -2,9 +2,11 @@
 
 from django.db.models import QuerySet
 
+from skills_app.analysis.assistants import Assistant
 from skills_app.core.skill import NO_SKILL
 from skills_app.models import OPEN, CaseEdit, Change, EvalCase, Skill, User
 from skills_app.queries.access import one_readable, readable
+from skills_app.queries.catalogue import live_edition
 
 
 def find_cases(
@@ -14,7 +16,7 @@ def find_cases(
     must_pass: bool = False,
     retired: bool = False,
 ) -> QuerySet[EvalCase]:
-    cases = EvalCase.objects.filter(retired=retired).order_by("-id")
+    cases = EvalCase.objects.filter(retired=retired, is_probe=False).order_by("-id")
     for word in search.split()[:20]:
         cases = cases.filter(message__icontains=word)
     if skill:
@@ -28,15 +30,26 @@ def find_cases(
 
 def has_cases() -> bool:
     """Whether there is any, retired or not."""
-    return EvalCase.objects.exists()
+    return EvalCase.objects.filter(is_probe=False).exists()
 
 
 def case_count(skill: Skill) -> int:
     return skill.cases.filter(retired=False).count()
 
 
+def nameable_assistants() -> dict[str, Assistant]:
+    """Those that a case can be for: live's, and those that an open change would add."""
+    live = live_edition().assistants
+    edits = Change.objects.filter(state__in=OPEN).exclude(assistants=None)
+    coming = (
+        a for each in edits.values_list("assistants", flat=True) for a in each.applied_to(live)
+    )
+    found = {each.name: each for each in live}
+    return found | {each.name: each for each in coming if each.name not in found}
+
+
 def readable_case(user: User, pk: int) -> EvalCase:
-    return one_readable(user, EvalCase.objects.filter(pk=pk))
+    return one_readable(user, EvalCase.objects.filter(pk=pk, is_probe=False))
 
 
 def twins_of(row: EvalCase) -> QuerySet[EvalCase]:

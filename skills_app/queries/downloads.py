@@ -1,6 +1,7 @@
 """The files that both the pages and the API offer. None follows the reader's language."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, tee
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -14,6 +15,7 @@ from skills_app.formats.traces import trace_rows
 from skills_app.models import AuditEvent, EvalCase, EvalRun, Trace, User
 from skills_app.queries.access import readable
 from skills_app.queries.ids import shown_id
+from skills_app.queries.runs import find_results
 from skills_app.queries.starters import template_cases
 
 MOST_DOWNLOADED = 10_000
@@ -36,8 +38,12 @@ def template_file(kind: str) -> HttpResponse:
 
 
 def results_file(run: EvalRun, kind: str, reader: User) -> HttpResponse:
-    results = readable(reader, run.results.order_by("case")).values_list("result", flat=True)
-    return _table(f"comparison-{run.pk}", kind, result_rows(results.iterator()))
+    found = readable(reader, find_results(run)).order_by("case", "assistant")
+    results, names = tee(found.values_list("result", "assistant").iterator())
+    rows = result_rows(result for result, _name in results)
+    column = chain(["assistant"], (name for _result, name in names))
+    named = ([*row, name] for row, name in zip(rows, column, strict=True))
+    return _table(f"comparison-{run.pk}", kind, named)
 
 
 def traces_file(traces: QuerySet[Trace], kind: str) -> HttpResponse:

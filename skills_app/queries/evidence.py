@@ -1,9 +1,12 @@
 """Gathers what the gate decides on."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from skills_app.analysis.evaluation.gate import Approval, Evidence, Objection, RunEvidence
+from skills_app.core.finding import Finding
 from skills_app.core.lint.errors import catalogue_errors
+from skills_app.core.lint.workflows import step_errors
 from skills_app.core.text import gist
 from skills_app.models import (
     Change,
@@ -18,6 +21,13 @@ from skills_app.models import (
 from skills_app.queries.access import can_review, reviews_for
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.reviewers import affected_owners, may_self_approve
+from skills_app.queries.run_plan import tested_arms
+
+
+class _Break(NamedTuple):
+    case: int
+    assistant: str
+    must_pass: bool
 
 
 def last_finished_run(change: Change) -> EvalRun | None:
@@ -28,8 +38,7 @@ def evidence_for(proposal: Proposal) -> Evidence:
     change = proposal.change
     run, owners = last_finished_run(change), affected_owners(change)
     verdicts = list(change.reviews.exclude(verdict=Verdict.COMMENT).select_related("author", "run"))
-    edited = {draft.skill.name for draft in proposal.drafts}
-    edited |= {label.skill.name for label in proposal.label_edits if label.title}
+    broken = _broken(run) if run else set()
     return Evidence(
         now=proposal.fingerprint,
         submission=proposal.digest,
@@ -38,12 +47,9 @@ def evidence_for(proposal: Proposal) -> Evidence:
         in_review=change.state == ChangeState.REVIEW,
         moved=tuple(str(draft.skill) for draft in proposal.moved),
         untested=tuple(_untested(proposal)),
-        lint_errors=tuple(
-            (name and proposal.title_of(name), error)
-            for name, error in catalogue_errors(proposal.candidate.whole, edited)
-        ),
-        run=_run_evidence(run) if run and proposal.needs_run else None,
-        approvals=tuple(_approvals(change, verdicts, owners)),
+        lint_errors=tuple(_lint_errors(proposal)),
+        run=_run_evidence(run, broken) if run and proposal.needs_run else None,
+        approvals=tuple(_approvals(change, verdicts, owners, broken)),
         objections=tuple(
             Objection(review=each.pk, author=str(each.author), owners=_teams_of(each, owners))
             for each in verdicts
@@ -72,39 +78,77 @@ def _approvals_needed(proposal: Proposal) -> int:
     return max((skill.permission.approvals for skill in skills if skill), default=1)
 
 
+def _lint_errors(proposal: Proposal) -> Iterator[tuple[str, Finding]]:
+    """Each with what it is about: those of the skills, then those of each assistant's share."""
+    candidate = proposal.candidate
+    edited = {draft.skill.name for draft in proposal.drafts}
+    edited |= {label.skill.name for label in proposal.label_edits if label.title}
+    for name, error in catalogue_errors(candidate.whole, edited):
+        if name:
+            yield proposal.title_of(name), error
+    titles = {each.name: each.title or each.name for each in candidate.assistants}
+    for _a, b in tested_arms(proposal):
+        title = titles[b.assistant]
+        for _name, error in catalogue_errors(b, ()):
+            yield title if len(titles) > 1 else "", error
+        had = proposal.live.catalogue_for(b.assistant).by_name.keys()
+        changed = edited | (had ^ b.by_name.keys())
+        for skill in b.skills:
+            steps = (str(error.args.get("step")) for error in step_errors(skill, b, changed))
+            for step in (proposal.title_of(each) for each in steps if each in candidate.by_name):
+                yield skill.label, Finding.of("gate_step_lacking", assistant=title, step=step)
+
+
 def _untested(proposal: Proposal) -> Iterator[str]:
     examples = {
         draft.skill.name: {gist(example.user) for example in draft.definition.examples}
         for draft in proposal.drafts
         if draft.definition
     }
-    expecting = list(
-        EvalCase.objects.filter(retired=False, skills__drafts__change=proposal.change)
-        .exclude(edits__change=proposal.change)
-        .values_list("skills__name", "message")
-    )
-    for edit in proposal.case_edits:
-        if edit.after:
-            expecting += [(name, edit.after.message) for name in edit.after.skills]
-    tested = {name for name, message in expecting if gist(message) not in examples.get(name, ())}
+    stored = EvalCase.objects.filter(retired=False, skills__drafts__change=proposal.change)
+    cases = [
+        *stored.exclude(edits__change=proposal.change).values_list("case", flat=True),
+        *(edit.after for edit in proposal.case_edits if edit.after),
+    ]
+    catalogues = proposal.candidate.catalogues
+    tested = {
+        name
+        for case in cases
+        for name in case.skills
+        if gist(case.message) not in examples.get(name, ())
+        and (
+            not case.assistants
+            or any(name in catalogues[a].by_name for a in case.assistants if a in catalogues)
+        )
+    }
     return (proposal.title_of(name) for name in examples if name not in tested)
 
 
-def _run_evidence(run: EvalRun) -> RunEvidence:
-    broken = _broken(run)
+def _run_evidence(run: EvalRun, broken: set[_Break]) -> RunEvidence:
     return RunEvidence(
         fingerprint=run.fingerprint,
         errors=run.summary.errors if run.summary else 0,
-        broken=frozenset(broken),
-        must_pass_broken=frozenset(case for case, must_pass in broken.items() if must_pass),
+        broken=frozenset(each.case for each in broken),
+        must_pass_broken=frozenset(each.case for each in broken if each.must_pass),
+        near_ties=run.summary.near_ties if run.summary else 0,
     )
 
 
-def _broken(run: EvalRun) -> dict[int, bool]:
-    return dict(run.results.filter(movement="broken").values_list("case", "must_pass"))
+def _broken(run: EvalRun) -> set[_Break]:
+    rows = run.results.filter(movement="broken").values_list("case", "assistant", "must_pass")
+    return set(map(_Break._make, rows))
 
 
-def _approvals(change: Change, verdicts: list[Review], owners: set[Owner]) -> Iterator[Approval]:
+def _seen(review: Review, broken: set[_Break]) -> frozenset[int]:
+    """The broken cases that the reviewer saw, less those that now break for another assistant."""
+    then = {(each.case, each.assistant) for each in _broken(review.run)} if review.run else set()
+    news = {each.case for each in broken if (each.case, each.assistant) not in then}
+    return frozenset(case for case, _assistant in then) - news
+
+
+def _approvals(
+    change: Change, verdicts: list[Review], owners: set[Owner], broken: set[_Break]
+) -> Iterator[Approval]:
     latest = {review.author_id: review for review in verdicts}
     contributors = set(change.contributors.values_list("id", flat=True))
     for review in latest.values():
@@ -115,7 +159,7 @@ def _approvals(change: Change, verdicts: list[Review], owners: set[Owner]) -> It
                 by_contributor=review.author_id in contributors,
                 owners=_teams_of(review, owners),
                 submission=review.change_digest,
-                broken_seen=frozenset(_broken(review.run) if review.run else ()),
+                broken_seen=_seen(review, broken),
                 accepted=frozenset(review.accepted.values_list("id", flat=True)),
             )
 

@@ -18,6 +18,7 @@ from skills_app.core.case import Case
 from skills_app.models import CaseEdit, Change, EvalCase, Skill, Trace, User
 from skills_app.models.cases import conversation_key
 from skills_app.queries.access import can_add_cases
+from skills_app.queries.cases import nameable_assistants
 
 
 class CaseExists(Refused):
@@ -112,13 +113,17 @@ def store_cases(
         for case in cases
     )
     inherit_lineage(rows)
+    link_skills(rows)
+    return rows
+
+
+def link_skills(rows: Sequence[EvalCase]) -> None:
     ids, link = dict(Skill.objects.values_list("name", "id")), EvalCase.skills.through
     link.objects.bulk_create(
         link(evalcase_id=row.pk, skill_id=ids[name])
         for row in rows
         for name in set(row.case.skills)
     )
-    return rows
 
 
 def check_content(message: str, skills: Collection[str]) -> None:
@@ -131,9 +136,15 @@ def check_content(message: str, skills: Collection[str]) -> None:
 
 def _check(case: Case, row: EvalCase | None = None) -> None:
     check_content(case.message, case.skills)
+    named = set(case.assistants).difference(row.case.assistants if row else ())
+    if unknown := named - nameable_assistants().keys():
+        raise Refused("unknown_assistant", _("There is no assistant called “%s”.") % min(unknown))
     key = conversation_key(case.conversation)
     others = EvalCase.objects.filter(retired=False).exclude(pk=row.pk if row else 0)
     # An imported file may have brought the same message twice, and each must stay editable.
     same = others.filter(digest=case.digest) if row and row.key == key else others.filter(key=key)
-    if existing := same.first():
-        raise CaseExists(existing)
+    for existing in same:
+        # The same words may rightly go to one skill on the phone, and to another in the chat.
+        mine, theirs = set(case.assistants), set(existing.case.assistants)
+        if not mine or not theirs or mine & theirs:
+            raise CaseExists(existing)

@@ -1,6 +1,7 @@
 """Counting a comparison's model calls before it starts."""
 
 from skills_app.analysis.evaluation.comparison import Cost
+from skills_app.analysis.evaluation.probes import probes_for
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.run_plan import cases_for, tested_arms
 from skills_app.routers.routers import comparison_cost
@@ -15,5 +16,5 @@ def cost_of(proposal: Proposal) -> Cost:
     cases, costs = proposal.cases(), []
     for a, b in tested_arms(proposal):
         own = list(cases_for(a, b, cases).values())
-        costs.append(comparison_cost(a, b, own))
+        costs.append(comparison_cost(a, b, [*own, *probes_for(a, b, own)]))
     return Cost(new=sum(each.new for each in costs), reused=sum(each.reused for each in costs))

@@ -13,9 +13,13 @@ from django.utils import timezone
 
 from skills_app.actions.notifications.recipients import tell_of_comparison
 from skills_app.actions.runs.case_queue import Claim, line_up, unclaimed
+from skills_app.actions.runs.probes import store_probes
+from skills_app.analysis.evaluation.blind_spots import blind_spots
 from skills_app.analysis.evaluation.comparison import compare
+from skills_app.analysis.evaluation.descriptions import lost_skills
 from skills_app.analysis.evaluation.order import likely_to_move_first
 from skills_app.analysis.evaluation.overall import summarise_all
+from skills_app.analysis.evaluation.probes import probes_for
 from skills_app.analysis.evaluation.result import CaseResult, Summary
 from skills_app.analysis.evaluation.summary import destination, summarise
 from skills_app.core.case import Case
@@ -58,7 +62,7 @@ def _lead(run: EvalRun, mine: QuerySet[EvalRun]) -> None:
         return
     parts = [part for part in run.parts.all() if part.is_tested]
     if not run.pending.exists():
-        line_up(run, {part.assistant: _prepare(part, cases) for part in parts})
+        line_up(run, {part.assistant: _prepare(run, part, cases) for part in parts})
     while mine.exists() and run.pending.exists():
         # The cases of a worker that has died come free again.
         if unclaimed(run).exists():
@@ -71,12 +75,18 @@ def _lead(run: EvalRun, mine: QuerySet[EvalRun]) -> None:
             tell_of_comparison(run.change)
 
 
-def _prepare(part: RunPart, cases: dict[int, Case]) -> dict[int, Case]:
-    """The assistant's cases, in the order to run them."""
+def _prepare(run: EvalRun, part: RunPart, cases: dict[int, Case]) -> dict[int, Case]:
+    """Note what only all the assistant's cases can tell. Gives them, and its probes, in order."""
     a, b = snapshot(part.arm_a_id), snapshot(part.arm_b_id)
     own = cases_for(a, b, cases)
-    ids = list(own)
-    return {ids[at]: own[ids[at]] for at in likely_to_move_first(a, b, list(own.values()))}
+    ids, listed = list(own), list(own.values())
+    with leaving_nothing_erased():
+        live, draft = routers_for_cases(a, b)
+        part.lost = sorted(lost_skills(live, draft, listed))
+    part.unseen = [finding.data() for finding in blind_spots(a, b, listed)]
+    part.save(update_fields=["lost", "unseen"])
+    ordered = {ids[at]: listed[at] for at in likely_to_move_first(a, b, listed)}
+    return ordered | store_probes(probes_for(a, b, listed), run.actor)
 
 
 def _sum_up(run: EvalRun, parts: list[RunPart]) -> Summary:
@@ -85,7 +95,8 @@ def _sum_up(run: EvalRun, parts: list[RunPart]) -> Summary:
         part.save(update_fields=["summary"])
     if len(parts) == 1 and parts[0].summary:
         return parts[0].summary
-    return summarise_all(run.results.order_by("case").values_list("case", "result").iterator(200))
+    by_case = run.results.order_by("case").values_list("case", "result")
+    return summarise_all(by_case.iterator(200), [part.summary for part in parts if part.summary])
 
 
 def _take_part(run: EvalRun) -> None:
@@ -106,8 +117,7 @@ def _compare(part: RunPart, claim: Claim) -> None:
     arms = snapshot(part.arm_a_id), snapshot(part.arm_b_id)
     a, b = routers_for_cases(*arms)
     batch, saved_at = [], monotonic()
-    new_server = bool(arms[0].router.servers - arms[1].router.servers)
-    results = compare(a, b, claim.cases(), concurrency_for(*arms), new_server=new_server)
+    results = compare(a, b, claim.cases(), concurrency_for(*arms), lost=frozenset(part.lost))
     with closing(results):
         for index, result in results:
             batch.append(_row(part, claim.case_ids[index], result))
@@ -143,6 +153,7 @@ def _row(part: RunPart, case_id: int, result: CaseResult) -> EvalResult:
         unstable=result.unstable,
         repeats_example=result.repeats_example,
         details_worse=result.details_worse,
+        near_tie=result.near_tie and result.movement == "left_out",
         skill_a=destination(result.a.decision),
         skill_b=destination(result.b.decision),
     )

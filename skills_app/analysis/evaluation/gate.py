@@ -68,9 +68,10 @@ class Fingerprint(Record):
 class RunEvidence(Record):
     fingerprint: Fingerprint
     errors: int
-    # Ids of cases.
+    # Ids of cases and probes, broken in any part for any assistant.
     broken: frozenset[int]
     must_pass_broken: frozenset[int]
+    near_ties: int = 0
 
 
 class Approval(Record):
@@ -202,7 +203,9 @@ def _broken(run: RunEvidence, accepted: frozenset[int]) -> Iterator[Check]:
         yield Check("compare", False, Finding.of("gate_must_pass_broken", count=must_pass))
     if unaccepted := len(run.broken - run.must_pass_broken - accepted):
         yield Check("review", False, Finding.of("gate_broken", count=unaccepted))
-    if not run.broken:
+    if not run.broken and run.near_ties:
+        yield Check("compare", True, Finding.of("gate_only_near_ties", count=run.near_ties))
+    elif not run.broken:
         yield Check("compare", True, Finding.of("gate_nothing_broken"))
     elif not must_pass and not unaccepted:
         yield Check("review", True, Finding.of("gate_broken_accepted", count=len(run.broken)))

@@ -1,6 +1,6 @@
 """One summary for a comparison of several assistants."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
@@ -8,27 +8,32 @@ from skills_app.analysis.evaluation.result import CaseResult, Summary
 from skills_app.analysis.evaluation.summary import summarise
 from skills_app.core.decision import Usage
 
-_LEAST_TELLING_FIRST = ("still_right", "still_wrong", "fixed", "broken", "error")
+_LEAST_TELLING_FIRST = ("still_right", "left_out", "still_wrong", "fixed", "broken", "error")
 
 
-def summarise_all(results: Iterable[tuple[int, CaseResult]]) -> Summary:
-    """Takes results in the order of their cases' ids. A case counts once, by its worst result.
+def summarise_all(results: Iterable[tuple[int, CaseResult]], parts: Sequence[Summary]) -> Summary:
+    """Takes results in the order of their cases' ids, and each assistant's own summary.
 
-    One that is fixed for one assistant and broken for another counts as both.
+    A case counts once, by its worst result, but one that is fixed for one assistant and broken for
+    another counts as both. What is worse for any assistant is worse.
     """
-    usage, fixed = Usage(), 0
+    fixed = 0
 
     def worst() -> Iterator[CaseResult]:
-        nonlocal usage, fixed
+        nonlocal fixed
         for _case, group in groupby(results, itemgetter(0)):
             own = [result for _pk, result in group]
-            usage = sum((each.usage for each in own), usage)
-            fixed += any(summarise([each]).fixed for each in own if each.movement == "fixed")
+            fixed += any(each.movement == "fixed" and not each.repeats_example for each in own)
             yield max(own, key=_weight)
 
     summary = summarise(worst())
-    return summary.replace(usage=usage, fixed=fixed)
+    summary = summary.replace(fixed=fixed, usage=sum((each.usage for each in parts), Usage()))
+    if summary.errors:
+        return summary
+    if worse := [each.p_value for each in parts if each.verdict == "worse"]:
+        return summary.replace(verdict="worse", p_value=min(worse))
+    return summary
 
 
-def _weight(result: CaseResult) -> int:
-    return _LEAST_TELLING_FIRST.index(result.movement)
+def _weight(result: CaseResult) -> tuple[int, bool]:
+    return _LEAST_TELLING_FIRST.index(result.movement), not result.repeats_example

@@ -3,21 +3,29 @@
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, pgettext
 
+from skills_app.analysis.assistants import Assistant
 from skills_app.analysis.evaluation.result import Summary
+from skills_app.core.catalogue import Catalogue
 from skills_app.models import EvalRun
+from skills_app.models.runs import Effect, RunPart
 from skills_app.queries.access import withheld
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.runs import (
+    left_to_accept,
     neighbours_losses,
+    parts_of,
     ranked_results,
     reported_results,
     results_in,
     unreached_skills,
 )
 from skills_app.web.context import Labels
+from skills_app.web.display.assistants import label_of
 from skills_app.web.display.flow import draw_flows
+from skills_app.web.display.movement import why_moved
+from skills_app.web.display.unseen import describe_unseen
 from skills_app.web.http import Request, page_of
 
 _NEIGHBOURS_NAMED = _REPORTS_NAMED = 5
@@ -29,32 +37,111 @@ class Tab(NamedTuple):
     total: int
 
 
+class PartTab(NamedTuple):
+    name: str
+    label: str
+    outcome: str
+
+
+class Break(NamedTuple):
+    """A broken case for a reviewer to accept, with what happens to it for each assistant."""
+
+    case_id: int
+    message: str
+    reasons: list[str]
+
+
 def describe_run(request: Request, run: EvalRun, summary: Summary) -> dict[str, Any]:
+    parts, labels = parts_of(run), Labels()
+    names = {part.assistant: part_label(part) for part in parts}
+    asked = [part for part in parts if part.assistant == request.GET.get("assistant")]
+    part = asked[0] if asked else max(parts, key=_urgency)
+    context = {
+        "summary": summary,
+        "headline": headline(summary),
+        "judgement": _judgement(summary) if summary.cases or summary.broken else "",
+        "part_tabs": [PartTab(p.assistant, names[p.assistant], _outcome(p)) for p in parts],
+        "part": part,
+        "part_label": names[part.assistant],
+        "unseen": describe_unseen(run, parts, names, labels),
+    }
+    return context | (_describe_part(request, part, part.summary, labels) if part.summary else {})
+
+
+def describe_breaks(run: EvalRun, accepted: frozenset[int]) -> list[Break]:
+    names, labels = {part.assistant: part_label(part) for part in parts_of(run)}, Labels()
+    found: dict[int, Break] = {}
+    for row in left_to_accept(run, accepted):
+        reason = why_moved(row.result, labels)
+        if len(names) > 1:
+            words = {"subject": names[row.assistant], "sentence": reason}
+            reason = _("%(subject)s: %(sentence)s") % words
+        found.setdefault(row.case_id, Break(row.case_id, str(row), [])).reasons.append(reason)
+    return list(found.values())
+
+
+def part_label(part: RunPart) -> str:
+    return label_of(Assistant(name=part.assistant, title=part.title))
+
+
+def _describe_part(
+    request: Request, part: RunPart, summary: Summary, labels: Labels
+) -> dict[str, Any]:
     tabs = _tabs(summary)
-    keys = [tab.key for tab in tabs]
     # What went wrong leads, whatever the totals say.
     shown = request.GET.get("show") or next(
         tab.key for tab in tabs if tab.total or tab.key == "all"
     )
-    shown = shown if shown in keys else "all"
+    shown = shown if shown in [tab.key for tab in tabs] else "all"
+    page = page_of(request, ranked_results(request.user, part, shown), 25)
+    a, b = snapshot(part.arm_a_id), snapshot(part.arm_b_id)
     return {
-        "summary": summary,
-        "headline": headline(summary),
-        "judgement": _judgement(summary),
-        "neighbours": _neighbours(run),
-        "unreached": unreached_skills(run) if not summary.errors else [],
-        "reported": reported_results(request.user, run)[:_REPORTS_NAMED],
+        "tested_with": _tested_with(a, b, part_label(part)),
+        "asked_a_model": bool(a.router.model or b.router.model),
+        "neighbours": _neighbours(part),
+        "unreached": unreached_skills(part) if not summary.errors else [],
+        "reported": reported_results(request.user, part)[:_REPORTS_NAMED],
         "rates": _rates(summary),
-        "chart": draw_flows(summary.flows, Labels()),
+        "chart": draw_flows(summary.flows, labels),
         "tabs": tabs,
         "shown": shown,
-        "page": page_of(request, ranked_results(request.user, run, shown), 25),
-        "withheld": withheld(request.user, results_in(run, shown)),
-        "erased": summary.cases - run.results.count(),
-        "routers": [
-            snapshot(key).router.model for key in run.parts.values_list("arm_a", "arm_b")[0]
-        ],
+        "page": page,
+        "rows": [(row, why_moved(row.result, labels)) for row in page],
+        "withheld": withheld(request.user, results_in(part, shown)),
+        "erased": summary.cases - results_in(part, "all").count(),
     }
+
+
+def _urgency(part: RunPart) -> tuple[int, ...]:
+    of = part.summary
+    return (of.errors, of.broken, of.fixed, of.near_ties) if of else ()
+
+
+def _outcome(part: RunPart) -> str:
+    of = part.summary
+    if of and of.errors:
+        return _("%d with no answer") % of.errors
+    if part.effect == Effect.ADDED:
+        return pgettext("an assistant", "new")
+    if part.effect == Effect.REMOVED:
+        return pgettext("an assistant", "removed")
+    if of and (of.fixed or of.broken or of.flows or of.near_ties):
+        return _("%(fixed)d fixed, %(broken)d broken") % {"fixed": of.fixed, "broken": of.broken}
+    return _("nothing moved")
+
+
+def _tested_with(a: Catalogue, b: Catalogue, assistant: str) -> str:
+    live, draft = (each.router.model or _("the built-in router") for each in (a, b))
+    words = {"assistant": assistant, "live": live, "draft": draft}
+    if live != draft:
+        return _("Tested with %(live)s for live and %(draft)s for this change.") % words
+    if b.way == "route":
+        return _("Tested as the console routes for %(assistant)s, with %(draft)s.") % words
+    if not b.router.model:
+        return _("Tested with the built-in router in place of %(assistant)s's model.") % words
+    if b.router.system_prompt:
+        return _("Tested with %(assistant)s's own prompt and model, %(draft)s.") % words
+    return _("Tested with %(assistant)s's own model, %(draft)s, and no system prompt.") % words
 
 
 def headline(summary: Summary) -> str:
@@ -98,7 +185,7 @@ def _tabs(summary: Summary) -> list[Tab]:
         Tab("errors", _("No answer"), summary.errors),
         Tab("broken", _("Broken"), summary.broken),
         Tab("fixed", _("Fixed"), summary.fixed),
-        Tab("details", _("Details now wrong"), summary.details_worse),
+        Tab("ties", _("Near ties"), summary.near_ties),
         Tab("wrong", _("Still wrong"), summary.still_wrong),
         Tab("unstable", _("Unstable"), summary.unstable),
         Tab("examples", _("Same as an example"), summary.repeats_example),
@@ -107,7 +194,7 @@ def _tabs(summary: Summary) -> list[Tab]:
     return [tab for tab in tabs if tab.total or tab.key in ("broken", "fixed", "wrong", "all")]
 
 
-def _neighbours(run: EvalRun) -> list[str]:
+def _neighbours(part: RunPart) -> list[str]:
     """Which skills, of those that the change leaves alone, lose messages that they had right."""
     sentences = [
         ngettext(
@@ -116,7 +203,7 @@ def _neighbours(run: EvalRun) -> list[str]:
             count,
         )
         % {"count": count, "skill": skill, "owner": skill.owner}
-        for skill, count in neighbours_losses(run)
+        for skill, count in neighbours_losses(part)
     ]
     if (more := len(sentences) - _NEIGHBOURS_NAMED) > 0:
         rest = (

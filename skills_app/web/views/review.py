@@ -19,10 +19,10 @@ from skills_app.queries.evidence import counted_approvals, last_finished_run
 from skills_app.queries.inbox import has_approved, reviewers_of
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.reviewers import is_team
-from skills_app.queries.runs import left_to_accept, why_stale
+from skills_app.queries.runs import why_stale
 from skills_app.web.display.change_edits import describe_edits
 from skills_app.web.display.change_pages import change_context
-from skills_app.web.display.comparison import describe_run
+from skills_app.web.display.comparison import describe_breaks, describe_run
 from skills_app.web.forms.review import RequestForm, VerdictForm
 from skills_app.web.http import Request, number, posted, refusals_shown_on
 
@@ -65,7 +65,7 @@ def review_page(request: Request, pk: int) -> HttpResponse:
     if run and run.summary:
         context |= describe_run(request, run, run.summary)
     if run and evidence and evidence.current_run:
-        context["to_accept"] = left_to_accept(run, evidence.accepted)
+        context["to_accept"] = describe_breaks(run, evidence.accepted)
     context |= {
         "form": form,
         "ticked": ticked,

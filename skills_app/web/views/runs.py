@@ -17,9 +17,11 @@ from skills_app.queries.access import readable_failure
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
-from skills_app.queries.runs import readable_result, why_stale
+from skills_app.queries.runs import parts_of, readable_result, why_stale
+from skills_app.web.context import Labels
 from skills_app.web.display.change_pages import change_context
-from skills_app.web.display.comparison import describe_run
+from skills_app.web.display.comparison import describe_run, part_label
+from skills_app.web.display.movement import why_moved
 from skills_app.web.display.viewer import explain
 from skills_app.web.http import Request
 
@@ -80,17 +82,17 @@ def download_results(request: Request, pk: int, kind: str) -> HttpResponse:
 
 
 def result_page(request: Request, pk: int, case: int) -> HttpResponse:
-    row = readable_result(request.user, lookup.run(pk), case)
+    row = readable_result(request.user, lookup.run(pk), case, request.GET.get("assistant", ""))
     is_live, run, result = request.GET.get("arm") == "live", row.run, row.result
-    part = run.parts.get(assistant=row.assistant)
+    parts = parts_of(run)
+    part = next(each for each in parts if each.assistant == row.assistant)
     arm, key = (result.a, part.arm_a_id) if is_live else (result.b, part.arm_b_id)
     exchange = Exchange(conversation=result.case.conversation, decision=arm.decision)
     context = explain(exchange, snapshot(key), () if arm.passed else result.case.skills)
-    return render(
-        request,
-        "runs/result.html",
-        context | {"row": row, "run": run, "arm": arm, "is_live": is_live},
-    )
+    context |= {"row": row, "run": run, "arm": arm, "is_live": is_live}
+    context["reason"] = why_moved(result, Labels())
+    context["whose"] = part_label(part) if len(parts) > 1 else ""
+    return render(request, "runs/result.html", context)
 
 
 def _run_page(request: Request, change: Change, run: EvalRun | None) -> HttpResponse:
