@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from skills_app.analysis.masking import stand_in_value, stand_ins
+from skills_app.analysis.masking.calls import arguments_in, rewritten
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Decision
 from skills_app.core.record import Record
@@ -19,13 +20,17 @@ class Excerpt(Record):
 
     @classmethod
     def of(cls, exchange: Exchange) -> Self:
-        """Up to the customer's last words, with stand-ins for what looks personal."""
+        """What the assistant had when it decided, with stand-ins for what looks personal."""
         whole = exchange.conversation
-        said = whole.messages[: (whole.latest_index or 0) + 1]
-        *texts, details = stand_in_value(
-            [*(each.content for each in said), exchange.decision.arguments]
+        said = whole.unanswered.messages
+        *texts, earlier, details = stand_in_value(
+            [*(each.content for each in said), arguments_in(said), exchange.decision.arguments]
         )
-        messages = (each.replace(content=text) for each, text in zip(said, texts, strict=True))
+        # A speaker's name is a person's, and only a tool's is kept.
+        messages = (
+            each if each.role == "tool" else each.replace(name="")
+            for each in rewritten(said, texts, earlier)
+        )
         return cls(conversation=whole.replace(messages=tuple(messages)), details=details)
 
     def details_named(self, names: Iterable[str]) -> dict[str, Any]:

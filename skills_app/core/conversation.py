@@ -66,6 +66,12 @@ class Conversation(Record):
         return "" if index is None else self.messages[index].content
 
     @property
+    def unanswered(self) -> Self:
+        """Up to the last thing that the assistant was given: a user's message or a result."""
+        given = [at for at, each in enumerate(self.messages) if each.role in ("user", "tool")]
+        return self.replace(messages=self.messages[: max(given, default=-1) + 1])
+
+    @property
     def steps(self) -> tuple[Message, ...]:
         """What has happened since the user's latest message, such as calls and their results."""
         index = self.latest_index

@@ -92,6 +92,17 @@ _CASES: Sentences = {
     "history_unreadable": _(
         "The earlier messages cannot be read. Begin each with “customer:” or “assistant:”."
     ),
+    "messages_unreadable": _(
+        "“messages” cannot be read. Give a list of messages, each with a role and its content."
+    ),
+    "messages_answered": _(
+        "“messages” must end in the customer's message or a tool's result. Leave out the "
+        "assistant's answer, which is what is tested."
+    ),
+    "messages_differ": _(
+        "“message” or “history” says something other than “messages” does. Give the conversation "
+        "in one way only."
+    ),
     "kind_unknown": _("“%(value)s” is not a kind of test message. Use one of: %(kinds)s."),
     "date_unreadable": _("“%(value)s” is not a date. Write it as 2026-01-31."),
     "date_ambiguous": _("“%(value)s” could be either of two days. Write it as 2026-01-31."),

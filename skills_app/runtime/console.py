@@ -1,5 +1,6 @@
 """Requests to the console."""
 
+import hashlib
 from contextlib import suppress
 
 import httpx2
@@ -25,6 +26,8 @@ class Console:
         if not (key.isascii() and key.isprintable()):
             raise ValueError("The console's key holds characters that no key has. Copy it again.")
         self.address = ModelServer(base_url=url).address
+        # Keys belong to different assistants, or to staging, and so are served different files.
+        self.fingerprint = hashlib.sha256(f"{self.address} {key}".encode()).hexdigest()[:32]
         self._client = httpx2.Client(
             base_url=self.address,
             headers={"Authorization": f"Bearer {key}"},

@@ -1,6 +1,7 @@
 """A release as a runtime holds it, and which one a conversation gets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from skills_app.core.canary import is_in_canary
@@ -13,11 +14,16 @@ class ReleaseError(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Release:
-    # None for a file of skills that the console did not publish.
+    # None for a file that was never published, such as a change on staging.
     number: int | None
     catalogue: Catalogue
     content: bytes
     etag: str
+
+    @cached_property
+    def routed(self) -> "Release":
+        """For an agent that asks to be routed, whichever way its assistant is tested."""
+        return replace(self, catalogue=self.catalogue.replace(way="route"))
 
 
 class Serving(NamedTuple):

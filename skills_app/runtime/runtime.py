@@ -130,14 +130,14 @@ class Runtime:
         user_id: str = "",
         today: date | None = None,
     ) -> Turn:
-        """Decides with the router that the release was compared with, and sends the trace."""
+        """Decides with the console's router, as the release sets it up, and sends the trace."""
         request = read_request(messages, conversation_id, user_id, today)
         if answered := self._dialogues.answered(request):
             return answered
         self._dialogues.move_on(request, is_recorded=False)
         release = self._follower.release_for(request.conversation_id)
         decision = self._models.decide(
-            release, request.conversation, self._dialogues.previous(request)
+            release.routed, request.conversation, self._dialogues.previous(request)
         )
         calls = decision.calls if decision.outcome in ("call", "confirm") else ()
         execution = Execution(self._services, request, release, decision, list(map(Wanted, calls)))

@@ -52,8 +52,7 @@ class FileSource:
 
 class ConsoleSource:
     def __init__(self, console: Console, folder: Path | None) -> None:
-        name = hashlib.sha256(console.address.encode()).hexdigest()[:32]
-        self._console, self._copy = console, folder and folder / f"{name}.json"
+        self._console, self._copy = console, folder and folder / f"{console.fingerprint}.json"
 
     def kept(self) -> Serving | None:
         if self._copy is None:
@@ -136,14 +135,10 @@ def _published(content: bytes, etag: str) -> Release:
         raise ReleaseError(
             f"What the console's address gave cannot be read as a release. {error}"
         ) from error
-    if release.number is None:
-        raise ReleaseError("What the console's address gave is not a release.")
     if not release.matches_digest:
+        name = f"Release {release.number}" if release.number else "The change on staging"
         if hashlib.sha256(content).hexdigest() not in etag:
-            raise ReleaseError(f"Release {release.number} arrived damaged.")
+            raise ReleaseError(f"{name} arrived damaged.")
         # The bytes are whole. Refusing them would keep a retired skill in use.
-        log.warning(
-            "This library reads release %d differently from the console. Upgrade it.",
-            release.number,
-        )
+        log.warning("%s is read differently by this library and the console. Upgrade it.", name)
     return Release(release.number, release.catalogue, content, etag)

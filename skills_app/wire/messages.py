@@ -11,6 +11,7 @@ _LONGEST_NAME = 200
 # The Responses API lists these among the messages.
 CALL_ITEMS = ("function_call", "custom_tool_call")
 RESULT_ITEMS = ("function_call_output", "custom_tool_call_output")
+_PARTS = ("text", "image", "image_url", "document", "input_text", "input_image", "input_file")
 
 
 def text_of(content: Any) -> Any:
@@ -32,6 +33,8 @@ def in_chat_shape(written: dict[str, Any]) -> dict[str, Any]:
     elif "role" not in written and written.get("type") in RESULT_ITEMS:
         output, answered = _result_text(written.get("output")), written.get("call_id")
         written = {"role": "tool", "content": output, "tool_call_id": answered}
+    elif written.get("role") in ("tool", "function"):
+        written = written | {"content": _result_text(written.get("content"))}
     parts = _objects(written.get("content"))
     made = [
         *_objects(written.get("tool_calls")),
@@ -67,7 +70,10 @@ def _results(parts: list[dict[str, Any]]) -> Iterator[Message]:
 
 
 def _result_text(content: Any) -> str:
-    return _as_text(text_of(content))
+    """A result is text, a list of parts, or data that its sender has not written out."""
+    parts = _objects(content)
+    has_parts = parts and all(part.get("type") in _PARTS for part in parts)
+    return _as_text(text_of(content) if has_parts or content is None else content)
 
 
 def _as_text(value: Any) -> str:

@@ -1,6 +1,7 @@
 """A stored turn as people may see it."""
 
-from skills_app.analysis.masking import mask, mask_value
+from skills_app.analysis.masking import mask, mask_id, mask_value
+from skills_app.analysis.masking.calls import arguments_in, rewritten
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Source
 from skills_app.core.trace import Exchange
@@ -10,16 +11,20 @@ def masked(exchange: Exchange) -> Exchange:
     """Without personal data. Messages keep their lengths, so every span still fits."""
     conversation, decision = exchange.conversation, exchange.decision
     # All at once, so that a password that was stated is hidden wherever it is repeated.
-    said, arguments, result, error, [reason], [reply], [failure] = mask_value(
+    said, earlier, arguments, result, error, [reason], [reply], [failure] = mask_value(
         [
             [each.content for each in conversation.messages],
+            arguments_in(conversation.messages),
             [call.arguments for call in decision.calls],
             exchange.result,
             decision.error and decision.error.args,
             *([each] for each in (decision.reason, decision.reply, exchange.failure)),
         ]
     )
-    messages = (m.replace(content=c) for m, c in zip(conversation.messages, said, strict=True))
+    messages = (
+        each.replace(name=mask_id(each.name)) if each.name else each
+        for each in rewritten(conversation.messages, said, earlier)
+    )
     calls = (
         call.replace(arguments=hidden, sources=_masked_names(call.sources))
         for call, hidden in zip(decision.calls, arguments, strict=True)

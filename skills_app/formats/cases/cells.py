@@ -8,14 +8,15 @@ from functools import cached_property
 from typing import Any, get_args
 
 from skills_app.core.case import ASK_BACK, Kind
-from skills_app.core.conversation import Message, Role
-from skills_app.core.finding import bad_input
+from skills_app.core.conversation import Conversation, Message, Role
+from skills_app.core.finding import BadInput, bad_input
 from skills_app.core.skill import NO_SKILL, Schema
 from skills_app.core.text import gist
 from skills_app.formats.scalars import as_list, as_text, settle
 from skills_app.formats.shown import ShownDate
 from skills_app.formats.skills.names import machine_name
 from skills_app.wire.documents import Plain, read_json
+from skills_app.wire.traces import WireMessage, read_wire
 
 _NO_SKILL = {"none", "noskill", "null", "na", "-"}
 _NO_SKILL |= {"无", "没有", "不调用", "无技能", "不触发", "不用技能"}
@@ -156,26 +157,41 @@ def read_value(text: str, spec: Schema) -> Any:
     return settle(Plain(text), spec)
 
 
-def read_history(text: str) -> tuple[Message, ...]:
+def read_history(text: str, fault: str = "history_unreadable") -> tuple[Message, ...]:
     """A JSON list of messages, or lines that each begin with who speaks."""
     text = text.strip()
-    if not text:
-        return ()
     if re.match(r"\[\s*[{\]]", text):
-        turns = [
-            (m.get("role"), m.get("content")) if isinstance(m, dict) else ("", "")
-            for m in read_json(text)
-        ]
+        turns = read_json(text)
     else:
         before, *pieces = _SPEAKER.split(text)
-        turns = [("", before)] if before.strip() else []
-        turns += zip(pieces[::2], map(str.strip, pieces[1::2]), strict=True)
-    if any(str(role).lower() not in _ROLE_NAMES for role, _ in turns):
-        raise bad_input("history_unreadable")
-    return tuple(
-        Message(role=_ROLE_NAMES[str(role).lower()], content=as_text(content, "history"))
-        for role, content in turns
-    )
+        if before.strip():
+            raise bad_input(fault)
+        spoken = zip(pieces[::2], pieces[1::2], strict=True)
+        turns = [{"role": role, "content": content.strip()} for role, content in spoken]
+    try:
+        read = [read_wire(WireMessage, _with_usual_role(turn)) for turn in turns]
+    except BadInput as error:
+        raise bad_input(fault) from error
+    return tuple(message for each in read for message in each.messages())
+
+
+def read_messages(text: str) -> tuple[Message, ...]:
+    """A whole conversation, up to where the assistant has to decide."""
+    whole = Conversation(messages=read_history(text, "messages_unreadable"))
+    if whole != whole.unanswered:
+        raise bad_input("messages_answered")
+    return whole.messages
+
+
+def _with_usual_role(turn: Any) -> Any:
+    role = _ROLE_NAMES.get(str(turn.get("role")).lower()) if isinstance(turn, dict) else None
+    return turn | {"role": role} if role else turn
+
+
+def read_assistants(text: str) -> tuple[str, ...]:
+    """Names, as a JSON list or with a separator between them."""
+    names = read_json(text) if text.lstrip().startswith("[") else _BETWEEN_LABELS.split(text)
+    return tuple(sorted({as_text(name, "assistants").strip() for name in names} - {""}))
 
 
 def read_kind(text: str) -> Kind | None:

@@ -31,8 +31,11 @@ HEADERS = {
     "kind": "kind,case type,用例类型,类型",
     "today": "today,conversation date,今天,对话日期,当天日期",
     "note": "note,notes,comment,comments,remark,remarks,备注,说明",
+    "messages": "messages,whole conversation,完整对话",
+    "assistants": "assistants,适用助手",
 }
 NEEDED = ("message", "expected_skill")
+_NEEDED_WHOLE = ("messages", "expected_skill")
 _ROWS_PREVIEWED = 6
 _NUMERIC = (["number"], ["integer"])
 
@@ -86,7 +89,10 @@ def inspect_cases(
         layouts = (
             [chosen, *[None] * (len(tables) - 1)]
             if chosen
-            else [find_layout(t.rows, headers, NEEDED) for t in tables]
+            else [
+                find_layout(t.rows, headers, NEEDED) or find_layout(t.rows, headers, _NEEDED_WHOLE)
+                for t in tables
+            ]
         )
         for key, header in named.items():
             if not any(find_layout(table.rows, headers, (key,)) for table in tables):
@@ -142,6 +148,24 @@ def _unused(header: list[str], rows: list[Row], layout: Layout) -> Iterator[str]
                 yield f"#{column + 1}"
 
 
+def _messages(texts: dict[str, str]) -> tuple[Message, ...]:
+    """From `messages`, or else from `history` and `message`."""
+    message, history = storable(texts["message"]).strip(), cells.read_history(texts["history"])
+    whole = Conversation(
+        messages=cells.read_messages(texts["messages"])
+        or (*history, Message(role="user", content=message))
+    )
+    latest = whole.latest.strip()
+    if not latest:
+        raise bad_input("message_empty")
+    if len(latest) > LONGEST_MESSAGE:
+        raise bad_input("message_too_long", most=LONGEST_MESSAGE)
+    # A download repeats the message beside the whole conversation, for people to read.
+    if message not in ("", latest) or history not in ((), whole.messages[: whole.latest_index]):
+        raise bad_input("messages_differ")
+    return whole.messages
+
+
 class RowReader:
     def __init__(self, skills: Iterable[Skill]) -> None:
         by_name = {skill.name: skill for skill in skills}
@@ -149,15 +173,10 @@ class RowReader:
         self._names = cells.SkillNames({name: s.title for name, s in by_name.items()})
 
     def read(self, texts: dict[str, str]) -> Case:
-        message = storable(texts["message"]).strip()
-        if not message:
-            raise bad_input("message_empty")
-        if len(message) > LONGEST_MESSAGE:
-            raise bad_input("message_too_long", most=LONGEST_MESSAGE)
+        messages = _messages(texts)
         skills, ask_back, wants_all = cells.read_label(texts["expected_skill"], self._names)
         usual = "multi-intent" if wants_all else "typical" if skills or ask_back else "negative"
         schemas = (self._properties[name] for name in skills)
-        messages = (*cells.read_history(texts["history"]), Message(role="user", content=message))
         return Case(
             conversation=Conversation(messages=messages, today=cells.read_date(texts["today"])),
             skills=skills,
@@ -166,6 +185,7 @@ class RowReader:
             kind=cells.read_kind(texts["kind"]) or usual,
             must_pass=as_flag(texts["must_pass"], "must_pass"),
             note=texts["note"].strip(),
+            assistants=cells.read_assistants(texts["assistants"]),
         )
 
     def doubts(self, case: Case) -> Iterator[Finding]:

@@ -13,21 +13,33 @@ from skills_app.core.skill import Schema
 from skills_app.formats.cases.cells import read_history, read_params
 from skills_app.formats.cases.read import HEADERS
 
+_RARE = ("messages", "assistants")
+
 
 def case_rows(cases: Iterable[Case]) -> Iterator[list[str]]:
-    """Rows that import reads back as the same cases."""
-    yield list(HEADERS)
-    for case in cases:
-        yield [
-            case.message,
-            case.expected,
-            "" if case.params is None else _json(case.params),
-            write_history(case.conversation.messages[: case.conversation.latest_index]),
-            "yes" if case.must_pass else "",
-            case.kind,
-            str(case.conversation.today or ""),
-            case.note,
-        ]
+    """Rows that import reads back as the same cases. The rarer columns appear only when used."""
+    rows = list(map(_cells, cases))
+    columns = [key for key in HEADERS if key not in _RARE or any(row[key] for row in rows)]
+    yield columns
+    for row in rows:
+        yield [row[key] for key in columns]
+
+
+def _cells(case: Case) -> dict[str, str]:
+    *history, last = messages = case.conversation.messages
+    is_plain = last == Message(role="user", content=case.message)
+    return {
+        "message": case.message,
+        "expected_skill": case.expected,
+        "expected_params": "" if case.params is None else _json(case.params),
+        "history": write_history(tuple(history)) if is_plain else "",
+        "must_pass": "yes" if case.must_pass else "",
+        "kind": case.kind,
+        "today": str(case.conversation.today or ""),
+        "note": case.note,
+        "messages": "" if is_plain else write_history(messages),
+        "assistants": "|".join(case.assistants),
+    }
 
 
 def result_rows(results: Iterable[CaseResult]) -> Iterator[list[str]]:
@@ -56,7 +68,7 @@ def write_history(messages: tuple[Message, ...]) -> str:
             return lines
     except BadInput:
         pass
-    return _json([message.model_dump() for message in messages])
+    return _json([message.as_openai() for message in messages])
 
 
 def write_params(params: dict[str, Any]) -> str:

@@ -83,7 +83,7 @@ def trace_of(span: Span, call: ModelCall, zone: tzinfo) -> SpanTrace:
         "user_id": user_id,
         "time": datetime.fromtimestamp(span.start / 1e9, zone) if span.start else None,
         "duration_ms": milliseconds(span.start, span.end),
-        "messages": [each._asdict() for each in _conversation(call)],
+        "messages": list(map(_message, _conversation(call))),
         "offered": _offered(call),
         "calls": [
             {"skill": each.name, "arguments": arguments_of(each) or {}}
@@ -116,12 +116,23 @@ def arguments_of(call: ToolCall) -> dict[str, Any] | None:
 
 
 def _conversation(call: ModelCall) -> list[Said]:
-    """Without the assistant's turns that only called a tool."""
+    """Without the assistant's turns that hold nothing, such as those that only reasoned."""
     return [
-        Said(role, each.content)
+        each._replace(role=role)
         for each in call.messages
-        if (role := _ROLES.get(each.role.lower())) and (each.content or role != "assistant")
+        if (role := _ROLES.get(each.role.lower()))
+        and (each.content or each.calls or role != "assistant")
     ]
+
+
+def _message(said: Said) -> dict[str, Any]:
+    return {
+        "role": said.role,
+        "content": said.content,
+        "tool_calls": [call._asdict() for call in said.calls],
+        "tool_call_id": said.answers,
+        "name": said.name,
+    }
 
 
 def _offered(call: ModelCall) -> list[dict[str, Any]]:

@@ -43,11 +43,7 @@ def _model_call(span: Span) -> ModelCall:
         messages=messages,
         tools=_listed(span, "gen_ai.tool.definitions"),
         has_output=bool(outputs),
-        calls=[
-            ToolCall(as_label(part.get("id")), as_label(part.get("name")), part.get("arguments"))
-            for part in parts
-            if part.get("type") == "tool_call"
-        ],
+        calls=_calls(parts),
         reply=_text(parts),
         finish=as_label(reasons[0] if reasons and isinstance(reasons, list) else reasons),
         model=span.label("gen_ai.response.model", "gen_ai.request.model"),
@@ -72,9 +68,17 @@ def _said(message: dict[str, Any]) -> Iterator[Said]:
     for part in results:
         result = part.get("response", part.get("result"))
         text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
-        yield Said("tool", text)
+        yield Said("tool", text, answers=as_label(part.get("id")))
     if len(results) < len(parts):
-        yield Said(as_label(message.get("role")), _text(parts))
+        yield Said(as_label(message.get("role")), _text(parts), tuple(_calls(parts)))
+
+
+def _calls(parts: list[dict[str, Any]]) -> list[ToolCall]:
+    return [
+        ToolCall(as_label(part.get("id")), as_label(part.get("name")), part.get("arguments"))
+        for part in parts
+        if part.get("type") == "tool_call"
+    ]
 
 
 def _text(parts: list[dict[str, Any]]) -> str:

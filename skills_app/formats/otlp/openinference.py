@@ -46,7 +46,7 @@ def _model_call(span: Span) -> ModelCall | None:
     # Several messages are rival answers if several were asked for, and otherwise make up one.
     if options.get("n") not in (None, 1):
         outputs = outputs[:1]
-    messages = [Said(_role(each), _text(each)) for each in inputs]
+    messages = list(map(_said, inputs))
     conversation = options.get("conversation")
     return ModelCall(
         messages=[] if any(_HIDDEN in each.content.split("\n") for each in messages) else messages,
@@ -74,6 +74,16 @@ def _numbered(fields: Fields, name: str) -> list[Fields]:
         if key.startswith(start) and (match := _NUMBERED.fullmatch(key, len(start))):
             items[int(match[1])][match[2]] = value
     return [items[number] for number in sorted(items)]
+
+
+def _said(message: Fields) -> Said:
+    return Said(
+        _role(message),
+        _text(message),
+        tuple(call for call in _calls(message) if call.name not in _HOSTED),
+        as_label(message.get("message.tool_call_id")),
+        as_label(message.get("message.name")),
+    )
 
 
 def _role(message: Fields) -> str:

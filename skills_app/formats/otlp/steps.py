@@ -4,16 +4,20 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 
-class Said(NamedTuple):
-    role: str
-    content: str
-
-
 class ToolCall(NamedTuple):
     id: str
     name: str
     # As sent: an object, a string of JSON, or None.
     arguments: Any
+
+
+class Said(NamedTuple):
+    role: str
+    content: str
+    calls: tuple[ToolCall, ...] = ()
+    # For a tool's result: the id of the call that it answers.
+    answers: str = ""
+    name: str = ""
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,13 @@ class Piece(NamedTuple):
     keys: str
 
 
+class Turn(NamedTuple):
+    message: Message
+    pieces: list[Piece]
+    # For each of its calls, the skill's title and the arguments.
+    calls: list[tuple[str, str]]
+
+
 class Seen(NamedTuple):
     candidate: Candidate
     is_chosen: bool
@@ -73,7 +80,7 @@ def explain(
         "headline": _headline(decision, labels),
         "diagnoses": list(_diagnoses(exchange, expected or (), labels)),
         "turns": [
-            (message.role, _pieces(message, at, details))
+            Turn(message, _pieces(message, at, details), _made(message, labels))
             for at, message in enumerate(exchange.conversation.messages)
         ],
         "seen": seen[:cut],
@@ -216,6 +223,10 @@ def _why_asked(why: str) -> str:
         "placeholder": _("Not a real value, so the customer is asked"),
         "guessed": _("May not be guessed, so the customer is asked"),
     }[why]
+
+
+def _made(message: Message, labels: Labels) -> list[tuple[str, str]]:
+    return [(labels.skill(call.name), call.arguments) for call in message.tool_calls]
 
 
 def _pieces(message: Message, index: int, details: list[Detail]) -> list[Piece]:

@@ -8,11 +8,13 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from skills_app.analysis.excerpt import Excerpt
+from skills_app.core.conversation import Message, ToolCall
 from skills_app.core.skill import Definition
 from skills_app.formats.cases.cells import read_value
 from skills_app.formats.cases.write import write_value
 from skills_app.web.forms.base import Text, as_validation_error, is_same
 from skills_app.web.forms.cases import DateInput
+from skills_app.wire.documents import read_json
 
 _SPEAKERS = {
     "system": _("The assistant's instructions"),
@@ -27,7 +29,7 @@ Path = tuple[str | int, ...]
 
 
 class ExcerptForm(forms.Form):
-    """A box for each message and each value. One that is emptied is left out of the test."""
+    """A box for each message, call and value. One that is emptied is left out of the test."""
 
     prefix = "kept"
     today = forms.DateField(
@@ -45,9 +47,13 @@ class ExcerptForm(forms.Form):
         # By position, since even a detail's name may hold personal data.
         self._boxes: dict[Path, str] = {}
         for at, message in enumerate(messages):
-            is_last = at == len(messages) - 1
-            label = _("The customer says") if is_last else _SPEAKERS[message.role]
-            self._add(f"message_{at}", label, message.content)
+            is_latest = at == offered.conversation.latest_index
+            label = _("The customer says") if is_latest else _SPEAKERS[message.role]
+            if message.content or not message.tool_calls:
+                self._add(f"message_{at}", label, message.content)
+            for number, call in enumerate(message.tool_calls):
+                label = _("The assistant used “%(skill)s” with") % {"skill": call.name}
+                self._add(f"message_{at}_{number}", label, call.arguments)
         for at, (path, value) in enumerate(_leaves(offered.details, ())):
             name, *rest = (str(step + 1) if isinstance(step, int) else step for step in path)
             self._boxes[path] = f"detail_{at}"
@@ -56,7 +62,7 @@ class ExcerptForm(forms.Form):
 
     @property
     def messages(self) -> list[forms.BoundField]:
-        return [self[f"message_{at}"] for at in range(len(self._offered.conversation.messages))]
+        return [self[name] for name in self.fields if name.startswith("message_")]
 
     @property
     def details(self) -> list[forms.BoundField]:
@@ -66,22 +72,39 @@ class ExcerptForm(forms.Form):
         if self.errors:
             return
         offered = self._offered.conversation
-        messages = [
-            each.replace(content=self._typed(box.name, each.content))
-            for each, box in zip(offered.messages, self.messages, strict=True)
-        ]
-        if not (messages and messages[-1].content.strip()):
+        with as_validation_error():
+            messages = [self._message(at, each) for at, each in enumerate(offered.messages)]
+        latest = None if offered.latest_index is None else messages[offered.latest_index]
+        if not (latest and latest.content.strip()):
             raise forms.ValidationError(_("A test message needs something that the customer says."))
         conversation = offered.replace(
-            messages=tuple(each for each in messages if each.content),
-            today=self._typed("today", offered.today),
-        )
+            messages=tuple(filter(None, messages)), today=self._typed("today", offered.today)
+        ).unanswered
         with as_validation_error():
             details = self._edited(self._offered.details, ()) or {}
         self.excerpt = Excerpt(conversation=conversation, details=details)
 
     def _add(self, name: str, label: Any, text: str) -> None:
         self.fields[name], self.initial[name] = Text(label=label, max_length=None), text
+
+    def _message(self, at: int, offered: Message) -> Message | None:
+        name = f"message_{at}"
+        content = self._typed(name, offered.content) if name in self.fields else ""
+        calls = (self._call(f"{name}_{n}", call) for n, call in enumerate(offered.tool_calls))
+        message = offered.replace(content=content, tool_calls=tuple(filter(None, calls)))
+        # A tool may have answered with nothing, and its call still needs that answer.
+        is_blank_result = offered.role == "tool" and not offered.content
+        return message if content or message.tool_calls or is_blank_result else None
+
+    def _call(self, name: str, offered: ToolCall) -> ToolCall | None:
+        typed = self._typed(name, offered.arguments)
+        if typed == offered.arguments:
+            return offered
+        if not typed:
+            return None
+        # Refused here, since model servers refuse arguments that are not JSON.
+        read_json(typed)
+        return offered.replace(arguments=typed)
 
     def _typed(self, name: str, offered: Any) -> Any:
         typed, is_sent = self.cleaned_data[name], self.add_prefix(name) in self.data
