@@ -1,7 +1,10 @@
 """What the router is asked about."""
 
 from datetime import date
+from operator import not_
 from typing import Any, Literal, Self
+
+from pydantic import Field
 
 from skills_app.core.record import Record
 
@@ -19,12 +22,12 @@ class ToolCall(Record):
 class Message(Record):
     role: Role
     content: str
-    # What an assistant's message called.
-    tool_calls: tuple[ToolCall, ...] = ()
+    # What an assistant's message called. This and the rest are written only where they are used.
+    tool_calls: tuple[ToolCall, ...] = Field(default=(), exclude_if=not_)
     # The call that a tool's result answers.
-    tool_call_id: str = ""
+    tool_call_id: str = Field(default="", exclude_if=not_)
     # The tool that gave a result, or the speaker, when the sender named one.
-    name: str = ""
+    name: str = Field(default="", exclude_if=not_)
 
     @property
     def length(self) -> int:
@@ -70,6 +73,11 @@ class Conversation(Record):
         """Up to the last thing that the assistant was given: a user's message or a result."""
         given = [at for at, each in enumerate(self.messages) if each.role in ("user", "tool")]
         return self.replace(messages=self.messages[: max(given, default=-1) + 1])
+
+    @property
+    def history(self) -> tuple[Message, ...]:
+        """What came before the user's latest message."""
+        return self.messages[: self.latest_index]
 
     @property
     def steps(self) -> tuple[Message, ...]:

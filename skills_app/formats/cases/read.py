@@ -161,7 +161,7 @@ def _messages(texts: dict[str, str]) -> tuple[Message, ...]:
     if len(latest) > LONGEST_MESSAGE:
         raise bad_input("message_too_long", most=LONGEST_MESSAGE)
     # A download repeats the message beside the whole conversation, for people to read.
-    if message not in ("", latest) or history not in ((), whole.messages[: whole.latest_index]):
+    if message not in ("", latest) or history not in ((), whole.history):
         raise bad_input("messages_differ")
     return whole.messages
 
