@@ -44,14 +44,21 @@ class CaseQuery(serializers.Serializer[Any]):
 
 # Only for the schema. The reader of tables reads it, so that a cell's spellings are good here too.
 class CaseRow(OpenBody):
-    message = serializers.CharField()
+    message = serializers.CharField(required=False)
     expected_skill = serializers.CharField(help_text="A name, `none`, `ask back`, or `a|b`.")
     expected_params = serializers.DictField(required=False, allow_null=True)
     history = serializers.ListField(child=serializers.DictField(), required=False)
+    messages = serializers.ListField(
+        child=serializers.DictField(),
+        required=False,
+        allow_null=True,
+        help_text="In place of `message` and `history`. It may end in a tool's result.",
+    )
     must_pass = serializers.BooleanField(required=False)
     kind = serializers.ChoiceField(EvalCase.Kind.values, required=False)
     today = serializers.DateField(required=False, allow_null=True)
     note = serializers.CharField(required=False, allow_blank=True)
+    assistants = serializers.ListField(child=serializers.CharField(), required=False)
 
 
 class CaseData(Shape):
@@ -60,10 +67,14 @@ class CaseData(Shape):
     expected_skill: str
     expected_params: dict[str, Any] | None
     history: list[Message]
+    messages: list[Message] | None
+    """The whole conversation, if it goes on after `message`."""
     must_pass: bool
     kind: Kind
     today: date | None
     note: str
+    assistants: list[str]
+    """Empty: every assistant that has its skills."""
 
 
 class CaseStanding(CaseData):
@@ -164,7 +175,8 @@ def case_data(pk: int, case: Case) -> CaseData:
         id=pk,
         expected_skill=case.expected,
         expected_params=case.params,
-        history=case.conversation.messages[:-1],
+        history=case.conversation.history,
+        messages=case.conversation.messages if case.conversation.steps else None,
         today=case.conversation.today,
     )
 
@@ -183,9 +195,13 @@ def _read(request: Request, held: Case | None) -> Case:
     """Columns that are left out keep what `held` has."""
     fields = fields_of(request)
     refuse_names("field_unknown", fields.keys() - {*HEADERS, *CaseStanding.model_fields})
-    cells = (written(case_data(0, held)) if held else {}) | fields
+    replaced = ("messages", "message", "history") if fields.get("messages") else ("messages",)
+    cells = (written(case_data(0, held)) if held else {}) | dict.fromkeys(replaced) | fields
     case = RowReader(labelling_skills(None)).read({n: cell_text(cells.get(n)) for n in HEADERS})
     # The reader trims a message, which must not count as an edit.
-    if held and not fields.keys() & {"message", "history", "today"}:
+    if held and not fields.keys() & {"message", "history", "messages", "today"}:
         return case.replace(conversation=held.conversation)
+    if held and "messages" not in fields:
+        messages = (*case.conversation.messages, *held.conversation.steps)
+        return case.replace(conversation=case.conversation.replace(messages=messages))
     return case

@@ -37,9 +37,18 @@ class ReportQuery(serializers.Serializer[Any]):
     skill = serializers.CharField(default="", help_text="The one that should have answered.")
 
 
+class KeptCall(Body):
+    name = serializers.CharField(max_length=200)
+    arguments = Text(trim_whitespace=False, max_length=None)
+    id = Text(max_length=200, required=False)
+
+
 class KeptMessage(Body):
     role = serializers.ChoiceField(get_args(Role))
     content = Text(trim_whitespace=False, max_length=None)
+    tool_calls = KeptCall(many=True, required=False)
+    tool_call_id = Text(max_length=200, required=False)
+    name = Text(max_length=200, required=False)
 
 
 class Kept(Body):
@@ -50,8 +59,11 @@ class Kept(Body):
     today = serializers.DateField(required=False, allow_null=True)
 
     def validate_messages(self, messages: list[dict[str, str]]) -> list[dict[str, str]]:
-        if messages[-1]["role"] != "user":
-            raise serializers.ValidationError(_("The last message must be the customer's."))
+        roles = [message["role"] for message in messages]
+        if "user" not in roles or roles[-1] not in ("user", "tool"):
+            raise serializers.ValidationError(
+                _("The last message must be the customer's, or a tool's result that follows it.")
+            )
         return messages
 
 

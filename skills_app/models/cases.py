@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from skills_app.core.case import Case
-from skills_app.core.conversation import Conversation
+from skills_app.core.conversation import Conversation, Message
 from skills_app.core.record import digest
 from skills_app.core.text import gist
 from skills_app.models.base import RecordField
@@ -16,8 +16,14 @@ from skills_app.models.skills import Skill
 
 def conversation_key(conversation: Conversation) -> str:
     """The same for conversations that differ only in case, spacing or punctuation."""
-    spoken = [[message.role, gist(message.content)] for message in conversation.messages]
+    spoken = list(map(_gist_of, conversation.messages))
     return digest([spoken, str(conversation.today)])
+
+
+def _gist_of(message: Message) -> list[str]:
+    """Without the ids of its calls, which differ each time that a model makes them."""
+    calls = (f"{call.name} {''.join(call.arguments.split())}" for call in message.tool_calls)
+    return [message.role, gist(message.content), *calls]
 
 
 class EvalCase(models.Model):

@@ -11,6 +11,7 @@ from skills_app.analysis.diff import Segment, diff_lines, diff_words
 from skills_app.analysis.differences import SkillDifference
 from skills_app.core.case import Case
 from skills_app.core.catalogue import RouterSettings
+from skills_app.core.conversation import Message
 from skills_app.core.lint.secrets import line_in, shown_path
 from skills_app.core.record import digest
 from skills_app.core.skill import (
@@ -131,11 +132,16 @@ class Describer(Labels):
         ]
 
     def _case_fields(self, case: Case) -> list[Field]:
-        earlier = (message.content for message in case.conversation.messages[:-1])
+        earlier = _said(case.conversation.history)
         params = _("none given") if case.params == {} else _named(case.params or {})
         return [
             Field("message", _("The customer says"), case.message),
             Field("history", _("Earlier in the conversation"), _lines(earlier)),
+            Field(
+                "steps",
+                _("What the assistant has done since"),
+                _lines(_said(case.conversation.steps)),
+            ),
             Field("skills", _("Should go to"), self.expected(case)),
             Field("params", _("Expected details"), params),
             Field("kind", _("Kind"), str(EvalCase.Kind(case.kind).label)),
@@ -221,6 +227,12 @@ def _as_published(skill: Skill) -> str:
     files = [a.replace(base64=digest(a.base64)) for a in skill.definition.attachments]
     skill = skill.replace(definition=skill.definition.replace(attachments=tuple(files)))
     return write_yaml(skill_data(skill))
+
+
+def _said(messages: Iterable[Message]) -> Iterable[str]:
+    for message in messages:
+        yield from [message.content] if message.content else []
+        yield from (f"{call.name} {call.arguments}" for call in message.tool_calls)
 
 
 def _lines(lines: Iterable[str]) -> str:

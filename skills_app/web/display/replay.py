@@ -81,9 +81,9 @@ def describe_replay(request: Request, proposal: Proposal, replay: Replay) -> dic
 
 
 def _earlier(moved: Moved) -> list[Message]:
-    conversation = moved.trace.exchange.conversation
-    before = conversation.messages[: conversation.latest_index]
-    return [each for each in before if each.role in ("user", "assistant")][-_EARLIER_SHOWN:]
+    before = moved.trace.exchange.conversation.history
+    spoken = [each for each in before if each.role in ("user", "assistant") and each.content]
+    return spoken[-_EARLIER_SHOWN:]
 
 
 def _skill_select(proposal: Proposal, labels: Labels) -> str:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from skills_app.core.case import ASK_BACK, Case
 from skills_app.core.conversation import Conversation, Message
 from skills_app.core.skill import NO_SKILL
-from skills_app.formats.cases.cells import read_history, read_params
+from skills_app.formats.cases.cells import read_history, read_messages, read_params
 from skills_app.formats.cases.write import write_history, write_params
 from skills_app.models import EvalCase
 from skills_app.queries.catalogue import live_edition
@@ -48,6 +48,11 @@ class CaseForm(forms.Form):
         rows=3,
         help_text=_("Begin each message with “customer:” or “assistant:”."),
     )
+    steps = Text(
+        label=_("What the assistant has done since"),
+        rows=3,
+        help_text=_("The skills that it used, and their results. Its next step is what is tested."),
+    )
     today = forms.DateField(
         label=_("Date of the conversation"),
         required=False,
@@ -82,9 +87,15 @@ class CaseForm(forms.Form):
 
     def clean_history(self) -> tuple[Message, ...]:
         if self.held and self._is_untouched("history"):
-            return self.held.conversation.messages[:-1]
+            return self.held.conversation.history
         with as_validation_error():
             return read_history(self.cleaned_data["history"])
+
+    def clean_steps(self) -> tuple[Message, ...]:
+        if self.held and (self._is_untouched("steps") or self.add_prefix("steps") not in self.data):
+            return self.held.conversation.steps
+        with as_validation_error():
+            return read_messages(self.cleaned_data["steps"])
 
     def clean_params(self) -> dict[str, Any] | None:
         if self.held and self._is_untouched("params"):
@@ -107,7 +118,7 @@ class CaseForm(forms.Form):
         message = (
             self.held.message if self.held and self._is_untouched("message") else typed["message"]
         )
-        messages = (*typed["history"], Message(role="user", content=message))
+        messages = (*typed["history"], Message(role="user", content=message), *typed["steps"])
         self.case = Case(
             conversation=Conversation(messages=messages, today=typed["today"]),
             skills=tuple(label for label in labels if label not in _SPECIAL),
@@ -129,7 +140,8 @@ def _shown(case: Case) -> dict[str, Any]:
         "message": case.message,
         "params": write_params(case.params or {}),
         "no_params": case.params == {},
-        "history": write_history(case.conversation.messages[:-1]),
+        "history": write_history(case.conversation.history),
+        "steps": write_history(case.conversation.steps),
         "today": case.conversation.today,
     }
 
