@@ -17,7 +17,7 @@ from skills_app.core.decision import Decision
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.routing.protocols import ChatModel, Embedder
 from skills_app.core.routing.reply_stores import MemoryReplies, TalliedReplies
-from skills_app.core.routing.router import Router
+from skills_app.core.routing.router import Router, asks_own_model
 from skills_app.models import Endpoint
 from skills_app.providers.chat import OpenAIChat
 from skills_app.providers.embedders import open_embedder
@@ -120,6 +120,8 @@ def router_for_traffic(catalogue: Catalogue) -> Router:
 def embedder_for(
     catalogue: Catalogue, store_only: Catalogue | None = None, *, server: ModelServer | None = None
 ) -> Embedder | None:
+    if asks_own_model(catalogue):
+        return None
     return open_embedder(
         catalogue.router.embedder,
         cache_folder=Path(settings.CONSOLE_HOME, "cache"),
@@ -135,7 +137,8 @@ def _chat_server(catalogue: Catalogue, given: ModelServer | None = None) -> Mode
 
 def _embedder_server(catalogue: Catalogue, given: ModelServer | None = None) -> ModelServer | None:
     router = catalogue.router
-    return (given or _named(router.embedder_endpoint)) if router.embeds_on_a_server else None
+    is_used = router.embeds_on_a_server and not asks_own_model(catalogue)
+    return (given or _named(router.embedder_endpoint)) if is_used else None
 
 
 def _named(name: str) -> ModelServer:
