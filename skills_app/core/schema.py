@@ -59,6 +59,12 @@ def subschemas(schema: Schema) -> Iterator[tuple[str, Schema]]:
         waiting += reversed(inside)
 
 
+def names_null(spec: Schema) -> bool:
+    """Whether its type says that a value may be null, in JSON Schema's words or in OpenAPI's."""
+    types = spec.get("type")
+    return spec.get("nullable") is True or "null" in (types if isinstance(types, list) else [types])
+
+
 def schema_faults(schema: Schema) -> list[Finding]:
     """Why a model server or a runtime would refuse this schema."""
     try:
@@ -193,9 +199,15 @@ def _bounded(dialect: Any) -> Any:
 
 
 def _defused(schema: Schema, arguments: dict[str, Any]) -> Schema:
-    """A copy without the two ways that jsonschema has around `_bounded`."""
+    """A copy that takes null wherever it names it, and has no way around `_bounded`."""
     schema = deepcopy(schema)
     for _, each in subschemas(schema):
+        # Strict tools mark an optional choice by its type alone, and leave null out of the enum.
+        if names_null(each):
+            if isinstance(types := each.get("type"), str):
+                each["type"] = [types] if types == "null" else [types, "null"]
+            if isinstance(options := each.get("enum"), list) and None not in options:
+                options.append(None)
         # This would switch back to the stock validator.
         each.pop("$schema", None)
         # Three keywords run these with `re`, so each becomes a list of the keys that it matches.

@@ -26,6 +26,13 @@ SENTENCES: Sentences = {
         "The model server at %(address)s refused the key. Check that the key is set, and that it "
         "may use this model."
     ),
+    "server_forbidden": _(
+        "The model server at %(address)s did not allow the request (403). It said: %(detail)s"
+    ),
+    "server_not_found": _(
+        "The model server at %(address)s did not find what was asked for (%(status)s). Check the "
+        "address, which usually ends in /v1, and the model. It said: %(detail)s"
+    ),
     "server_out_of_quota": _(
         "The account at %(address)s has run out of credit or quota. Top it up, then try again."
     ),
@@ -38,6 +45,9 @@ SENTENCES: Sentences = {
     ),
     "server_model_unknown": _(
         "The model server at %(address)s has no model called “%(model)s”. Check the spelling."
+    ),
+    "server_lacks_model": _(
+        "The model server at %(address)s has no model called “%(model)s”. It said: %(detail)s"
     ),
     "server_refused": _("The model server refused the request. It said: %(detail)s"),
     "chat_cut_off": _(

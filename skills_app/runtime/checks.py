@@ -3,10 +3,11 @@
 from copy import deepcopy
 from typing import Any
 
+from skills_app.core.arguments import meant_arguments
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Call, Source
 from skills_app.core.origins.sources import find_sources
-from skills_app.core.routing.parameters import given_arguments, is_forbidden_guess
+from skills_app.core.routing.parameters import is_forbidden_guess
 from skills_app.core.schema import find_misfits
 from skills_app.core.skill import STANDARD_LEVELS, Definition, Skill, Step
 from skills_app.core.workflow import placeholders, sole_placeholder
@@ -21,7 +22,8 @@ def is_sensitive(skill: Skill) -> bool:
 
 def checked(call: Call, skill: Skill, conversation: Conversation) -> Call:
     """The call with its sources and the schema's defaults, or `Failure`."""
-    definition, arguments = skill.definition, given_arguments(call.arguments)
+    definition = skill.definition
+    arguments = meant_arguments(call.arguments, definition.parameters)
     misfits = find_misfits(definition.parameters, arguments)
     if misfits is None:
         raise Failure(DEPENDENCY_FAILED, "The skill's parameters are not valid JSON Schema.")
@@ -35,7 +37,7 @@ def checked(call: Call, skill: Skill, conversation: Conversation) -> Call:
     for name in arguments:
         if sources[name].placeholder:
             raise Misfitting(MISSING, f"{name} is a placeholder. Ask the user for it.", name)
-        if is_forbidden_guess(name, sources[name], skill):
+        if arguments[name] is not None and is_forbidden_guess(name, sources[name], skill):
             raise Misfitting(INVALID, f"{name} has to come from the user. Ask for it.", name)
     return Call(skill=call.skill, arguments=with_defaults(arguments, definition), sources=sources)
 
@@ -52,7 +54,13 @@ def step_call(
     step: Step, arguments: dict[str, Any], skill: Skill, workflow: Call, conversation: Conversation
 ) -> Call:
     """A guess stays a guess on its way through a workflow. The owner's values are no guesses."""
-    arguments = given_arguments(arguments)
+    arguments = {
+        name: value
+        for name, value in meant_arguments(arguments, skill.definition.parameters).items()
+        # A placeholder that nothing filled must not clear a field.
+        if value not in (None, "")
+        or all(each in workflow.arguments for each in placeholders(step.arguments[name]))
+    }
     sources = find_sources(arguments, conversation, skill.definition)
     for name, found in sources.items():
         written = step.arguments[name]

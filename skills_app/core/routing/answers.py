@@ -1,19 +1,19 @@
 """What a chat model's reply says, in either style."""
 
-import json
-import re
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 from skills_app.core.catalogue import Style
 from skills_app.core.decision import Call
 from skills_app.core.record import Record
+from skills_app.core.routing.loose_json import Unreadable as Unreadable
+from skills_app.core.routing.loose_json import read_json
 from skills_app.core.routing.protocols import Reply
+from skills_app.core.routing.written_calls import Written, calls_in, skill_named, written_calls
 from skills_app.core.skill import NO_SKILL
 
-# Repairing is slow on long text, and no real answer is this long.
-_LONGEST_REPAIRED = 20_000
-# How models write a call when their server has no parser for it.
-_INLINE_CALL = re.compile(r"<tool_call>(.*?)(?:</tool_call>|\Z)", re.DOTALL)
+# What OpenAI's models call to make several calls at once. Servers sometimes pass it on.
+_SEVERAL = ("multi_tool_use.parallel", "multi_tool_use", "parallel")
 
 
 class Choice(Record):
@@ -24,63 +24,70 @@ class Choice(Record):
     reply: str = ""
 
 
-class Unreadable(ValueError):
-    pass
-
-
-def read_choice(reply: Reply, style: Style) -> Choice:
+def read_choice(reply: Reply, style: Style, shown: Container[str]) -> Choice:
+    """Raises `Unreadable` for a call that cannot be read, which must not pass for "no skill"."""
     if reply.tool_calls:
-        calls = tuple(_call(call.name, call.arguments) for call in reply.tool_calls)
-        return Choice(calls=calls, reason=reply.content)
+        made = [(call.name, call.arguments) for call in reply.tool_calls]
+        return Choice(calls=tuple(_calls(made, shown)), reason=reply.content)
     if style == "json":
-        return _structured(read_object(reply.content))
-    if inline := [read_object(text) for text in _INLINE_CALL.findall(reply.content)]:
-        return Choice(calls=tuple(_call(c.get("name"), c.get("arguments")) for c in inline))
+        return _structured(read_object(reply.content), shown)
+    if written := written_calls(reply.content, shown):
+        return Choice(calls=tuple(_calls(written, shown)))
     return Choice(reply=reply.content)
 
 
 def read_object(text: str) -> dict[str, Any]:
-    """A JSON object as models write it: perhaps fenced, or with a stray comma or quote."""
-    from json_repair import repair_json
-
-    try:
-        try:
-            found = json.loads(text)
-        except ValueError:
-            found = repair_json(text[:_LONGEST_REPAIRED], return_objects=True)
-        # Neither NaN nor half an emoji can be stored.
-        json.dumps(found, allow_nan=False, ensure_ascii=False).encode()
-    except (ValueError, RecursionError) as error:
-        raise Unreadable from error
+    found = read_json(text)
     if not isinstance(found, dict):
         raise Unreadable
     return found
 
 
-def _structured(answer: dict[str, Any]) -> Choice:
+def _structured(answer: dict[str, Any], shown: Container[str]) -> Choice:
     if "skill" not in answer:
-        raise Unreadable
+        return Choice(calls=tuple(_calls(_some(calls_in(answer, shown)), shown)))
     also = answer.get("also")
     chosen = (
         [answer, *(each for each in also if isinstance(each, dict))]
         if isinstance(also, list)
         else [answer]
     )
-    calls = tuple(
-        _call(each["skill"], each.get("arguments"))
+    written = [
+        (each["skill"], each.get("arguments"))
         for each in chosen
         if str(each.get("skill") or NO_SKILL).lower() != NO_SKILL
+    ]
+    return Choice(
+        calls=tuple(_calls(written, shown)),
+        reason=str(answer.get("reason") or ""),
+        confidence=_share(answer.get("confidence")),
     )
-    reason = str(answer.get("reason") or "")
-    return Choice(calls=calls, reason=reason, confidence=_share(answer.get("confidence")))
 
 
-def _call(name: Any, arguments: Any) -> Call:
-    if isinstance(arguments, str) and arguments.strip():
-        arguments = read_object(arguments)
-    if not isinstance(name, str) or not isinstance(arguments or {}, dict):
+def _calls(written: Iterable[Written], shown: Container[str]) -> Iterator[Call]:
+    for name, given in written:
+        if not isinstance(name, str):
+            raise Unreadable
+        arguments = _arguments(given)
+        if name in _SEVERAL and name not in shown:
+            yield from _calls(_some(calls_in(arguments, shown)), shown)
+        else:
+            yield Call(skill=skill_named(name, shown), arguments=arguments)
+
+
+def _some(written: list[Written]) -> list[Written]:
+    if not written:
         raise Unreadable
-    return Call(skill=name, arguments=arguments or {})
+    return written
+
+
+def _arguments(given: Any) -> dict[str, Any]:
+    """Each server on the way may have encoded them once more."""
+    while isinstance(given, str):
+        given = read_json(given) if given.strip() not in ("", "None") else None
+    if not isinstance(given or {}, dict):
+        raise Unreadable
+    return given or {}
 
 
 def _share(confidence: Any) -> float | None:

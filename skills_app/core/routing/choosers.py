@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from skills_app.core.arguments import meant_arguments
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Call, Decision, Usage
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.origins.fill import fill_arguments
 from skills_app.core.routing.answers import Choice, Unreadable, read_choice
-from skills_app.core.routing.parameters import given_arguments
 from skills_app.core.routing.prompts import with_complaints
 from skills_app.core.routing.protocols import ChatModel, Request
 from skills_app.core.schema import find_misfits
@@ -30,11 +30,12 @@ def choose_by_chat(
 ) -> Decision:
     """Asks a chat model which skill to call.
 
-    A faulty answer is pointed out to the model, which may try once more.
+    A faulty answer is pointed out to the model, which may try once more. An assistant that takes
+    the tool list gets no such help, so its model is asked once.
     """
     names = {candidate.name for candidate in shown.shortlist}
     rules, usage, sent = list(shown.rules), Usage(), []
-    for is_last_try in (False, True):
+    for is_last_try in (True,) if catalogue.way == "tools" else (False, True):
         try:
             reply = chat.complete(request, sample)
         except ProviderError as error:
@@ -42,7 +43,8 @@ def choose_by_chat(
         usage += reply.usage
         sent.append(request)
         try:
-            choice = read_choice(reply, catalogue.router.style)
+            choice = read_choice(reply, "tools" if "tools" in request else "json", names)
+            choice = choice.replace(calls=tuple(_meant(call, catalogue) for call in choice.calls))
             faults = dict(_faults(choice, names, catalogue))
         except Unreadable:
             choice = Choice()
@@ -62,6 +64,12 @@ def choose_by_chat(
     return decision.replace(**dict(choice))
 
 
+def _meant(call: Call, catalogue: Catalogue) -> Call:
+    skill = catalogue.by_name.get(call.skill)
+    schema = skill.definition.parameters if skill else {}
+    return call.replace(arguments=meant_arguments(call.arguments, schema))
+
+
 def _faults(choice: Choice, shown: set[str], catalogue: Catalogue) -> Iterator[tuple[str, Finding]]:
     """What to tell the model, and what to record."""
     for call in choice.calls:
@@ -70,10 +78,9 @@ def _faults(choice: Choice, shown: set[str], catalogue: Catalogue) -> Iterator[t
             yield complaint, Finding.of("rule_unknown_skill", name=call.skill[:100])
             continue
         definition = catalogue.by_name[call.skill].definition
-        arguments = given_arguments(call.arguments)
-        for misfit in find_misfits(definition.parameters, arguments) or ():
+        for misfit in find_misfits(definition.parameters, call.arguments) or ():
             # Told that a value is missing, a model would make one up.
-            if misfit.keyword != "required" or misfit.parameter in arguments:
+            if misfit.keyword != "required" or misfit.parameter in call.arguments:
                 complaint = (
                     f"{call.skill}: {misfit.parameter or 'the arguments'} must satisfy "
                     f"{misfit.rule}. Leave out a value that the user did not give."

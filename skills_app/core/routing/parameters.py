@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from skills_app.core.arguments import meant_arguments
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Call, Decision, Question, Source
@@ -26,7 +27,7 @@ def settle_parameters(
     questions: list[Question] = []
     for call in decision.calls:
         skill = catalogue.by_name[call.skill]
-        arguments = given_arguments(call.arguments)
+        arguments = meant_arguments(call.arguments, skill.definition.parameters)
         for name in _forbidden_names(arguments, skill.definition):
             del arguments[name]
             rules.append(Finding.of("rule_invented", parameter=name[:100]))
@@ -62,7 +63,7 @@ def _questions(call: Call, skill: Skill) -> Iterator[Question]:
     for name, source in call.sources.items():
         if source.placeholder:
             yield Question(skill=skill.name, parameter=name, why="placeholder")
-        elif is_forbidden_guess(name, source, skill):
+        elif call.arguments[name] is not None and is_forbidden_guess(name, source, skill):
             yield Question(skill=skill.name, parameter=name, why="guessed")
 
 
