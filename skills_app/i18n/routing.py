@@ -30,10 +30,8 @@ SENTENCES: Sentences = {
     "rule_declined": _("The customer declined, so the skill does not run."),
     "rule_doubted": _("The customer said that a detail is wrong, so it is asked for again."),
     "rule_lapsed": _("The customer's yes came too late, so they are asked again."),
-    "answer_unreadable": _("The model's answer could not be read, even when it was asked again."),
-    "answer_unknown": _(
-        "The model kept naming “%(name)s”, which is not a skill that it was shown."
-    ),
+    "answer_unreadable": _("The model's answer could not be read."),
+    "answer_unknown": _("The model named “%(name)s”, which is not a skill that it was shown."),
     "endpoint_missing": _(
         "The routing settings use the model server “%(name)s”, which is not set up. An admin can "
         "add it under Settings."

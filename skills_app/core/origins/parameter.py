@@ -8,6 +8,7 @@ from typing import Any
 
 import regex
 
+from skills_app.core.arguments import takes_blank
 from skills_app.core.origins.spelling import HAN, flatten
 from skills_app.core.origins.units import DIMENSIONS, UNITS, Unit
 from skills_app.core.origins.words import FILLERS, Phrase, split_name, stem, stems, synonyms
@@ -83,6 +84,10 @@ class Parameter:
             return self._is_within(len(value), "minLength", "maxLength") and self._matches(value)
         is_whole_enough = self.type != "integer" or value % 1 == 0
         return is_whole_enough and self._is_within(value, "minimum", "maximum")
+
+    def is_lacking(self, empty: Any) -> bool:
+        """Whether an empty value leaves the skill without one that it needs."""
+        return self.required and not takes_blank(empty, self.schema, self._root)
 
     def _is_within(self, number: float, lowest: str, highest: str) -> bool:
         low, high = self.schema.get(lowest), self.schema.get(highest)

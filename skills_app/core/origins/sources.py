@@ -77,10 +77,8 @@ class _Tracer:
         parts = {key: self.source(part) for key, part in traced.parts.items()}
         if is_empty(value):
             # An empty value claims nothing, unless the skill cannot do without one.
-            source = Source(
-                origin="inferred" if parameter.required else "default",
-                placeholder=parameter.required,
-            )
+            is_lacking = parameter.is_lacking(value)
+            source = Source(origin="inferred" if is_lacking else "default", placeholder=is_lacking)
         elif traced.search is None:
             source = _weakest(traced, parts).replace(parts=parts)
         else:

@@ -8,7 +8,7 @@ from skills_app.core.decision import BUILT_IN, Decision
 from skills_app.core.finding import Finding
 from skills_app.core.origins.sources import find_sources
 from skills_app.core.routing.confirmation import declined, doubted, is_doubted
-from skills_app.core.routing.parameters import given_arguments, settle_parameters
+from skills_app.core.routing.parameters import settle_parameters
 from skills_app.core.routing.reservations import opens_with_no, says_wrong
 from skills_app.core.routing.turns import gives_no_value
 from skills_app.core.skill import Definition
@@ -30,7 +30,7 @@ def continue_from(
         return settle_parameters(decision, catalogue, conversation)
     call, *others = decision.calls
     definition = catalogue.by_name[call.skill].definition
-    given = given_arguments(call.arguments)
+    given = dict(call.arguments)
     is_same = given.items() <= previous.arguments.items()
     kept = {n: v for n, v in _slots(previous, definition, conversation).items() if n not in given}
     if decision.router == BUILT_IN and is_same:
@@ -53,8 +53,8 @@ def continue_from(
 def _adds_nothing(decision: Decision, previous: Decision) -> bool:
     if decision.outcome != "none":
         return False
-    given = given_arguments(decision.arguments)
-    return decision.skill in (None, previous.skill) and given.items() <= previous.arguments.items()
+    is_same = decision.arguments.items() <= previous.arguments.items()
+    return decision.skill in (None, previous.skill) and is_same
 
 
 def _slots(
