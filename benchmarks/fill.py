@@ -35,6 +35,7 @@ from skills_app.actions.studies import deciding_sentence, ideas, replay, suggest
 from skills_app.actions.traffic import reports
 from skills_app.actions.traffic.intake import record_traces
 from skills_app.actions.traffic.tallies import recount
+from skills_app.core.catalogue import MAIN
 from skills_app.models import (
     Change,
     Deployment,
@@ -146,10 +147,10 @@ def add_changes(shop: Shop, editor: User) -> None:
     tasks.run_comparison(start_run(change, actor=editor).pk)
     changes.ask_for_review(change, title="Widen it", note="It missed some.", actor=editor)
     skill, trace = Skill.objects.get(name=shop.names[0]), Trace.objects.latest("id")
-    replay.start_replay(change, most=500, actor=editor)
-    ideas.ask_for_ideas(skill, actor=editor)
-    suggestions.suggest_wording(change, skill, actor=editor)
-    tuning.start_tuning(change, actor=editor)
+    replay.start_replay(change, MAIN, most=500, actor=editor)
+    ideas.ask_for_ideas(skill, MAIN, actor=editor)
+    suggestions.suggest_wording(change, skill, MAIN, actor=editor)
+    tuning.start_tuning(change, MAIN, actor=editor)
     deciding_sentence.ask_which_sentence(trace, trace.snapshot_id, actor=editor)
     for study in Study.objects.all():
         tasks.run_study(study.pk)

@@ -24,12 +24,18 @@ class Nothing(Record):
     """For a study that takes no options, or leaves no result."""
 
 
-class ReplayOptions(Record):
+class ForAssistant(Record):
+    """Whose study it is. A subject has one study of each type for each assistant."""
+
+    assistant: str
+
+
+class ReplayOptions(ForAssistant):
     # How many of the newest messages.
     most: int
 
 
-class ContestOptions(Record):
+class ContestOptions(ForAssistant):
     sides: tuple[Side, Side]
     # Whether to ask again for replies that are stored, so that every one is timed.
     afresh: bool
@@ -76,19 +82,19 @@ class StudyType(Generic[Options, Result]):
         return self.result.model_validate_json(study.result) if study.result else None
 
     def latest(
-        self, change: Change | None = None, skill: Skill | None = None
+        self, assistant: str, change: Change | None = None, skill: Skill | None = None
     ) -> tuple[Study | None, Result | None]:
-        """The last one that was started for this change or skill, and what it found."""
-        study = self.rows().filter(change=change, skill=skill).first()
+        """The last one that was started for this assistant and subject, and what it found."""
+        study = self.rows().filter(options__assistant=assistant, change=change, skill=skill).first()
         return study, self.result_of(study) if study else None
 
 
 _HAS_SIDES = Q(options__has_key="sides")
 
-SUGGESTION = StudyType(Study.Kind.WORDING, Nothing, WordingSuggestion)
-IDEAS = StudyType(Study.Kind.IDEAS, Nothing, Ideas)
+SUGGESTION = StudyType(Study.Kind.WORDING, ForAssistant, WordingSuggestion)
+IDEAS = StudyType(Study.Kind.IDEAS, ForAssistant, Ideas)
 REPLAY = StudyType(Study.Kind.REPLAY, ReplayOptions, Replay)
-TUNING = StudyType(Study.Kind.TUNING, Nothing, SettingsSuggestion, ~_HAS_SIDES)
+TUNING = StudyType(Study.Kind.TUNING, ForAssistant, SettingsSuggestion, ~_HAS_SIDES)
 CONTEST = StudyType(Study.Kind.TUNING, ContestOptions, Contest, _HAS_SIDES)
 DECIDING_SENTENCE = StudyType(Study.Kind.SENTENCES, SentenceOptions, Omissions)
 AGREEMENT = StudyType(Study.Kind.AGREEMENT, AgreementOptions, Agreement)

@@ -18,8 +18,9 @@ def test_studies_keep_their_subjects(committed_db):
             tables["Study"].objects.create(kind=kind, subject=subject, options=options, actor=actor)
     finally:
         migrate_to(known_steps())
-    check, _tuning, contest, question = (
+    check, tuning, contest, question = (
         each.options_of(each.rows().get())
         for each in (REPORT_CHECK, TUNING, CONTEST, DECIDING_SENTENCE)
     )
     assert (check.release, contest.sides[1].model, question.trace) == (3, "tiny", 7)
+    assert tuning.assistant == contest.assistant == "main"

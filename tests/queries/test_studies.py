@@ -10,7 +10,7 @@ from skills_app.models import Change, Membership, Owner, RunState, Study, User
 from skills_app.queries import studies
 from skills_app.queries.studies import (
     ContestOptions,
-    Nothing,
+    ForAssistant,
     ReplayOptions,
     ReportCheckOptions,
     SentenceOptions,
@@ -20,7 +20,7 @@ from tests.support.caller import Caller
 from tests.support.writing import WIDE, open_shop
 
 SKILL = "skills/track_parcel"
-CONTEST = ContestOptions(sides=(Side(), Side(model="tiny")), afresh=False)
+CONTEST = ContestOptions(assistant="main", sides=(Side(), Side(model="tiny")), afresh=False)
 
 
 @pytest.fixture
@@ -62,13 +62,13 @@ def finish(response):
 def test_each_type_reads_back_only_its_own_studies_and_their_options(editor, change):
     row = Change.objects.first()
     given = [
-        (studies.TUNING, Nothing()),
+        (studies.TUNING, ForAssistant(assistant="main")),
         (studies.CONTEST, CONTEST),
-        (studies.REPLAY, ReplayOptions(most=5)),
+        (studies.REPLAY, ReplayOptions(assistant="main", most=5)),
     ]
     started = [start_study(each, options, change=row, actor=editor) for each, options in given]
     for (each, options), study in zip(given, started, strict=True):
-        assert each.latest(row) == (study, None)
+        assert each.latest("main", row) == (study, None)
         assert each.options_of(each.rows().get()) == options
 
 
@@ -124,7 +124,11 @@ def test_a_suggestion_is_dated_by_retiring_its_skill_until_the_change_closes(api
 
 def test_a_replay_is_dated_by_an_edit_until_its_change_closes(api, browser, editor, change):
     row = Change.objects.first()
-    run_study(start_study(studies.REPLAY, ReplayOptions(most=5), change=row, actor=editor).pk)
+    run_study(
+        start_study(
+            studies.REPLAY, ReplayOptions(assistant="main", most=5), change=row, actor=editor
+        ).pk
+    )
 
     def seen():
         page = browser.get(f"/{change}/replay").context["staleness"]

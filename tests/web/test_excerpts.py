@@ -78,7 +78,7 @@ def test_no_idea_is_made_from_a_customers_words(owner):
     owner.post("/skills/track_parcel/ideas")
     do_queued_runs()
     skill = Skill.objects.get(name="track_parcel")
-    ideas = on_offer(skill, setting_of(skill)).all
+    ideas = on_offer(skill, setting_of(skill, "main")).all
     assert ideas and "quokka" not in str(ideas)
 
 

@@ -54,9 +54,10 @@ class Command(ConsoleCommand):
             raise SystemExit(1)
 
     def _advice(self, catalogue: Catalogue) -> Iterator[tuple[str, Finding]]:
-        skills = catalogue.skills
-        for skill in skills:
-            yield from ((skill.name, each) for each in advise(skill, catalogue.by_name))
+        skills = catalogue.as_read
+        for skill in catalogue.skills:
+            found = advise(skill, catalogue.by_name, catalogue.way)
+            yield from ((skill.name, each) for each in found)
         try:
             pairs = list(alike_pairs(skills, embedder_for(catalogue)))
         except ProviderError as error:
