@@ -53,7 +53,7 @@ def routers_for_cases(*catalogues: Catalogue, server: ModelServer | None = None)
             chat: ChatModel = OpenAIChat(chat_server)
             chat = chat if server else limited(chat, catalogue.router.endpoint)
             chats[chat_server] = CachedChat(chat, StoredReplies(), chat_server.address)
-        embedder = embedder_for(catalogue, server=server)
+        embedder = _ranking_embedder(catalogue, server=server)
         routers.append(Router(catalogue, embedder, chats[chat_server] if chat_server else None))
     return routers
 
@@ -66,7 +66,7 @@ def routers_for_replay(*catalogues: Catalogue) -> list[Router]:
         if server := _chat_server(catalogue):
             asked = limited(OpenAIChat(server), catalogue.router.endpoint)
             chat = CachedChat(asked, replies, server.address)
-        routers.append(Router(catalogue, embedder_for(catalogue, store_only=catalogue), chat))
+        routers.append(Router(catalogue, _ranking_embedder(catalogue, store_only=catalogue), chat))
     return routers
 
 
@@ -77,7 +77,7 @@ def entrant_for(catalogue: Catalogue, *, afresh: bool) -> Entrant:
     if server := _chat_server(catalogue):
         asked = limited(TimedChat(OpenAIChat(server), stopwatch), catalogue.router.endpoint)
         chat = CachedChat(asked, replies, server.address)
-    return Entrant(TimedRouter(catalogue, embedder_for(catalogue), chat, stopwatch), replies)
+    return Entrant(TimedRouter(catalogue, _ranking_embedder(catalogue), chat, stopwatch), replies)
 
 
 def concurrency_for(*catalogues: Catalogue) -> int:
@@ -97,7 +97,8 @@ def route_once(key: str, conversation: Conversation, previous: Decision | None =
     """Routes one conversation with the catalogue of snapshot `key`, caching none of its words."""
     catalogue = snapshot(key)
     try:
-        router = _router_for_traffic(key, _chat_server(catalogue), _embedder_server(catalogue))
+        embeds_on = None if asks_own_model(catalogue) else _embedder_server(catalogue)
+        router = _router_for_traffic(key, _chat_server(catalogue), embeds_on)
     except ProviderError as error:
         return Decision(outcome="error", error=error.finding)
     return router.route(conversation, previous)
@@ -114,14 +115,19 @@ def _router_for_traffic(
 def router_for_traffic(catalogue: Catalogue) -> Router:
     """A router for customers' words, which caches nothing that it is asked about."""
     chat = OpenAIChat(server) if (server := _chat_server(catalogue)) else None
-    return Router(catalogue, embedder_for(catalogue, store_only=catalogue), chat)
+    return Router(catalogue, _ranking_embedder(catalogue, store_only=catalogue), chat)
+
+
+def _ranking_embedder(
+    catalogue: Catalogue, store_only: Catalogue | None = None, *, server: ModelServer | None = None
+) -> Embedder | None:
+    """None where the assistant's own model is shown every skill, and nothing is ranked."""
+    return None if asks_own_model(catalogue) else embedder_for(catalogue, store_only, server=server)
 
 
 def embedder_for(
     catalogue: Catalogue, store_only: Catalogue | None = None, *, server: ModelServer | None = None
 ) -> Embedder | None:
-    if asks_own_model(catalogue):
-        return None
     return open_embedder(
         catalogue.router.embedder,
         cache_folder=Path(settings.CONSOLE_HOME, "cache"),
@@ -137,8 +143,7 @@ def _chat_server(catalogue: Catalogue, given: ModelServer | None = None) -> Mode
 
 def _embedder_server(catalogue: Catalogue, given: ModelServer | None = None) -> ModelServer | None:
     router = catalogue.router
-    is_used = router.embeds_on_a_server and not asks_own_model(catalogue)
-    return (given or _named(router.embedder_endpoint)) if is_used else None
+    return (given or _named(router.embedder_endpoint)) if router.embeds_on_a_server else None
 
 
 def _named(name: str) -> ModelServer:
