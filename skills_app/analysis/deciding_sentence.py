@@ -10,12 +10,15 @@ from skills_app.core.catalogue import Catalogue
 from skills_app.core.decision import Decision
 from skills_app.core.finding import ProviderError
 from skills_app.core.record import Record
+from skills_app.core.routing.router import asks_own_model
 from skills_app.core.skill import Definition
 
 MOST_SENTENCES = 30
 _BREAK = regex.compile(r"(?<=[.!?])\s+(?!\p{Ll})|(?<=[。！？；])|\n+")
 
-Part = Literal["summary", "use_when", "not_for", "examples", "negative_examples"]
+Part = Literal[
+    "summary", "use_when", "not_for", "plain_description", "examples", "negative_examples"
+]
 
 
 class Omission(Record):
@@ -41,7 +44,11 @@ def leave_each_out(
     route: Callable[[Catalogue], Decision],
     progress: Callable[[int, int], None],
 ) -> Omissions:
-    """Routes without each sentence of the chosen skill, and of those expected or the runner-up."""
+    """Routes without each sentence of the chosen skill, and of those expected or the runner-up.
+
+    Only sentences that the assistant reads are tried.
+    """
+    catalogue = catalogue.replace(skills=catalogue.as_read)
 
     def decide(each: Catalogue) -> Decision:
         decision = route(each)
@@ -50,11 +57,14 @@ def leave_each_out(
         return decision
 
     whole = decide(catalogue)
-    others = [name for name in expected if name != whole.skill] or [
-        each.name for each in whole.shortlist if each.name != whole.skill
-    ][:1]
+    others = [name for name in expected if name != whole.skill]
+    if not others:
+        # An assistant's own model ranks nothing, so the built-in router names the runner-up.
+        built_in = catalogue.replace(router=catalogue.router.replace(model=""))
+        ranked = decide(built_in) if asks_own_model(catalogue) else whole
+        others = [each.name for each in ranked.shortlist if each.name != whole.skill][:1]
     names = [name for name in (whole.skill, *others) if name and name in catalogue.by_name]
-    each_skill = {name: list(_without_each(catalogue.by_name[name].definition)) for name in names}
+    each_skill = {name: list(_omissions(catalogue, name)) for name in names}
     edits = [(name, *edit) for name in names for edit in each_skill[name][:MOST_SENTENCES]]
     tried = []
     for done, (name, part, sentence, definition) in enumerate(edits):
@@ -80,6 +90,18 @@ def leave_each_out(
 
 def split_sentences(text: str) -> list[str]:
     return [each.strip() for each in _BREAK.split(text) if each.strip()]
+
+
+def _omissions(catalogue: Catalogue, name: str) -> Iterator[tuple[Part, str, Definition]]:
+    """A model may be sent the plainer description. Then only a shortlist reads the normal one."""
+    definition, router = catalogue.by_name[name].definition, catalogue.router
+    plain = definition.plain_description if router.model and router.plain_descriptions else ""
+    for sentence in split_sentences(plain):
+        # Never emptied, or the normal description would take its place.
+        rest = plain.replace(sentence, "", 1).strip() or " "
+        yield "plain_description", sentence, definition.replace(plain_description=rest)
+    if catalogue.way == "route" or not plain:
+        yield from _without_each(definition)
 
 
 def _without_each(definition: Definition) -> Iterator[tuple[Part, str, Definition]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skills_app.analysis.overlaps import ALIKE
+from skills_app.analysis.reading import as_read
 from skills_app.core.case import Case
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.routing.protocols import Embedder
@@ -35,7 +36,7 @@ class Estimator:
         self, catalogue: Catalogue, name: str, cases: Mapping[int, Case], embedder: Embedder | None
     ) -> None:
         """Scores the cases in `catalogue`, which holds the skill as it was, unless it is new."""
-        self._name = name
+        self._name, self._way = name, catalogue.way
         self._cases = [
             (pk, case)
             for pk, case in cases.items()
@@ -45,8 +46,8 @@ class Estimator:
         ]
         messages = [case.message for _pk, case in self._cases]
         self._skills = [skill.name for skill in catalogue.skills]
-        self._grams = gram_space(catalogue.skills, messages)
-        self._index = SkillIndex(catalogue.skills, embedder, self._grams)
+        self._grams = gram_space(catalogue.as_read, messages)
+        self._index = SkillIndex(catalogue.as_read, embedder, self._grams)
         self._reading = self._index.read(messages)
         is_own = np.array([each == name for each in self._skills])
         self._before, self._best = np.zeros(len(messages)), np.zeros(len(messages))
@@ -67,7 +68,7 @@ class Estimator:
         self, edited: Skill, embedder: Embedder | None
     ) -> tuple[list[EstimatedMove], list[str]]:
         """The moves, those that break first, and the skills that the edited one is too like."""
-        index = SkillIndex([edited], embedder, self._grams)
+        index = SkillIndex([as_read(edited, self._way)], embedder, self._grams)
         wins = index.score(self._reading).scores[:, 0] > self._best
         found = []
         for at in np.flatnonzero(wins != (self._before > self._best)):

@@ -6,6 +6,7 @@ from contextlib import closing
 
 from skills_app.analysis.evaluation.comparison import evaluate
 from skills_app.analysis.evaluation.summary import destination
+from skills_app.analysis.reading import reading_digest
 from skills_app.core.case import Case
 from skills_app.core.conversation import Conversation, Message
 from skills_app.core.decision import Decision, Usage
@@ -25,7 +26,7 @@ class ReplayedMove(Record):
 
 
 class Replay(Record):
-    # Digests of the two catalogues.
+    # Digests of what the assistant reads on each side.
     live: str
     draft: str
     # Counts of traces. One that either side could not answer is neither a move nor a stay.
@@ -52,7 +53,7 @@ def replay(
     groups: defaultdict[tuple[Message, ...], list[int]] = defaultdict(list)
     for pk, conversation in conversations.items():
         if conversation.latest.strip():
-            groups[conversation.messages[: (conversation.latest_index or 0) + 1]].append(pk)
+            groups[_asked(conversation)].append(pk)
     cases = [
         Case(conversation=conversations[ids[0]].replace(messages=messages))
         for messages, ids in groups.items()
@@ -77,14 +78,21 @@ def replay(
                 ReplayedMove(traces=tuple(ids), live=_places(before), draft=_places(after))
             )
     return Replay(
-        live=live.catalogue.digest,
-        draft=draft.catalogue.digest,
+        live=reading_digest(live.catalogue),
+        draft=reading_digest(draft.catalogue),
         answered=answered,
         unanswered=len(errors),
         error=unquoted(errors[0]) if errors else None,
         moves=tuple(sorted(moves, key=lambda move: -len(move.traces))),
         usage=sum((decision.usage for pair in decided for decision in pair), Usage()),
     )
+
+
+def _asked(conversation: Conversation) -> tuple[Message, ...]:
+    """Up to the customer's message or the tool's result that the assistant had to answer."""
+    messages = conversation.messages
+    last = max(at for at, each in enumerate(messages) if each.role in ("user", "tool"))
+    return messages[: last + 1]
 
 
 def _places(decision: Decision) -> Places:

@@ -1,5 +1,7 @@
 """Errors in a draft, and advice on its wording."""
 
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -7,9 +9,11 @@ from rest_framework.views import APIView
 
 from skills_app.actions.changes.drafts import working_definition
 from skills_app.actions.guards import require_change_editor
+from skills_app.analysis.reading import example_reach, given_to
 from skills_app.api.access import actor_of
 from skills_app.api.drafts import SkillFields, edited
 from skills_app.api.inputs import fields_of
+from skills_app.api.picking import AssistantQuery, assistant_asked
 from skills_app.api.shapes import Remark, Shape, remark, reply
 from skills_app.core import skill as core
 from skills_app.core.lint.errors import skill_errors
@@ -20,28 +24,42 @@ from skills_app.queries.proposal import Proposal
 
 class AdviceData(Shape):
     description: str
-    """What the model would read."""
+    """What the assistant's model would read."""
+    parameters: dict[str, Any]
+    """As the model would be sent them."""
+    examples: list[core.Example]
+    """Those that it would be given. None for an assistant that takes the tool list."""
+    negative_examples: list[core.NegativeExample]
+    examples_reach: list[str]
+    """The assistants that have the skill and read examples."""
     errors: list[Remark]
     """These block publishing."""
     advice: list[Remark]
 
 
 class SkillAdvice(APIView):
-    @extend_schema(request=SkillFields, responses=AdviceData)
+    @extend_schema(parameters=[AssistantQuery], request=SkillFields, responses=AdviceData)
     def post(self, request: Request, pk: int, name: str) -> Response:
         """On the draft, with any fields that are sent laid over it. Nothing is saved."""
-        proposal, skill = unsaved_skill(request, pk, name)
+        proposal, assistant, skill = unsaved_skill(request, pk, name)
+        given = given_to(proposal.candidate.catalogue_for(assistant), skill)
         advice = AdviceData(
-            description=skill.definition.description,
+            description=given.tool.description,
+            parameters=given.tool.parameters,
+            examples=list(given.examples),
+            negative_examples=list(given.negative_examples),
+            examples_reach=[each.name for each in example_reach(proposal.candidate, name).reached],
             errors=list(map(remark, skill_errors(skill))),
-            advice=list(map(remark, advice_for(proposal, skill))),
+            advice=list(map(remark, advice_for(proposal, assistant, skill))),
         )
         return reply(advice)
 
 
-def unsaved_skill(request: Request, pk: int, name: str) -> tuple[Proposal, core.Skill]:
-    """The change, and its draft of the skill with the fields that were sent laid over it."""
+def unsaved_skill(request: Request, pk: int, name: str) -> tuple[Proposal, str, core.Skill]:
+    """The change, the assistant, and the draft with the fields that were sent laid over it."""
     change, skill = lookup.change(pk), lookup.skill(name)
     require_change_editor(change, actor_of(request))
     definition = edited(working_definition(change, skill), name, fields_of(request))
-    return Proposal(change), core.Skill(name=name, definition=definition)
+    proposal = Proposal(change)
+    assistant = assistant_asked(request, proposal.candidate, name)
+    return proposal, assistant, core.Skill(name=name, definition=definition)

@@ -23,6 +23,9 @@ from skills_app.queries.studies import DECIDING_SENTENCE
 class CaseQuestion(Body):
     run = Row(EvalRun, default=None, help_text="By default, the live release is asked.")
     arm = serializers.ChoiceField(["a", "b"], default="b")
+    assistant = serializers.CharField(
+        default="", max_length=64, help_text="By default, the first that is tested with it."
+    )
 
 
 class SentencesData(Shape):
@@ -43,8 +46,14 @@ class CaseSentences(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """Asks which sentence decides it. The result comes at `/sentences/{id}`."""
         row, given = lookup.case(pk), body_of(CaseQuestion, request)
-        in_arm_a = given["arm"] == "a"
-        return started(ask_of_case(row, given["run"], in_arm_a=in_arm_a, actor=actor_of(request)))
+        study = ask_of_case(
+            row,
+            given["run"],
+            assistant=given["assistant"],
+            in_arm_a=given["arm"] == "a",
+            actor=actor_of(request),
+        )
+        return started(study)
 
 
 class Sentences(APIView):

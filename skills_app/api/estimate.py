@@ -8,6 +8,7 @@ from rest_framework.views import APIView
 from skills_app.actions.studies.estimate import estimate_moves
 from skills_app.api.advice import unsaved_skill
 from skills_app.api.drafts import SkillFields
+from skills_app.api.picking import AssistantQuery
 from skills_app.api.shapes import Shape, reply
 
 
@@ -26,7 +27,7 @@ class LikelyMoves(Shape):
 
 
 class SkillEstimate(APIView):
-    @extend_schema(request=SkillFields, responses=LikelyMoves)
+    @extend_schema(parameters=[AssistantQuery], request=SkillFields, responses=LikelyMoves)
     def post(self, request: Request, pk: int, name: str) -> Response:
         """The built-in router's estimate for the draft with these fields. Nothing is saved."""
         moves, alike = estimate_moves(*unsaved_skill(request, pk, name)) or ([], [])

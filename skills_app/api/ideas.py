@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -10,14 +9,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from skills_app.actions.changes.cases import require_case_author
-from skills_app.actions.guards import Refused
-from skills_app.actions.studies.ideas import accept_ideas, ask_for_ideas
+from skills_app.actions.studies.ideas import accept_ideas, ask_for_ideas, require_setting
 from skills_app.api.access import actor_of
 from skills_app.api.inputs import Body, Text, body_of
+from skills_app.api.picking import AssistantQuery, assistant_asked
 from skills_app.api.shapes import Shape, Tallied, reply
 from skills_app.api.studies import StudyData, started, study_data
 from skills_app.queries import lookup
-from skills_app.queries.ideas import Offer, on_offer, setting_of
+from skills_app.queries.ideas import Offer, Setting, edition_holding, on_offer
 
 
 class IdeasTaken(Body):
@@ -51,10 +50,10 @@ class IdeasData(Shape):
 
 
 class SkillIdeas(APIView):
-    @extend_schema(responses=IdeasData)
+    @extend_schema(parameters=[AssistantQuery], responses=IdeasData)
     def get(self, request: Request, name: str) -> Response:
         """The checklist before launch, and the ideas that are not yet cases."""
-        offer = _offer(request, name)
+        offer, _setting = _offer(request, name)
         data = IdeasData(
             study=study_data(request, offer.study),
             checklist=[ChecklistLine.of(e, idea=e.idea and e.idea.key) for e in offer.lines],
@@ -62,25 +61,26 @@ class SkillIdeas(APIView):
         )
         return reply(data)
 
-    @extend_schema(request=None, responses={202: StudyData})
+    @extend_schema(parameters=[AssistantQuery], request=None, responses={202: StudyData})
     def post(self, request: Request, name: str) -> Response:
         """Gathers paraphrases and near misses."""
-        return started(ask_for_ideas(lookup.skill(name), actor=actor_of(request)))
+        skill = lookup.skill(name)
+        assistant = assistant_asked(request, edition_holding(skill), name)
+        return started(ask_for_ideas(skill, assistant, actor=actor_of(request)))
 
 
 class SkillIdeasTake(APIView):
-    @extend_schema(request=IdeasTaken, responses=Tallied)
+    @extend_schema(parameters=[AssistantQuery], request=IdeasTaken, responses=Tallied)
     def post(self, request: Request, name: str) -> Response:
         """Adds ideas as cases. One that is no longer on offer is passed over."""
-        offered = _offer(request, name).all
+        offer, setting = _offer(request, name)
         labels = body_of(IdeasTaken, request)["ideas"]
-        cases = [idea.case(labels[idea.key]) for idea in offered if idea.key in labels]
-        return reply(Tallied(count=accept_ideas(cases, actor=actor_of(request))))
+        cases = [idea.case(labels[idea.key]) for idea in offer.all if idea.key in labels]
+        return reply(Tallied(count=accept_ideas(cases, setting, actor=actor_of(request))))
 
 
-def _offer(request: Request, name: str) -> Offer:
+def _offer(request: Request, name: str) -> tuple[Offer, Setting]:
     require_case_author(actor_of(request))
     skill = lookup.skill(name)
-    if (setting := setting_of(skill)) is None:
-        raise Refused("absent", _("This skill is neither live nor in an open change."))
-    return on_offer(skill, setting)
+    setting = require_setting(skill, assistant_asked(request, edition_holding(skill), name))
+    return on_offer(skill, setting), setting

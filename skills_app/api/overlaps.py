@@ -1,7 +1,5 @@
 """Skills that compete, and what to do about a pair."""
 
-from typing import Any
-
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -14,12 +12,14 @@ from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response
 from skills_app.api.inputs import Body, Text, body_of, query_of
 from skills_app.api.paging import PageQuery, listed
+from skills_app.api.picking import AssistantQuery, assistant_asked
 from skills_app.api.shapes import Shape, list_of, reply
 from skills_app.queries import lookup
+from skills_app.queries.catalogue import live_edition
 from skills_app.queries.overlaps import Overlap, live_pair, offer_boundary
 
 
-class OverlapQuery(serializers.Serializer[Any]):
+class OverlapQuery(AssistantQuery):
     skill = serializers.CharField(default="", allow_blank=True)
     dismissed = serializers.BooleanField(default=False)
 
@@ -54,17 +54,19 @@ class Overlaps(APIView):
     def get(self, request: Request) -> Response:
         """Pairs that compete, most messages at stake first. With no embedder, by letters alone."""
         query = query_of(OverlapQuery, request)
+        query["assistant"] = assistant_asked(request, live_edition())
         shown, _failure = overlaps.list_overlaps(actor=actor_of(request), **query)
         return listed(request, shown, _overlap)
 
 
 class OverlapBoundary(APIView):
-    @extend_schema(responses=OfferedBoundary)
+    @extend_schema(parameters=[AssistantQuery], responses=OfferedBoundary)
     def get(self, request: Request, name: str, other: str) -> Response:
         """A *not for* line to start from, for each of the two."""
         require_editor(actor_of(request))
         live_pair(name, other)
-        first, second = offer_boundary(name, other, actor_of(request)).lines
+        assistant = assistant_asked(request, live_edition(), name)
+        first, second = offer_boundary(name, other, assistant, actor_of(request)).lines
         return reply(OfferedBoundary(first=first, second=second))
 
     @extend_schema(request=BoundaryLines, responses={201: ChangeData})

@@ -11,6 +11,7 @@ from skills_app.actions.studies.replay import start_replay
 from skills_app.analysis.replay import Replay
 from skills_app.api.access import actor_of
 from skills_app.api.inputs import Body, body_of
+from skills_app.api.picking import AssistantQuery, assistant_asked
 from skills_app.api.shapes import reply
 from skills_app.api.studies import Studied, StudyData, started, study_data
 from skills_app.queries import lookup
@@ -31,18 +32,20 @@ class ReplayData(Studied):
 
 
 class ChangeReplay(APIView):
-    @extend_schema(responses=ReplayData)
+    @extend_schema(parameters=[AssistantQuery], responses=ReplayData)
     def get(self, request: Request, pk: int) -> Response:
         require_reporter(actor_of(request))
         proposal = Proposal(change := lookup.change(pk))
-        study, found = REPLAY.latest(change)
+        assistant = assistant_asked(request, proposal.candidate)
+        study, found = REPLAY.latest(assistant, change)
         if found:
             found = found.replace(moves=tuple(still_held(found.moves)))
-        is_stale = staleness_of(found, proposal).is_stale
+        is_stale = staleness_of(found, proposal, assistant).is_stale
         return reply(ReplayData(study=study_data(request, study), is_stale=is_stale, result=found))
 
-    @extend_schema(request=NewReplay, responses={202: StudyData})
+    @extend_schema(parameters=[AssistantQuery], request=NewReplay, responses={202: StudyData})
     def post(self, request: Request, pk: int) -> Response:
-        """Routes recent traffic with live and with the change, to find what would move."""
+        """Routes an assistant's recent traffic with live and with the change, to find moves."""
         change, given = lookup.change(pk), body_of(NewReplay, request)
-        return started(start_replay(change, actor=actor_of(request), **given))
+        assistant = assistant_asked(request, Proposal(change).candidate)
+        return started(start_replay(change, assistant, actor=actor_of(request), **given))

@@ -13,6 +13,7 @@ from skills_app.analysis.suggestions.suggest import Outcome
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response
 from skills_app.api.inputs import body_of
+from skills_app.api.picking import AssistantQuery, assistant_asked
 from skills_app.api.shapes import Shape, reply
 from skills_app.api.studies import Studied, StudyData, StudySeen, started, study_data
 from skills_app.core.skill import Wording
@@ -46,24 +47,27 @@ class WordingData(Studied):
 
 
 class SkillSuggestion(APIView):
-    @extend_schema(responses=WordingData)
+    @extend_schema(parameters=[AssistantQuery], responses=WordingData)
     def get(self, request: Request, pk: int, name: str) -> Response:
         change, skill = lookup.change(pk), lookup.skill(name)
         require_change_editor(change, actor_of(request))
-        study, found = SUGGESTION.latest(change, skill)
+        proposal = Proposal(change)
+        assistant = assistant_asked(request, proposal.candidate, name)
+        study, found = SUGGESTION.latest(assistant, change, skill)
         result = found and SuggestedWording.of(
             found, chosen_on=_effect(found.chosen_on), kept_aside=_effect(found.kept_aside)
         )
-        is_stale = bool(found and fit_of(found, Proposal(change), name).is_stale)
+        is_stale = bool(found and fit_of(found, proposal, assistant, name).is_stale)
         return reply(
             WordingData(study=study_data(request, study), is_stale=is_stale, result=result)
         )
 
-    @extend_schema(request=None, responses={202: StudyData})
+    @extend_schema(parameters=[AssistantQuery], request=None, responses={202: StudyData})
     def post(self, request: Request, pk: int, name: str) -> Response:
         """Looks for wording that puts the skill's mistakes right."""
         change, skill = lookup.change(pk), lookup.skill(name)
-        return started(suggest_wording(change, skill, actor=actor_of(request)))
+        assistant = assistant_asked(request, Proposal(change).candidate, name)
+        return started(suggest_wording(change, skill, assistant, actor=actor_of(request)))
 
 
 class SkillSuggestionTake(APIView):

@@ -17,13 +17,15 @@ from skills_app.analysis.tuning.settings import SettingsSuggestion
 from skills_app.api.access import actor_of
 from skills_app.api.changes import ChangeData, change_response
 from skills_app.api.inputs import Body, Text, body_of
+from skills_app.api.picking import AssistantQuery, assistant_asked
 from skills_app.api.shapes import reply
 from skills_app.api.studies import Studied, StudyData, StudySeen, started, study_data
+from skills_app.models import Change
 from skills_app.queries import lookup
 from skills_app.queries.access import readable_failure
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.studies import CONTEST, TUNING
-from skills_app.queries.tuning import choosers_for, is_stale
+from skills_app.queries.tuning import Tunable
 
 
 class ContestSide(Body):
@@ -53,18 +55,18 @@ class ContestData(Studied):
 
 
 class ChangeTuning(APIView):
-    @extend_schema(responses=TuningData)
+    @extend_schema(parameters=[AssistantQuery], responses=TuningData)
     def get(self, request: Request, pk: int) -> Response:
-        change = lookup.change(pk)
-        study, found = TUNING.latest(change)
-        stale = is_stale(found, Proposal(change))
+        tunable = _tunable(request, change := lookup.change(pk))
+        study, found = TUNING.latest(tunable.assistant, change)
+        stale = tunable.is_stale(found)
         return reply(TuningData(study=study_data(request, study), is_stale=stale, result=found))
 
-    @extend_schema(request=None, responses={202: StudyData})
+    @extend_schema(parameters=[AssistantQuery], request=None, responses={202: StudyData})
     def post(self, request: Request, pk: int) -> Response:
-        """Looks for better thresholds and a better length of shortlist."""
-        change = lookup.change(pk)
-        return started(tuning.start_tuning(change, actor=actor_of(request)))
+        """Looks for better thresholds and a better length of shortlist, for the way `route`."""
+        assistant = _tunable(request, change := lookup.change(pk)).assistant
+        return started(tuning.start_tuning(change, assistant, actor=actor_of(request)))
 
 
 class ChangeTuningTake(APIView):
@@ -77,30 +79,34 @@ class ChangeTuningTake(APIView):
 
 
 class ChangeContest(APIView):
-    @extend_schema(responses=ContestData)
+    @extend_schema(parameters=[AssistantQuery], responses=ContestData)
     def get(self, request: Request, pk: int) -> Response:
-        proposal = Proposal(change := lookup.change(pk))
-        study, found = CONTEST.latest(change)
+        tunable = _tunable(request, change := lookup.change(pk))
+        study, found = CONTEST.latest(tunable.assistant, change)
         if found:
             seen = partial(readable_failure, actor_of(request))
             showings = (each.replace(error=seen(each.error)) for each in found.showings)
             found = found.replace(showings=tuple(showings))
         data = ContestData(
             study=study_data(request, study),
-            is_stale=is_stale(found, proposal),
-            choosers=choosers_for(proposal, actor_of(request)),
+            is_stale=tunable.is_stale(found),
+            choosers=tunable.choosers_for(actor_of(request)),
             result=found,
         )
         return reply(data)
 
-    @extend_schema(request=NewContest, responses={202: StudyData})
+    @extend_schema(parameters=[AssistantQuery], request=NewContest, responses={202: StudyData})
     def post(self, request: Request, pk: int) -> Response:
         """Runs every case under two models, or two wordings."""
         change, actor = lookup.change(pk), actor_of(request)
         require_comparer(change, actor)
-        given, choosers = body_of(NewContest, request), choosers_for(Proposal(change), actor)
+        tunable = _tunable(request, change)
+        given, choosers = body_of(NewContest, request), tunable.choosers_for(actor)
         a, b = (_side(key, given[key], choosers) for key in ("a", "b"))
-        return started(tuning.start_contest(change, a, b, afresh=given["afresh"], actor=actor))
+        study = tuning.start_contest(
+            change, tunable.assistant, a, b, afresh=given["afresh"], actor=actor
+        )
+        return started(study)
 
 
 class ChangeContestTake(APIView):
@@ -113,8 +119,15 @@ class ChangeContestTake(APIView):
         return change_response(change)
 
 
+def _tunable(request: Request, change: Change) -> Tunable:
+    proposal = Proposal(change)
+    return Tunable(proposal, assistant_asked(request, proposal.candidate))
+
+
 def _side(key: str, given: dict[str, Any], choosers: dict[str, Side]) -> Side:
     chooser = choosers.get(given["chooser"])
+    if not choosers:
+        raise serializers.ValidationError({key: _("No chat model is on offer. Ask an admin.")})
     if chooser is None:
         raise serializers.ValidationError({key: _("Choose one of: %s.") % ", ".join(choosers)})
     if given["model"] and not chooser.model:

@@ -13,6 +13,18 @@ SENTENCES: Sentences = {
         "It points to “%(name)s”, and there is no such skill to turn to. Choose another, or "
         "remove the pointer."
     ),
+    "skill_not_given": _(
+        "It points to “%(name)s”, which this assistant does not have. Give it that skill, or "
+        "remove the pointer."
+    ),
+    "example_unread": _(
+        "This assistant will never see the example “%(example)s”. If it matters, say it under "
+        "“Use when”."
+    ),
+    "counter_example_unread": _(
+        "This assistant will never see the counter-example “%(example)s”. If it matters, say it "
+        "under “Not for”."
+    ),
     "too_short": _(
         "“What it does” is too short to tell it from other skills. Say what it does, to what, and "
         "what comes back."

@@ -6,23 +6,37 @@ from functools import partial
 from django.utils import timezone
 
 from skills_app.analysis.advice import advise
+from skills_app.analysis.advice.examples import unread_example_advice
 from skills_app.analysis.advice.removed import removed_word_advice
+from skills_app.analysis.reading import as_read
 from skills_app.core.finding import Finding
-from skills_app.core.skill import Skill
+from skills_app.core.lint.secrets import held_in_text
+from skills_app.core.skill import Definition, Skill
 from skills_app.queries.health import traffic
 from skills_app.queries.proposal import Proposal
 
 _RECENT, _MOST_READ = timedelta(days=30), 200
 
 
-def advice_for(proposal: Proposal, edited: Skill) -> list[Finding]:
-    found = list(advise(edited, proposal.candidate.by_name))
-    if live := proposal.live.by_name.get(edited.name):
-        recent = partial(_recently_said, edited.name)
-        found += removed_word_advice(live.definition, edited.definition, recent)
+def advice_for(proposal: Proposal, assistant: str, edited: Skill) -> list[Finding]:
+    catalogue = proposal.candidate.catalogue_for(assistant)
+    way, live = catalogue.way, proposal.live.by_name.get(edited.name)
+    found = [
+        each.replace(code="skill_not_given")
+        if each.code == "missing_skill" and each.args["name"] in proposal.candidate.by_name
+        else each
+        for each in advise(edited, catalogue.by_name, way)
+    ]
+    # This advice quotes an example, so it waits until no field holds a secret.
+    if way == "tools" and not any(held_in_text(edited.definition)):
+        found += unread_example_advice(live.definition if live else Definition(), edited.definition)
+    if live:
+        before, after = (as_read(each, way).definition for each in (live, edited))
+        found += removed_word_advice(before, after, partial(_recently_said, assistant, edited.name))
     return found
 
 
-def _recently_said(name: str) -> list[str]:
-    newest = traffic(timezone.now() - _RECENT).filter(skill=name).order_by("-time")[:_MOST_READ]
+def _recently_said(assistant: str, name: str) -> list[str]:
+    recent = traffic(timezone.now() - _RECENT, assistant)
+    newest = recent.filter(skill=name).order_by("-time")[:_MOST_READ]
     return [each.conversation.latest for each in newest.values_list("exchange", flat=True)]

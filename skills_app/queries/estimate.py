@@ -5,10 +5,11 @@ from collections.abc import Callable
 from threading import Lock
 
 from skills_app.analysis.estimate import Estimator
-from skills_app.core.catalogue import MAIN, Catalogue
+from skills_app.core.catalogue import Catalogue
 from skills_app.core.record import digest
 from skills_app.core.routing.protocols import Embedder
 from skills_app.queries.proposal import Proposal
+from skills_app.queries.study_cases import cases_of
 
 _ESTIMATORS_KEPT = 4
 
@@ -17,21 +18,22 @@ _building = Lock()
 
 
 def estimator_for(
-    proposal: Proposal, name: str, embedder: Callable[[Catalogue], Embedder | None]
+    proposal: Proposal, assistant: str, name: str, embedder: Callable[[Catalogue], Embedder | None]
 ) -> Estimator | None:
-    """Sets this skill, as it is live, against the rest of the change. None with no skills."""
-    others = [skill for skill in proposal.candidate.skills if skill.name != name]
+    """Sets this skill, as it is live, against the assistant's others. None with no skills."""
+    catalogue = proposal.candidate.catalogue_for(assistant)
+    others = [skill for skill in catalogue.skills if skill.name != name]
     live = [skill for skill in proposal.live.skills if skill.name == name]
-    base = proposal.candidate.catalogue_for(MAIN).replace(skills=(*others, *live))
+    base = catalogue.replace(skills=(*others, *live))
     if not base.skills:
         return None
-    key = digest([name, base.digest, proposal.fingerprint.cases])
+    key = digest([name, base.setup_digest, proposal.fingerprint.cases])
     if estimator := _estimators.get(key):
         return estimator
     # The first one embeds every case, which two requests should not both do.
     with _building:
         if key not in _estimators:
-            _estimators[key] = Estimator(base, name, proposal.cases(), embedder(base))
+            _estimators[key] = Estimator(base, name, cases_of(proposal, assistant), embedder(base))
         if len(_estimators) > _ESTIMATORS_KEPT:
             _estimators.popitem(last=False)
         return _estimators[key]

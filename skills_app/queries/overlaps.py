@@ -11,6 +11,8 @@ from django.utils.translation import gettext as _
 
 from skills_app import models
 from skills_app.analysis.overlaps import alike_pairs, line_for
+from skills_app.analysis.reading import as_read
+from skills_app.core.catalogue import Catalogue
 from skills_app.core.record import digest
 from skills_app.core.routing.protocols import Embedder
 from skills_app.core.skill import Skill
@@ -28,6 +30,7 @@ from skills_app.models import (
 from skills_app.queries import lookup
 from skills_app.queries.access import readable
 from skills_app.queries.catalogue import (
+    catalogue_of,
     edition_of,
     live_edition,
     live_release,
@@ -55,7 +58,8 @@ class Overlap:
 
 # The pairs that are worded alike, closest first, and the ids of the changes that add to some.
 Alike = tuple[dict[Pair, Overlap], dict[Pair, set[int]]]
-_kept: dict[str, Alike] = {}
+# For each assistant, with a digest of what they were found in.
+_kept: dict[str, tuple[str, Alike]] = {}
 _comparing = Lock()
 
 
@@ -67,12 +71,17 @@ def pair_of(first: str, second: str) -> Pair:
     return min(first, second), max(first, second)
 
 
-def find_overlaps(live: Release | None, embedder: Embedder | None, reader: User) -> list[Overlap]:
-    """Every pair that competes, most messages at stake first. They are cached: change none."""
-    drafts = _open_drafts()
+def find_overlaps(
+    live: Release | None, assistant: str, embedder: Embedder | None, reader: User
+) -> list[Overlap]:
+    """The pairs of an assistant's skills that compete, most messages at stake first.
+
+    They are cached, so change none.
+    """
+    drafts = _open_drafts(live, assistant)
     changes = {draft.change_id: draft.change for draft in drafts}
-    alike, by_drafts = _alike(live, drafts, embedder)
-    found = confused_pairs(live, reader)
+    alike, by_drafts = _alike(catalogue_of(live, assistant), drafts, embedder)
+    found = confused_pairs(live, assistant, reader)
     for pair in found.keys() & alike.keys():
         found[pair].likeness = alike[pair].likeness
     for pair, ids in by_drafts.items():
@@ -83,15 +92,17 @@ def find_overlaps(live: Release | None, embedder: Embedder | None, reader: User)
     return first + [each for each in map(found.get, alike, alike.values()) if not each.taken]
 
 
-def confused_pairs(live: Release | None, reader: User) -> dict[Pair, Overlap]:
+def confused_pairs(live: Release | None, assistant: str, reader: User) -> dict[Pair, Overlap]:
     """The pairs between which messages went astray, in comparisons or in reports."""
     found: dict[Pair, Overlap] = {}
-    drafted = Draft.objects.filter(change__state__in=OPEN).exclude(definition=None)
-    names = {*edition_of(live).by_name, *drafted.values_list("skill__name", flat=True)}
-    reports = _confusions(readable(reader, open_reports(live)), "chosen")
+    drafted = (draft.skill.name for draft in _open_drafts(live, assistant))
+    names = {*catalogue_of(live, assistant).by_name, *drafted}
+    reports = _confusions(
+        readable(reader, open_reports(live).filter(assistant=assistant)), "chosen"
+    )
     reported = {each.case for each in reports}
     changes = Change.objects.filter(state__in=OPEN).select_related("author").in_bulk()
-    in_runs = _confusions_in_runs(live, reader)
+    in_runs = _confusions_in_runs(live, assistant, reader)
     for case_id, message, expected, chosen, change_id in [*reports, *in_runs]:
         for name in expected if chosen in names and chosen not in expected else ():
             if name in names:
@@ -105,27 +116,33 @@ def confused_pairs(live: Release | None, reader: User) -> dict[Pair, Overlap]:
     return found
 
 
-def _open_drafts() -> list[Draft]:
+def _open_drafts(live: Release | None, assistant: str) -> list[Draft]:
+    """Those that the assistant would get."""
+    roster = edition_of(live).assistants
+
+    def is_given(draft: Draft) -> bool:
+        edits = draft.change.assistants
+        after = edits.applied_to(roster) if edits else roster
+        return any(each.name == assistant and each.has(draft.skill.name) for each in after)
+
     drafts = Draft.objects.filter(change__state__in=OPEN).exclude(definition=None)
-    return list(drafts.select_related("skill", "change__author"))
+    return list(filter(is_given, drafts.select_related("skill", "change__author")))
 
 
-def _alike(live: Release | None, drafts: list[Draft], embedder: Embedder | None) -> Alike:
+def _alike(live: Catalogue, drafts: list[Draft], embedder: Embedder | None) -> Alike:
     """The pairs that are worded alike. Finding them is slow, so they are kept until an edit."""
     wordings: list[tuple[Skill, int | None]] = [
-        (Skill(name=d.skill.name, definition=d.definition), d.change_id)
+        (as_read(Skill(name=d.skill.name, definition=d.definition), live.way), d.change_id)
         for d in drafts
         if d.definition
     ]
     drafted = [[skill.name, skill.definition.digest, change] for skill, change in wordings]
-    key = digest([live and live.snapshot_id, embedder is None, drafted])
+    key = digest([live.setup_digest, embedder is None, drafted])
     with _comparing:
-        if key not in _kept:
-            _kept.clear()
-            _kept[key] = _compare(
-                [*((s, None) for s in edition_of(live).skills), *wordings], embedder
-            )
-        return _kept[key]
+        if live.assistant not in _kept or _kept[live.assistant][0] != key:
+            found = _compare([*((s, None) for s in live.as_read), *wordings], embedder)
+            _kept[live.assistant] = key, found
+        return _kept[live.assistant][1]
 
 
 def _compare(wordings: list[tuple[Skill, int | None]], embedder: Embedder | None) -> Alike:
@@ -158,10 +175,12 @@ class _Confusion(NamedTuple):
     change: int
 
 
-def _confusions_in_runs(live: Release | None, reader: User) -> Iterator[_Confusion]:
+def _confusions_in_runs(live: Release | None, assistant: str, reader: User) -> Iterator[_Confusion]:
     """What the newest run that holds live got wrong, and what each open change breaks."""
-    finished = EvalRun.objects.filter(state=RunState.FINISHED)
-    results = readable(reader, EvalResult.objects.filter(case__retired=False))
+    finished = EvalRun.objects.filter(
+        state=RunState.FINISHED, parts__assistant=assistant, parts__summary__isnull=False
+    )
+    results = readable(reader, EvalResult.objects.filter(case__retired=False, assistant=assistant))
     if live and (run := finished.filter(Q(release=live) | Q(change__release=live)).first()):
         is_arm_a = run.release_id == live.number
         wrong = results.filter(movement__in=("still_wrong", "fixed" if is_arm_a else "broken"))
@@ -186,9 +205,9 @@ class Boundary(NamedTuple):
     taken: list[tuple[str, str]]
 
 
-def offer_boundary(name: str, other: str, reader: User) -> Boundary:
+def offer_boundary(name: str, other: str, assistant: str, reader: User) -> Boundary:
     live = live_edition().by_name
-    confused = confused_pairs(live_release(), reader).get(pair_of(name, other))
+    confused = confused_pairs(live_release(), assistant, reader).get(pair_of(name, other))
     taken = list(confused.taken.values()) if confused else []
     first, second = (
         line_for(live[loser].definition, [text for text, by in taken if by != loser])

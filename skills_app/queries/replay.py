@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from skills_app.analysis.excerpt import Excerpt
+from skills_app.analysis.reading import reading_digest
 from skills_app.analysis.replay import Replay, ReplayedMove
-from skills_app.core.catalogue import MAIN
 from skills_app.core.conversation import Conversation
 from skills_app.models import EvalCase, Trace
 from skills_app.models.cases import conversation_key
@@ -37,22 +37,26 @@ class Staleness(NamedTuple):
         return self.live or self.draft
 
 
-def staleness_of(replay: Replay | None, proposal: Proposal) -> Staleness:
+def staleness_of(replay: Replay | None, proposal: Proposal, assistant: str) -> Staleness:
     """How an open change has moved on from what was replayed."""
     if replay is None or not proposal.change.is_open:
         return Staleness()
-    return Staleness(
-        replay.live != proposal.live.catalogue_for(MAIN).digest,
-        replay.draft != proposal.candidate.catalogue_for(MAIN).digest,
-    )
+    live, draft = map(reading_digest, proposal.arms(assistant))
+    return Staleness(replay.live != live, replay.draft != draft)
 
 
-def recent_traffic() -> QuerySet[Trace]:
-    return traffic(timezone.now() - timedelta(DAYS)).order_by("-time", "-id")
+def could_move(proposal: Proposal, assistant: str) -> bool:
+    """Whether the change alters anything that the assistant reads."""
+    live, draft = map(reading_digest, proposal.arms(assistant))
+    return live != draft
 
 
-def count_replayable() -> int:
-    return recent_traffic()[:MOST].count()
+def recent_traffic(assistant: str) -> QuerySet[Trace]:
+    return traffic(timezone.now() - timedelta(DAYS), assistant).order_by("-time", "-id")
+
+
+def count_replayable(assistant: str) -> int:
+    return recent_traffic(assistant)[:MOST].count()
 
 
 def held_trace(pk: int) -> Trace | None:

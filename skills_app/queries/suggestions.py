@@ -2,8 +2,8 @@
 
 from enum import Enum, auto
 
+from skills_app.analysis.reading import reading_digest
 from skills_app.analysis.suggestions.suggest import WordingSuggestion
-from skills_app.core.catalogue import MAIN
 from skills_app.queries.proposal import Proposal
 
 
@@ -21,13 +21,14 @@ class Fit(Enum):
         return self in (Fit.SKILL_EDITED, Fit.REST_CHANGED)
 
 
-def fit_of(suggestion: WordingSuggestion, proposal: Proposal, name: str) -> Fit:
+def fit_of(suggestion: WordingSuggestion, proposal: Proposal, assistant: str, name: str) -> Fit:
     """How a suggestion for this skill stands now. Once its change is closed, nothing dates it."""
     if not proposal.change.is_open:
         return Fit.CURRENT
-    catalogue = proposal.candidate.catalogue_for(MAIN)
+    catalogue = proposal.candidate.catalogue_for(assistant)
     skill = catalogue.by_name.get(name)
     now = skill.definition.digest if skill else None
     if now == suggestion.base.digest:
-        return Fit.CURRENT if catalogue.digest == suggestion.catalogue else Fit.REST_CHANGED
+        is_same = reading_digest(catalogue) == suggestion.catalogue
+        return Fit.CURRENT if is_same else Fit.REST_CHANGED
     return Fit.ACCEPTED if now == suggestion.definition.digest else Fit.SKILL_EDITED

@@ -106,6 +106,15 @@ form.addEventListener("click", ({ target }) => {
   }
 });
 
+// Another assistant's view is another page, which has to show what was just typed.
+document.querySelector(".editor-side .tabs")?.addEventListener("click", async (event) => {
+  const link = event.target.closest("a");
+  if (!link || saved === edits) return;
+  event.preventDefault();
+  await settled();
+  location.assign(link.href);
+});
+
 // page.js waits for this before it sends either form.
 form.settled = document.getElementById("try").settled = settled;
 

@@ -164,7 +164,9 @@ def test_an_owner_compares_wordings_on_the_live_model_only(
         assert "not on offer" in owner.press("Try both", b_chooser="server:other").text
         with pytest.raises(PermissionDenied):
             other = Side(model="secret", endpoint="local")
-            start_contest(Change.objects.first(), Side(), other, afresh=False, actor=owner.user)
+            start_contest(
+                Change.objects.first(), "main", Side(), other, afresh=False, actor=owner.user
+            )
 
         edit(owner).press("Compare with live", plain_description=PLAIN)
         server.requests.clear()

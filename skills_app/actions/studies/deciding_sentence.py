@@ -5,10 +5,8 @@ from django.utils.translation import gettext as _
 from skills_app.actions.guards import Refused, require_reporter
 from skills_app.actions.studies.studies import Progress, start_study
 from skills_app.analysis.deciding_sentence import Omissions, leave_each_out
-from skills_app.core.catalogue import MAIN
 from skills_app.models import EvalCase, EvalRun, Study, Trace, User
-from skills_app.queries.catalogue import live_release, snapshot
-from skills_app.queries.deciding_sentence import question_of
+from skills_app.queries.deciding_sentence import catalogue_asked, question_of, snapshots_for
 from skills_app.queries.studies import DECIDING_SENTENCE, SentenceOptions
 from skills_app.routers.routers import router_for_traffic
 
@@ -23,14 +21,20 @@ def ask_which_sentence(row: Trace | EvalCase, key: str | None, *, actor: User) -
     return start_study(DECIDING_SENTENCE, options, actor=actor)
 
 
-def ask_of_case(row: EvalCase, run: EvalRun | None, *, in_arm_a: bool, actor: User) -> Study:
-    """Asks which sentence decides a case in one arm of the run or, with none, on live."""
-    if run:
-        part = run.part_for(MAIN)
-        key = (part.arm_a_id if in_arm_a else part.arm_b_id) if part else None
-        return ask_which_sentence(row, key, actor=actor)
-    live = live_release()
-    return ask_which_sentence(row, live.snapshot_id if live else None, actor=actor)
+def ask_of_case(
+    row: EvalCase, run: EvalRun | None, *, assistant: str = "", in_arm_a: bool, actor: User
+) -> Study:
+    """Asks which sentence decides a case in one arm of the run or, with none, on live.
+
+    With no assistant named, it is for the first that is tested with the case.
+    """
+    require_reporter(actor)
+    keys = snapshots_for(row, run, in_arm_a=in_arm_a)
+    if not keys:
+        raise Refused("no_wording", _("No assistant is tested with this message there."))
+    if assistant and assistant not in keys:
+        raise Refused("assistant", _("Choose one of: %s.") % ", ".join(keys))
+    return ask_which_sentence(row, keys[assistant or next(iter(keys))], actor=actor)
 
 
 def conduct(study: Study, progress: Progress) -> Omissions:
@@ -39,7 +43,7 @@ def conduct(study: Study, progress: Progress) -> Omissions:
     if question is None:
         return Omissions(goes_to="")
     return leave_each_out(
-        snapshot(options.snapshot),
+        catalogue_asked(options, question),
         question.expected,
         lambda catalogue: router_for_traffic(catalogue).route(question.conversation),
         progress,

@@ -1,7 +1,7 @@
 """Estimating what an edit will move. Nothing is saved but the embedder's cache."""
 
 from skills_app.analysis.estimate import EstimatedMove
-from skills_app.core.catalogue import MAIN, Catalogue
+from skills_app.core.catalogue import Catalogue
 from skills_app.core.skill import Skill
 from skills_app.queries.estimate import estimator_for
 from skills_app.queries.overlaps import dismissed_pairs, pair_of
@@ -10,16 +10,19 @@ from skills_app.routers.routers import embedder_for
 
 
 def estimate_moves(
-    proposal: Proposal, edited: Skill
+    proposal: Proposal, assistant: str, edited: Skill
 ) -> tuple[list[EstimatedMove], list[str]] | None:
     """The moves, and the skills that it is too like. None if there is no catalogue to move in."""
-    estimator = estimator_for(proposal, edited.name, embedder_for)
+    chosen = proposal.candidate.assistant(assistant)
+    if not (chosen and chosen.has(edited.name)):
+        return None
+    estimator = estimator_for(proposal, assistant, edited.name, embedder_for)
     if estimator is None:
         return None
     # Half-typed sentences are not worth a place in the cache.
     live = Catalogue(skills=tuple(s for s in proposal.live.skills if s.name == edited.name))
     moves, alike = estimator.moves(
-        edited, embedder_for(proposal.candidate.catalogue_for(MAIN), store_only=live)
+        edited, embedder_for(proposal.candidate.catalogue_for(assistant), store_only=live)
     )
     dismissed = dismissed_pairs()
     return moves, [name for name in alike if pair_of(name, edited.name) not in dismissed]

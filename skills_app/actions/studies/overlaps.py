@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 from skills_app.actions.changes.changes import open_change
 from skills_app.actions.changes.drafts import save_draft, working_definition
 from skills_app.actions.guards import audit, require
-from skills_app.core.catalogue import MAIN
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.skill import NotFor
 from skills_app.models import Change, DismissedOverlap, Skill, User
@@ -19,14 +18,14 @@ from skills_app.routers.routers import embedder_for
 
 
 def list_overlaps(
-    *, dismissed: bool, skill: str, actor: User
+    assistant: str, *, dismissed: bool, skill: str, actor: User
 ) -> tuple[list[Overlap], Finding | None]:
     """The pairs that compete, and the embedder's failure if only spelling could be compared."""
     live, failure, hidden = live_release(), None, dismissed_pairs()
     try:
-        found = find_overlaps(live, embedder_for(catalogue_of(live, MAIN)), actor)
+        found = find_overlaps(live, assistant, embedder_for(catalogue_of(live, assistant)), actor)
     except ProviderError as error:
-        found, failure = find_overlaps(live, None, actor), error.finding
+        found, failure = find_overlaps(live, assistant, None, actor), error.finding
     wanted = (each for each in found if not skill or skill in each.pair)
     return [each for each in wanted if (each.pair in hidden) == dismissed], failure
 

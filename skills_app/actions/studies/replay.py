@@ -7,16 +7,15 @@ from skills_app.actions.guards import Refused, lock_open, require_reporter
 from skills_app.actions.runs.runs import require_comparer
 from skills_app.actions.studies.studies import Progress, start_study
 from skills_app.analysis.replay import Replay, replay
-from skills_app.core.catalogue import MAIN
 from skills_app.models import Change, Study, User
 from skills_app.queries.proposal import Proposal
-from skills_app.queries.replay import MOST, recent_traffic
+from skills_app.queries.replay import MOST, could_move, recent_traffic
 from skills_app.queries.studies import REPLAY, ReplayOptions
 from skills_app.routers.routers import concurrency_for, routers_for_replay
 
 
 @transaction.atomic
-def start_replay(change: Change, *, most: int, actor: User) -> Study:
+def start_replay(change: Change, assistant: str, *, most: int, actor: User) -> Study:
     """Queues a replay of the newest `most` messages, the number whose cost was announced."""
     require_reporter(actor)
     require_comparer(change, actor)
@@ -24,18 +23,22 @@ def start_replay(change: Change, *, most: int, actor: User) -> Study:
     proposal = Proposal(change)
     if not 0 < most <= MOST:
         raise Refused("most", _("Choose how many messages to replay."))
-    if proposal.live.digest == proposal.candidate.digest:
-        raise Refused("empty", _("Nothing differs from live yet, so no message could move."))
-    if not recent_traffic().exists():
+    if not could_move(proposal, assistant):
+        raise Refused(
+            "empty",
+            _("Nothing that this assistant reads differs from live, so no message could move."),
+        )
+    if not recent_traffic(assistant).exists():
         raise Refused("no_traffic", _("There are no recent conversations to replay."))
-    return start_study(REPLAY, ReplayOptions(most=most), change=change, actor=actor)
+    options = ReplayOptions(assistant=assistant, most=most)
+    return start_study(REPLAY, options, change=change, actor=actor)
 
 
 def conduct(study: Study, progress: Progress) -> Replay:
     assert study.change
-    proposal = Proposal(study.change)
-    arms = proposal.arms(MAIN)
-    newest = recent_traffic().values_list("pk", "exchange")[: REPLAY.options_of(study).most]
+    options = REPLAY.options_of(study)
+    arms = Proposal(study.change).arms(options.assistant)
+    newest = recent_traffic(options.assistant).values_list("pk", "exchange")[: options.most]
     conversations = {pk: exchange.conversation for pk, exchange in newest}
     live, draft = routers_for_replay(*arms)
     return replay(live, draft, conversations, progress, concurrency_for(*arms))

@@ -7,15 +7,15 @@ from django.utils.translation import gettext as _
 
 from skills_app.actions.changes.drafts import save_draft
 from skills_app.actions.guards import Refused, audit, lock_for_editing
-from skills_app.actions.studies.studies import Progress, start_study
+from skills_app.actions.studies.studies import Progress, start_study, study_seen
 from skills_app.analysis.kept_aside import split_cases
 from skills_app.analysis.suggestions.suggest import WordingSuggestion, choose_wording, report_on
 from skills_app.analysis.suggestions.tryout import Bench
-from skills_app.core.catalogue import MAIN
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.models import Change, Skill, Study, User
 from skills_app.queries.proposal import Proposal
-from skills_app.queries.studies import SUGGESTION, Nothing, generated_messages
+from skills_app.queries.studies import SUGGESTION, ForAssistant, generated_messages
+from skills_app.queries.study_cases import cases_of
 from skills_app.queries.suggestions import Fit, fit_of
 from skills_app.routers.routers import concurrency_for, embedder_for, routers_for_cases
 
@@ -24,17 +24,22 @@ _HALF_WAY = 100
 
 
 @transaction.atomic
-def suggest_wording(change: Change, skill: Skill, *, actor: User) -> Study:
+def suggest_wording(change: Change, skill: Skill, assistant: str, *, actor: User) -> Study:
     lock_for_editing(change, actor)
-    if skill.name not in Proposal(change).candidate.by_name:
+    candidate = Proposal(change).candidate
+    if skill.name not in candidate.by_name:
         raise Refused("absent", _("This skill would not be live after this change."))
-    return start_study(SUGGESTION, Nothing(), change=change, skill=skill, actor=actor)
+    if skill.name not in candidate.catalogue_for(assistant).by_name:
+        raise Refused("absent", _("This assistant does not have the skill."))
+    options = ForAssistant(assistant=assistant)
+    return start_study(SUGGESTION, options, change=change, skill=skill, actor=actor)
 
 
 def conduct(study: Study, progress: Progress) -> WordingSuggestion:
     assert study.change and study.skill
     proposal, steps = Proposal(study.change), count(1)
-    catalogue = proposal.candidate.catalogue_for(MAIN)
+    assistant = SUGGESTION.options_of(study).assistant
+    catalogue = proposal.candidate.catalogue_for(assistant)
     if study.skill.name not in catalogue.by_name:
         raise ProviderError(Finding.of("study_skill_gone"))
 
@@ -50,7 +55,7 @@ def conduct(study: Study, progress: Progress) -> WordingSuggestion:
         concurrency_for(catalogue),
         tick,
     )
-    split = split_cases(proposal.cases().values(), catalogue, generated_messages())
+    split = split_cases(cases_of(proposal, assistant).values(), catalogue, generated_messages())
     return report_on(bench, choose_wording(bench, split.choosing), split.kept_aside)
 
 
@@ -58,10 +63,10 @@ def conduct(study: Study, progress: Progress) -> WordingSuggestion:
 def accept_wording(change: Change, skill: Skill, *, seen: int, actor: User) -> None:
     """Puts the suggested wording into the draft. `seen` is the id of the study that was shown."""
     lock_for_editing(change, actor)
-    study, suggestion = SUGGESTION.latest(change, skill)
-    if not (study and study.pk == seen and suggestion and suggestion.wording):
+    assistant, suggestion = study_seen(SUGGESTION, seen, change, skill) or ("", None)
+    if not (suggestion and suggestion.wording):
         raise Refused("replaced", _("That suggestion has been replaced. Look at the new one."))
-    fit = fit_of(suggestion, Proposal(change), skill.name)
+    fit = fit_of(suggestion, Proposal(change), assistant, skill.name)
     if fit is Fit.ACCEPTED:
         return
     if fit is Fit.SKILL_EDITED:

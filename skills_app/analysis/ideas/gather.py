@@ -49,9 +49,12 @@ def gather_ideas(
     """Paraphrases and near misses for a skill. A new `sample` gets past the cache of replies."""
     catalogue = router.catalogue
     skill = catalogue.by_name[name]
-    known = example_gists(catalogue) | {gist(case.message) for case in cases}
+    # Every example is known, read or not, since another assistant may be told its answer.
+    known = example_gists(catalogue.replace(way="route")) | {gist(case.message) for case in cases}
     own = [seed.message for seed in seeds_of(skill, cases)][:_SEEDS]
-    neighbours = _neighbours(router, skill, own)
+    # An assistant's own model gives no scores, so the built-in router says which skills are near.
+    scorer = Router(catalogue.replace(router=catalogue.router.replace(model="")), router.embedder)
+    neighbours = _neighbours(scorer, skill, own)
     if router.chat:
         data = {
             "skill": {"name": name, "description": skill.definition.description[:_LONGEST_SHOWN]},
@@ -73,7 +76,7 @@ def gather_ideas(
     theirs = [case.message for case in cases if case.skills == (nearest,)]
     contested = (
         message
-        for message, ranking in zip(theirs, _rank(router, theirs), strict=True)
+        for message, ranking in zip(theirs, _rank(scorer, theirs), strict=True)
         if name in list(_scores(ranking))[:2]
     )
     return Ideas(

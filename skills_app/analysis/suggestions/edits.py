@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from skills_app.analysis.reading import as_read
 from skills_app.analysis.suggestions.phrases import Phrases, Topic
 from skills_app.analysis.suggestions.quoting import terms_of, words_of
 from skills_app.analysis.suggestions.topics import topics_of
@@ -87,7 +88,7 @@ def _widening(
 def _narrowing(
     bench: Bench, taken: list[Mistake], phrases: Phrases, messages: dict[str, list[str]]
 ) -> Iterator[Edit]:
-    examples = bench.catalogue.by_name[bench.name].definition.examples
+    examples = as_read(bench.catalogue.by_name[bench.name], bench.catalogue.way).definition.examples
     own = [*split_name(bench.name), *bench.wording.use_when, *(each.user for each in examples)]
     # What the skill is said to be for, and its customers say, cannot be what it is not for.
     said = terms_of(" ".join([*own, *messages[bench.name]]))

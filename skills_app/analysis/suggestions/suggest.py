@@ -6,6 +6,7 @@ from typing import Literal
 
 from skills_app.analysis.evaluation.result import CaseResult, Movement
 from skills_app.analysis.evaluation.summary import SIGNIFICANT, destination, mcnemar
+from skills_app.analysis.reading import reading_digest
 from skills_app.analysis.suggestions.edits import edits_by_rule
 from skills_app.analysis.suggestions.phrases import Phrases
 from skills_app.analysis.suggestions.quoting import Quoting
@@ -90,7 +91,7 @@ def choose_wording(bench: Bench, choosing: Sequence[Case]) -> WordingSuggestion:
     rivals = Counter(each.rival for each in mistakes if each.rival in catalogue.by_name)
     suggestion = WordingSuggestion(
         base=catalogue.by_name[bench.name].definition,
-        catalogue=catalogue.digest,
+        catalogue=reading_digest(catalogue),
         model=catalogue.router.model,
         own_cases=sum(bench.name in case.skills for case in choosing),
         mistakes=len(mistakes),

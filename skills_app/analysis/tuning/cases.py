@@ -6,7 +6,7 @@ from typing import NamedTuple
 from skills_app.analysis.evaluation.scoring import example_gists
 from skills_app.analysis.kept_aside import judges
 from skills_app.core.case import Case
-from skills_app.core.catalogue import Catalogue, RouterSettings
+from skills_app.core.catalogue import Catalogue, RouterSettings, Way
 from skills_app.core.record import Record, digest
 from skills_app.core.text import gist
 
@@ -20,15 +20,15 @@ class Basis(Record):
     skills: str
     cases: str
     router: RouterSettings
+    way: Way = "route"
 
     @classmethod
     def of(cls, catalogue: Catalogue, cases: Iterable[Case]) -> "Basis":
-        return cls.of_digests(catalogue, (case.digest for case in cases))
-
-    @classmethod
-    def of_digests(cls, catalogue: Catalogue, cases: Iterable[str]) -> "Basis":
         return cls(
-            skills=catalogue.skills_digest, cases=digest(sorted(cases)), router=catalogue.router
+            skills=catalogue.replace(skills=catalogue.as_read).skills_digest,
+            cases=digest(sorted(case.digest for case in cases)),
+            router=catalogue.router,
+            way=catalogue.way,
         )
 
 

@@ -102,6 +102,8 @@ def differ(a: Side, b: Side, catalogue: Catalogue) -> bool:
 def usual_sides(catalogue: Catalogue, choosers: Sequence[Side]) -> tuple[Side, Side]:
     """The catalogue as it is, against its other wording if that differs, or else another model."""
     own = Side.of(catalogue.router)
+    if choosers and own.chooser not in choosers:
+        own = choosers[0]
     rivals = [own.replace(plain_descriptions=not own.plain_descriptions)]
     rivals += sorted(choosers, key=lambda side: not side.model)
     return own, next((side for side in rivals if differ(own, side, catalogue)), own)

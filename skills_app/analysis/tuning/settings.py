@@ -64,6 +64,11 @@ class SettingsSuggestion(Record):
         return now in (self.basis, self.basis.replace(router=self.settings))
 
 
+def is_tunable(catalogue: Catalogue) -> bool:
+    """An assistant that takes the tool list has no shortlist and no thresholds."""
+    return catalogue.way == "route"
+
+
 def suggest(
     catalogue: Catalogue,
     cases: Sequence[Case],
@@ -73,6 +78,8 @@ def suggest(
     generated: Iterable[str] = (),
     seed: str = SEED,
 ) -> SettingsSuggestion:
+    if not is_tunable(catalogue):
+        raise ProviderError(Finding.of("tuning_no_settings"))
     parts = split_cases(telling(catalogue, cases), catalogue, generated, seed)
     now, steps = catalogue.router, count(1)
     if not PartSizes(*map(len, parts)).is_enough or not catalogue.skills:

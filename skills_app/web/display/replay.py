@@ -9,6 +9,7 @@ from django.utils.translation import ngettext
 
 from skills_app.analysis.replay import Places, Replay
 from skills_app.core.case import ASK_BACK
+from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Message
 from skills_app.core.skill import NO_SKILL
 from skills_app.queries.proposal import Proposal
@@ -55,7 +56,9 @@ def offers(available: int, models: int) -> list[Offer]:
     return found
 
 
-def describe_replay(request: Request, proposal: Proposal, replay: Replay) -> dict[str, Any]:
+def describe_replay(
+    request: Request, proposal: Proposal, assistant: str, replay: Replay
+) -> dict[str, Any]:
     labels, held = Labels(), still_held(replay.moves)
 
     def named(places: Places) -> str:
@@ -67,7 +70,7 @@ def describe_replay(request: Request, proposal: Proposal, replay: Replay) -> dic
     page = page_of(request, held, _PER_PAGE)
     return {
         "replay": replay,
-        "staleness": staleness_of(replay, proposal),
+        "staleness": staleness_of(replay, proposal, assistant),
         "paths": paths.most_common(_PATHS_SHOWN),
         "more_paths": max(len(paths) - _PATHS_SHOWN, 0),
         "erased": replay.moved - sum(len(move.traces) for move in held),
@@ -76,7 +79,7 @@ def describe_replay(request: Request, proposal: Proposal, replay: Replay) -> dic
             Row(each, named(each.move.live), named(each.move.draft), _earlier(each))
             for each in with_words(list(page))
         ],
-        "skill_select": _skill_select(proposal, labels),
+        "skill_select": _skill_select(proposal.candidate.catalogue_for(assistant), labels),
     }
 
 
@@ -86,9 +89,9 @@ def _earlier(moved: Moved) -> list[Message]:
     return spoken[-_EARLIER_SHOWN:]
 
 
-def _skill_select(proposal: Proposal, labels: Labels) -> str:
+def _skill_select(catalogue: Catalogue, labels: Labels) -> str:
     """The list of skills to label a move with, drawn once for all the rows."""
-    names = sorted(proposal.candidate.by_name, key=lambda name: labels.skill(name).lower())
+    names = sorted(catalogue.by_name, key=lambda name: labels.skill(name).lower())
     choices = [(name, labels.skill(name)) for name in (NO_SKILL, ASK_BACK, *names)]
     attrs = {"required": True, "aria-label": _("The skill that should answer")}
     return QuickSelect(attrs, [("", _("Choose a skill")), *choices]).render("expected", "")

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import ValidationError
 
 from skills_app.analysis.merge import fields_of, from_fields
-from skills_app.core.skill import Definition, Schema
+from skills_app.core.skill import NO_SKILL, Definition, Schema
 from skills_app.models import PermissionLevel
 from skills_app.web.display.values import ERRORS
 from skills_app.web.forms import rows
@@ -28,6 +28,7 @@ _ROWS: dict[str, type[rows.Row]] = {
     "exclusive_with": rows.ExclusiveRow,
     "steps": rows.StepRow,
 }
+_SAID_UNDER = {"examples": "use_when", "negative_examples": "not_for"}
 _LISTS = {"tags": ", ", "dependencies": "\n"}
 
 
@@ -121,6 +122,20 @@ class DefinitionForm(forms.Form):
                     _("This form is out of date. Reload the page.")
                 ) from error
 
+    @property
+    def said_under(self) -> str:
+        """The list of lines that an example is being copied to, or ""."""
+        return next((name for name, _line in self._said()), "")
+
+    def _said(self) -> Iterator[tuple[str, dict[str, str]]]:
+        """The example whose button was pressed, as a line of the description."""
+        for examples, lines in _SAID_UNDER.items():
+            for row in self.rows[examples].filled:
+                if row.prefix == self.data.get("say"):
+                    text, instead = row.cleaned_data["user"], row.cleaned_data.get("instead", "")
+                    instead = "" if instead == NO_SKILL else instead
+                    yield lines, {"text": " ".join(text.split()), "instead": instead}
+
     def _edited(self) -> dict[str, Any]:
         typed = self.cleaned_data
         edits = {
@@ -140,6 +155,9 @@ class DefinitionForm(forms.Form):
             name: each.items(Definition(parameters=schema).properties)
             for name, each in self.rows.items()
         }
+        for name, line in self._said():
+            if all(item["text"] != line["text"] for item in items[name]):
+                items[name].append(line)
         return (
             fields
             | items

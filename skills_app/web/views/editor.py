@@ -5,13 +5,14 @@ from typing import Any
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.changes.drafts import EditConflict, save_draft, working_definition
 from skills_app.actions.guards import require_change_editor
 from skills_app.actions.traffic.traces import try_conversation
-from skills_app.analysis.diff import diff_words
+from skills_app.analysis.reading import example_reach, given_to
 from skills_app.core.conversation import Conversation
 from skills_app.core.lint.errors import skill_errors
 from skills_app.core.skill import Definition, Wording
@@ -19,11 +20,13 @@ from skills_app.core.skill import Skill as CoreSkill
 from skills_app.models import Change, Skill
 from skills_app.queries import lookup
 from skills_app.queries.advice import advice_for
-from skills_app.queries.catalogue import live_release, live_version
+from skills_app.queries.catalogue import live_version
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.tallies import day_at
+from skills_app.web.display.assistants import label_of, pick_assistant
 from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.diffs import Describer
+from skills_app.web.display.given import describe_given, exactly_as_sent
 from skills_app.web.forms.definition import DefinitionForm, SchemaForm
 from skills_app.web.forms.traces import MessageForm
 from skills_app.web.http import Request, posted, refusals_shown_on
@@ -51,18 +54,18 @@ def editor(request: Request, pk: int, name: str) -> HttpResponse:
                 }
                 raise
     proposal = Proposal(change)
-    context |= _preview(proposal, skill, saved, describer)
+    picker = pick_assistant(request, proposal.candidate, name)
+    context |= {"picker": picker} | _preview(proposal, picker.name, skill, saved, describer)
     if request.headers.get("Accept") == "application/json":
         return _autosaved(request, form, context)
     if form.is_bound and not form.errors:
         then = request.POST.get("then")
         if then == "compare":
             return begin_comparison(request, change)
-        return (
-            redirect("schema" if then == "schema" else "editor", pk, name)
-            if then != "change"
-            else redirect(change)
-        )
+        if then == "change":
+            return redirect(change)
+        page, anchor = "schema" if then == "schema" else "editor", form.said_under or None
+        return redirect(reverse(page, args=[pk, name], query=request.GET, fragment=anchor))
     return render(
         request, "editor/editor.html", change_context(request, proposal, "edit") | context
     )
@@ -78,7 +81,7 @@ def edit_schema(request: Request, pk: int, name: str) -> HttpResponse:
             save_draft(
                 change, skill, definition, loaded=form.cleaned_data["loaded"], actor=request.user
             )
-            return redirect("editor", pk, name)
+            return redirect(reverse("editor", args=[pk, name], query=request.GET))
     return render(
         request, "form_page.html", {"form": form, "title": skill, "back": change.get_absolute_url()}
     )
@@ -90,8 +93,13 @@ def try_message(request: Request, pk: int) -> HttpResponse:
     tries = []
     if form.is_valid():
         conversation = Conversation.of(form.cleaned_data["message"], day_at(timezone.now()))
-        arms = [None, change] if live_release() else [change]
-        tries = [try_conversation(conversation, change=arm, actor=request.user) for arm in arms]
+        proposal = Proposal(change)
+        assistant = pick_assistant(request, proposal.candidate).name
+        is_live = proposal.release and proposal.live.assistant(assistant)
+        tries = [
+            try_conversation(conversation, change=arm, actor=request.user)
+            for arm in ([None, change] if is_live else [change])
+        ]
     return render(request, "editor/tried.html", {"form": form, "tries": tries})
 
 
@@ -102,24 +110,32 @@ def _editable(request: Request, pk: int, name: str) -> tuple[Change, Skill]:
 
 
 def _preview(
-    proposal: Proposal, skill: Skill, definition: Definition, describer: Describer
+    proposal: Proposal, assistant: str, skill: Skill, definition: Definition, describer: Describer
 ) -> dict[str, Any]:
-    live = live_version(skill)
-    before, edited = (
-        live.definition if live else None,
-        CoreSkill(name=skill.name, definition=definition),
-    )
+    live, edited = live_version(skill), CoreSkill(name=skill.name, definition=definition)
+    was = edited.replace(definition=live.definition) if live else edited
+    catalogue = proposal.candidate.catalogue_for(assistant)
+    before, given = given_to(catalogue, was), given_to(catalogue, edited)
+    reach = example_reach(proposal.candidate, skill.name)
+    parts = describe_given(before, given)
+    has_all_examples = given[1:] == (definition.examples, definition.negative_examples)
+    shown = {*Wording.model_fields, *(["examples"] if has_all_examples else [])}
     return {
         "live": live,
-        "definition": definition,
-        "description": diff_words(before.description if before else "", definition.description),
+        "given": parts,
+        "sent": exactly_as_sent(given),
+        "is_plain": given.tool.description != definition.description,
+        "has_more_examples": catalogue.way == "route" and not has_all_examples,
+        "reach": reach,
+        "reached": ", ".join(map(label_of, reach.reached)),
+        "missed": ", ".join(map(label_of, reach.missed)),
         "diffs": [
             d
-            for d in describer.diff(before, definition)
-            if d.key not in Wording.model_fields and not d.technical
+            for d in describer.diff(was.definition, definition)
+            if d.key not in shown and not d.technical
         ],
         "errors": list(skill_errors(edited)),
-        "advice": advice_for(proposal, edited),
+        "advice": advice_for(proposal, assistant, edited),
     }
 
 

@@ -11,11 +11,11 @@ from skills_app.actions.changes.drafts import working_definition
 from skills_app.actions.guards import require_change_editor
 from skills_app.actions.studies.estimate import estimate_moves
 from skills_app.core import skill as core
-from skills_app.core.catalogue import MAIN
 from skills_app.core.finding import ProviderError
 from skills_app.queries import lookup
 from skills_app.queries.proposal import Proposal
 from skills_app.web.context import Labels
+from skills_app.web.display.assistants import pick_assistant
 from skills_app.web.forms.definition import DefinitionForm
 from skills_app.web.http import Request
 
@@ -29,15 +29,16 @@ def estimate(request: Request, pk: int, name: str) -> HttpResponse:
     saved, proposal = working_definition(change, skill), Proposal(change)
     form = DefinitionForm(request.POST, saved, Labels().titles)
     edited = core.Skill(name=name, definition=form.definition if form.is_valid() else saved)
+    picker = pick_assistant(request, proposal.candidate, name)
     try:
-        context = _estimate(proposal, edited)
+        context = _estimate(proposal, picker.name, edited)
     except ProviderError as error:
         context = {"failure": error.finding}
-    return render(request, "estimate/moves.html", context | {"skill": skill})
+    return render(request, "estimate/moves.html", context | {"skill": skill, "picker": picker})
 
 
-def _estimate(proposal: Proposal, edited: core.Skill) -> dict[str, Any]:
-    found = estimate_moves(proposal, edited)
+def _estimate(proposal: Proposal, assistant: str, edited: core.Skill) -> dict[str, Any]:
+    found = estimate_moves(proposal, assistant, edited)
     if found is None:
         return {}
     moves, alike = found
@@ -49,5 +50,5 @@ def _estimate(proposal: Proposal, edited: core.Skill) -> dict[str, Any]:
         "broken": sum(move.effect < 0 for move in moves),
         "taken": taken.most_common(_ALIKE_SHOWN),
         "alike": alike[:_ALIKE_SHOWN],
-        "model": proposal.candidate.catalogue_for(MAIN).router.model,
+        "model": proposal.candidate.catalogue_for(assistant).router.model,
     }

@@ -17,8 +17,9 @@ from skills_app.analysis.ideas.checklist import REFUSED, TIMED_OUT, Line
 from skills_app.models import Change, Skill
 from skills_app.queries import lookup
 from skills_app.queries.access import can_edit_change, can_propose
-from skills_app.queries.ideas import Setting, on_offer, open_drafts, setting_of
+from skills_app.queries.ideas import Setting, edition_holding, on_offer, open_drafts, setting_of
 from skills_app.web.context import Labels
+from skills_app.web.display.assistants import pick_assistant
 from skills_app.web.forms.ideas import IdeasForm
 from skills_app.web.http import Request, posted
 
@@ -26,22 +27,24 @@ from skills_app.web.http import Request, posted
 def ideas_page(request: Request, name: str) -> HttpResponse:
     require_case_author(request.user)
     skill = lookup.skill(name)
-    setting, sent = setting_of(skill), posted(request)
+    picker = pick_assistant(request, edition_holding(skill), name)
+    setting, sent = setting_of(skill, picker.name), posted(request)
     if setting and sent and sent.get("reply") in (REFUSED, TIMED_OUT):
         return _to_reply(request, skill, setting.change, str(sent["reply"]))
     if sent is not None and "add" not in sent:
-        ask_for_ideas(skill, actor=request.user)
-        return redirect("ideas", name)
+        ask_for_ideas(skill, picker.name, actor=request.user)
+        return redirect(request.get_full_path())
     if setting is None:
         return render(request, "ideas/ideas.html", {"skill": skill})
     # No redirect follows, which would undo the other rows' choices. Sent twice, it adds nothing.
     if sent:
-        _accept(request, IdeasForm(sent, on_offer(skill, setting).all, _titles(setting)))
+        _accept(request, IdeasForm(sent, on_offer(skill, setting).all, _titles(setting)), setting)
     offer = on_offer(skill, setting)
     form = IdeasForm(None, offer.all, _titles(setting), initial=request.POST.dict())
     rows = [form.rows[idea.key] for idea in offer.ideas]
     context = {
         "skill": skill,
+        "picker": picker,
         "setting": setting,
         "study": offer.study,
         "found": offer.found,
@@ -62,10 +65,10 @@ def _titles(setting: Setting) -> dict[str, str]:
     }
 
 
-def _accept(request: Request, form: IdeasForm) -> None:
+def _accept(request: Request, form: IdeasForm, setting: Setting) -> None:
     if not form.is_valid():
         messages.error(request, _("Nothing was added. Choose again where each should go."))
-    elif added := accept_ideas(form.cases(), actor=request.user):
+    elif added := accept_ideas(form.cases(), setting, actor=request.user):
         said = ngettext("%d test message was added.", "%d test messages were added.", added)
         messages.success(request, said % added)
     elif form.data.get("add") or any(name.startswith("tick-") for name in form.data):

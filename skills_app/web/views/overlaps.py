@@ -10,6 +10,7 @@ from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_edition
 from skills_app.queries.overlaps import live_pair, offer_boundary
 from skills_app.web.context import Labels
+from skills_app.web.display.assistants import pick_assistant
 from skills_app.web.display.overlap_map import draw_map
 from skills_app.web.forms.skills import BoundaryForm
 from skills_app.web.http import Request, go_back, page_of, posted, refusals_shown_on
@@ -17,11 +18,13 @@ from skills_app.web.http import Request, go_back, page_of, posted, refusals_show
 
 def overlap_page(request: Request) -> HttpResponse:
     shows_dismissed, skill = "dismissed" in request.GET, request.GET.get("skill", "")
+    picker = pick_assistant(request, live_edition(), skill)
     found, failure = overlaps.list_overlaps(
-        dismissed=shows_dismissed, skill=skill, actor=request.user
+        picker.name, dismissed=shows_dismissed, skill=skill, actor=request.user
     )
     context = {
         "shows_dismissed": shows_dismissed,
+        "picker": picker,
         "failure": failure,
         "page": page_of(request, found, 20),
         "map": draw_map(found, Labels()),
@@ -33,7 +36,8 @@ def overlap_page(request: Request) -> HttpResponse:
 def boundary(request: Request, name: str, other: str) -> HttpResponse:
     require_editor(request.user)
     live, (first, second) = live_edition().by_name, live_pair(name, other)
-    offered = offer_boundary(name, other, request.user)
+    assistant = pick_assistant(request, live_edition(), name).name
+    offered = offer_boundary(name, other, assistant, request.user)
     initial = dict(zip(("first", "second"), offered.lines, strict=True))
     form = BoundaryForm(posted(request), first, second, initial)
     if form.is_valid():
