@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
+from skills_app.core.catalogue import MAIN
 from skills_app.core.record import digest
 from skills_app.models.cases import EvalCase
 from skills_app.models.traces import Report, Trace
@@ -11,6 +12,13 @@ from skills_app.models.traces import Report, Trace
 def mark_of(sent_id: str) -> str:
     """Recognises a customer's or a conversation's id, without keeping it."""
     return digest(sent_id) if sent_id else ""
+
+
+def conversation_mark(assistant: str, conversation_id: str) -> str:
+    """Two assistants may give one id to different conversations."""
+    if assistant == MAIN or not conversation_id:
+        return mark_of(conversation_id)
+    return digest([assistant, conversation_id])
 
 
 class Lineage(models.Model):

@@ -11,7 +11,7 @@ from skills_app.analysis.evaluation.comparison import Cost, count_calls
 from skills_app.analysis.tuning.contest import Entrant
 from skills_app.analysis.tuning.timing import Stopwatch, TimedChat, TimedRouter
 from skills_app.core.case import Case
-from skills_app.core.catalogue import Catalogue
+from skills_app.core.catalogue import Catalogue, Way
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Decision
 from skills_app.core.finding import Finding, ProviderError
@@ -93,8 +93,13 @@ def comparison_cost(a: Catalogue, b: Catalogue, cases: list[Case]) -> Cost:
     return count_calls(arms, cases)
 
 
-def route_once(key: str, conversation: Conversation, previous: Decision | None = None) -> Decision:
-    """Routes one conversation with the catalogue of snapshot `key`, caching none of its words."""
+def route_once(
+    key: str, conversation: Conversation, previous: Decision | None = None, way: Way | None = None
+) -> Decision:
+    """Routes one conversation with the catalogue of snapshot `key`, caching none of its words.
+
+    `way` stands in for the catalogue's own.
+    """
     catalogue = snapshot(key)
     try:
         embeds_on = None if asks_own_model(catalogue) else _embedder_server(catalogue)
@@ -104,12 +109,12 @@ def route_once(key: str, conversation: Conversation, previous: Decision | None =
     return router.route(conversation, previous)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _router_for_traffic(
-    key: str, chat_server: ModelServer | None, embedder_server: ModelServer | None
+    key: str, way: Way, chat_server: ModelServer | None, embedder_server: ModelServer | None
 ) -> Router:
     """A router kept between requests. Its servers are in the key, so an edit takes effect."""
-    return router_for_traffic(snapshot(key))
+    return router_for_traffic(snapshot(key).replace(way=way))
 
 
 def router_for_traffic(catalogue: Catalogue) -> Router:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from skills_app.actions.guards import Refused
 from skills_app.models import EvalCase, Lineage, Report, Trace
-from skills_app.models.privacy import mark_of
+from skills_app.models.privacy import conversation_mark, mark_of
 from skills_app.queries.turns import customer_of, original_of
 
 
@@ -45,11 +45,15 @@ def keep_ids_of(expiring: Sequence[int]) -> None:
         known = {name: mark for name, mark in _marks(lineage.trace).items() if mark}
         Lineage.objects.filter(pk=lineage.pk).update(**known)
     named = Trace.objects.filter(pk__in=expiring).exclude(user_id="").exclude(conversation_id="")
-    users = {mark_of(talk): user for talk, user in named.values_list("conversation_id", "user_id")}
+    ids = named.values_list("assistant", "conversation_id", "user_id")
+    users = {conversation_mark(assistant, talk): user for assistant, talk, user in ids}
     for lineage in Lineage.objects.filter(customer="", conversation__in=users):
         lineage.customer = mark_of(users[lineage.conversation])
         lineage.save()
 
 
 def _marks(trace: Trace) -> dict[str, str]:
-    return {"customer": mark_of(customer_of(trace)), "conversation": mark_of(trace.conversation_id)}
+    return {
+        "customer": mark_of(customer_of(trace)),
+        "conversation": conversation_mark(trace.assistant, trace.conversation_id),
+    }

@@ -178,7 +178,7 @@ def tell_of_alert(alert: Alert) -> None:
     announce(
         Topic.HEALTH_ALERT,
         news("health_alert", skill=alert.skill, before=before, after=after, **releases),
-        reverse("skill-health", args=[alert.skill.name]),
+        reverse("skill-health", args=[alert.skill.name], query={"assistant": alert.assistant}),
         to=_members_or_admins(teams, _active(), Role.values),
         teams=teams,
         once=[alert.skill_id, alert.release_id],
