@@ -100,10 +100,10 @@ def route_once(
 
     `way` stands in for the catalogue's own.
     """
-    catalogue = snapshot(key)
+    catalogue = snapshot(key).replace(way=way) if way else snapshot(key)
     try:
         embeds_on = None if asks_own_model(catalogue) else _embedder_server(catalogue)
-        router = _router_for_traffic(key, _chat_server(catalogue), embeds_on)
+        router = _router_for_traffic(key, catalogue.way, _chat_server(catalogue), embeds_on)
     except ProviderError as error:
         return Decision(outcome="error", error=error.finding)
     return router.route(conversation, previous)
