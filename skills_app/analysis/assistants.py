@@ -106,6 +106,20 @@ class Edition(Record):
     def assistant(self, name: str) -> Assistant | None:
         return next((each for each in self.assistants if each.name == name), None)
 
+    def begin(self, name: str, way: Way) -> Assistant:
+        """A new assistant. It has the embedder of `main`, which is known to load here."""
+        main = self.catalogue_for(MAIN).router
+        router = RouterSettings(embedder=main.embedder, embedder_endpoint=main.embedder_endpoint)
+        return Assistant(name=name, way=way, router=router)
+
+    def having(self, skill: str) -> list[Assistant]:
+        return [each for each in self.assistants if skill in self.by_name and each.has(skill)]
+
+    @property
+    def default_takers(self) -> list[str]:
+        """Who gets a new skill if nobody says: those that have all skills, or else `main`."""
+        return [each.name for each in self.assistants if each.skills is None] or [MAIN]
+
     def catalogue_for(self, assistant: str) -> Catalogue:
         """Empty for an assistant that is not in this edition."""
         return self.catalogues.get(assistant) or Catalogue(assistant=assistant)

@@ -9,8 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from skills_app.actions.changes import changes, review
-from skills_app.actions.changes.drafts import set_router
+from skills_app.actions.changes import changes, review, staging
+from skills_app.actions.changes.assistants import set_router
 from skills_app.actions.releases.publish import publish
 from skills_app.analysis.evaluation.gate import find_blockers
 from skills_app.api.access import actor_of
@@ -31,6 +31,10 @@ from skills_app.queries.runs import runs_of
 
 class ChangeQuery(serializers.Serializer[Any]):
     state = serializers.ChoiceField(ChangeState.values, required=False)
+
+
+class RouterQuery(serializers.Serializer[Any]):
+    assistant = serializers.CharField(default=MAIN, max_length=64)
 
 
 class NewChange(serializers.Serializer[Any]):
@@ -88,7 +92,10 @@ class ChangeData(ChangeHeading):
     digest: str
     skills: list[str]
     router: dict[str, Any]
-    """The router settings that it sets."""
+    """The router settings that it sets for `main`."""
+    assistants: list[str]
+    """Those that it adds, alters or removes."""
+    is_staged: bool
     run: int | None
     """The latest."""
     blockers: list[Remark]
@@ -132,16 +139,30 @@ class OneChange(APIView):
 
 
 class ChangeRouter(APIView):
-    @extend_schema(responses=RouterSettings)
+    @extend_schema(parameters=[RouterQuery], responses=RouterSettings)
     def get(self, request: Request, pk: int) -> Response:
         """The router settings as they would be after the change."""
-        return reply(Proposal(lookup.change(pk)).candidate.catalogue_for(MAIN).router)
+        name = query_of(RouterQuery, request)["assistant"]
+        return reply(lookup.assistant(Proposal(lookup.change(pk)).candidate, name).router)
 
-    @extend_schema(request=RouterFields, responses=ChangeData)
+    @extend_schema(parameters=[RouterQuery], request=RouterFields, responses=ChangeData)
     def patch(self, request: Request, pk: int) -> Response:
         """Only an admin can set a model, a server, request fields or the embedder."""
-        change = lookup.change(pk)
-        set_router(change, MAIN, body_of(RouterFields, request), actor=actor_of(request))
+        change, name = lookup.change(pk), query_of(RouterQuery, request)["assistant"]
+        set_router(change, name, body_of(RouterFields, request), actor=actor_of(request))
+        return change_response(change)
+
+
+class ChangeStaging(APIView):
+    @extend_schema(request=None, responses=ChangeData)
+    def put(self, request: Request, pk: int) -> Response:
+        """Staging keys get this change, in place of live or of any other change."""
+        staging.stage(change := lookup.change(pk), actor=actor_of(request))
+        return change_response(change)
+
+    @extend_schema(responses=ChangeData)
+    def delete(self, request: Request, pk: int) -> Response:
+        staging.unstage(change := lookup.change(pk), actor=actor_of(request))
         return change_response(change)
 
 
@@ -197,6 +218,7 @@ def change_response(change: Change, status: int = 200) -> Response:
         digest=proposal.digest,
         skills=[draft.skill.name for draft in proposal.drafts],
         router=change.edit_to(MAIN).router.values,
+        assistants=list(change.assistants.by_name) if change.assistants else [],
         fate=fate_of(change) if change.release_id else None,
         run=latest.pk if (latest := runs_of(change).first()) else None,
         blockers=[Remark(code=each.finding.code, message=say_check(each)) for each in blockers],

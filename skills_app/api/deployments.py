@@ -13,7 +13,7 @@ from skills_app.actions.releases.publish import roll_back
 from skills_app.api.access import actor_of
 from skills_app.api.inputs import Body, Text, body_of
 from skills_app.api.paging import PageQuery, paged
-from skills_app.api.releases import find_release
+from skills_app.api.releases import AssistantQuery, assistant_of, find_release, not_in
 from skills_app.api.shapes import Shape, Username, list_of, reply
 from skills_app.core.catalogue import RouterSettings
 from skills_app.models import Deployment
@@ -45,8 +45,9 @@ class ReleaseHeading(Shape):
 
 class ReleaseData(ReleaseHeading):
     versions: dict[str, str]
-    """By skill."""
+    """By skill. Like `router`, they are those of the key's assistant, or of the one asked for."""
     router: RouterSettings
+    assistants: list[str]
     changes: list[int]
     previous: int | None
     """The release that was live before it."""
@@ -70,14 +71,17 @@ class Releases(APIView):
 
 
 class OneRelease(APIView):
-    @extend_schema(responses=ReleaseData)
+    @extend_schema(parameters=[AssistantQuery], responses=ReleaseData)
     def get(self, request: Request, number: str) -> Response:
         release = find_release(number)
-        catalogue, previous = edition_of(release).whole, first_served(release)[1]
+        catalogues, previous = edition_of(release).catalogues, first_served(release)[1]
+        if (catalogue := catalogues.get(assistant := assistant_of(request))) is None:
+            raise not_in(release, assistant)
         data = ReleaseData.of(
             release,
             versions={skill.name: skill.version for skill in catalogue.skills},
             router=catalogue.router,
+            assistants=list(catalogues),
             changes=changes_released_in(release),
             previous=previous and previous.number,
         )

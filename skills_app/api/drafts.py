@@ -55,6 +55,13 @@ class SkillNames(serializers.Serializer[Any]):
     name = serializers.CharField()
     title = serializers.CharField(default="", allow_blank=True, max_length=200)
     owner = Named(Owner)
+    assistants = serializers.ListField(
+        child=serializers.CharField(),
+        default=None,
+        allow_null=True,
+        min_length=1,
+        help_text="Those that get it. By default, those that have all skills.",
+    )
 
 
 class NewSkill(SkillNames, SkillFields):
@@ -101,11 +108,9 @@ class ChangeSkills(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """Adds a skill, given as in a release."""
         change, given = lookup.change(pk), body_of(SkillNames, request)
-        name, title, owner, actor = given["name"], given["title"], given["owner"], actor_of(request)
-        definition = edited(core.Definition(), name, fields_of(request))
-        create_skill(
-            change, name=name, title=title, owner=owner, definition=definition, actor=actor
-        )
+        fields = {key: value for key, value in fields_of(request).items() if key != "assistants"}
+        definition = edited(core.Definition(), given["name"], fields)
+        create_skill(change, definition=definition, actor=actor_of(request), **given)
         return change_response(change, 201)
 
 

@@ -103,6 +103,8 @@ class ImportPreview(Shape):
     is_first: bool
     """It becomes release 1, with no review."""
     skills: list[ImportStep]
+    assistant: str
+    """The one that the files are for, which gets the settings in `router`."""
     router: dict[str, Any]
     new_cases: int
     same_cases: int

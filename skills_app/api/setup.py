@@ -14,7 +14,8 @@ from skills_app.api.inputs import Body, ModelBody, Named, body_of, filled
 from skills_app.api.keys import require_scope
 from skills_app.api.paging import PageQuery, paged
 from skills_app.api.shapes import Shape, Username, list_of, reply
-from skills_app.models import Console, Scope, User
+from skills_app.core.catalogue import MAIN
+from skills_app.models import ApiKey, Console, Scope, User
 from skills_app.models.people import COMMAND_LINE
 from skills_app.models.setup import DEFAULT_SCOPES
 from skills_app.queries import lookup
@@ -36,6 +37,10 @@ class NewKey(Body):
         default=[scope.value for scope in DEFAULT_SCOPES],
     )
     user = Named(User, "username", default=None, help_text="Whom a `manage` key acts as.")
+    assistant = serializers.CharField(default=MAIN, max_length=64)
+    staging = serializers.BooleanField(
+        source="is_staging", default=False, help_text="It is served the change on staging."
+    )
 
     def validate_user(self, user: User | None) -> User | None:
         if user and user.username == COMMAND_LINE:
@@ -55,6 +60,8 @@ class KeyData(Shape):
     hint: str
     scopes: list[str]
     user: Username | None
+    assistant: str
+    staging: bool
     revoked: bool
     created: datetime
 
@@ -67,7 +74,7 @@ class MadeKey(KeyData):
 class Keys(ForAdmins):
     @extend_schema(parameters=[PageQuery], responses=list_of(KeyData))
     def get(self, request: Request) -> Response:
-        return paged(request, keys(), ("-id",), KeyData.of)
+        return paged(request, keys(), ("-id",), _key)
 
     @extend_schema(request=NewKey, responses={201: MadeKey})
     def post(self, request: Request) -> Response:
@@ -76,14 +83,14 @@ class Keys(ForAdmins):
         for scope in given["scopes"]:
             require_scope(key_of(request), Scope(scope))
         secret = setup.create_key(actor=actor_of(request), **given)
-        return reply(MadeKey.of(key_for(secret), key=secret), 201)
+        return reply(MadeKey.of(key_for(secret), key=secret, staging=given["is_staging"]), 201)
 
 
 class KeyRevoke(ForAdmins):
     @extend_schema(request=None, responses=KeyData)
     def post(self, request: Request, pk: int) -> Response:
         setup.revoke_key(key := lookup.key(pk), actor=actor_of(request))
-        return reply(KeyData.of(key))
+        return reply(_key(key))
 
 
 class Rules(ForAdmins):
@@ -96,3 +103,7 @@ class Rules(ForAdmins):
         rules = RulesData.of(filled(rules_in_force(), RulesFields, request))
         setup.set_rules(actor=actor_of(request), **dict(rules))
         return reply(rules)
+
+
+def _key(key: ApiKey) -> KeyData:
+    return KeyData.of(key, staging=key.is_staging)

@@ -14,6 +14,7 @@ from skills_app.actions.changes.skills import describe_skill
 from skills_app.api.access import actor_of
 from skills_app.api.inputs import Body, Named, body_of, query_of
 from skills_app.api.paging import PageQuery, listed, paged
+from skills_app.api.releases import ServingQuery, served_catalogue
 from skills_app.api.shapes import (
     FieldEdit,
     Name,
@@ -24,7 +25,7 @@ from skills_app.api.shapes import (
     list_of,
     reply,
 )
-from skills_app.core.catalogue import MAIN, RouterSettings
+from skills_app.core.catalogue import RouterSettings
 from skills_app.core.skill import Definition
 from skills_app.formats.skills.release import skill_data
 from skills_app.models import Owner, PermissionLevel, Scope, Skill
@@ -32,7 +33,7 @@ from skills_app.queries import lookup
 from skills_app.queries.cases import (
     case_count,
 )
-from skills_app.queries.catalogue import live_catalogue, live_version
+from skills_app.queries.catalogue import live_edition, live_version
 from skills_app.queries.deployments import canary_version
 from skills_app.queries.skills import Listing, changes_to, find_skills, versions_of
 from skills_app.queries.starters import starter_skills
@@ -84,6 +85,8 @@ class SkillStanding(Shape):
     """Of the live version, or else the newest. Null until one is published."""
     changes: list[int]
     """The open changes that edit it."""
+    assistants: list[str]
+    """Those that have it in the live release."""
     cases: int
     change: int | None = None
     """The change in which a new title or team waits for review."""
@@ -102,11 +105,11 @@ class VersionData(Shape):
 class Skills(APIView):
     scopes = {"GET": Scope.RELEASES}
 
-    @extend_schema(parameters=[PageQuery], responses=list_of(ReleasedSkill))
+    @extend_schema(parameters=[ServingQuery, PageQuery], responses=list_of(ReleasedSkill))
     def get(self, request: Request) -> Response:
-        """The live skills, all at once, whatever the `limit`."""
+        """The live skills of the key's assistant, all at once, whatever the `limit`."""
         return Response(
-            {"next": None, "results": list(map(skill_data, live_catalogue(MAIN).skills))}
+            {"next": None, "results": list(map(skill_data, served_catalogue(request).skills))}
         )
 
 
@@ -125,9 +128,9 @@ class Starters(APIView):
 
 
 class LiveRouter(APIView):
-    @extend_schema(responses=RouterSettings)
+    @extend_schema(parameters=[ServingQuery], responses=RouterSettings)
     def get(self, request: Request) -> Response:
-        return reply(live_catalogue(MAIN).router)
+        return reply(served_catalogue(request).router)
 
 
 class OneSkill(APIView):
@@ -186,6 +189,7 @@ def _standing(skill: Skill, **more: int) -> SkillStanding:
         on_trial=tried.number if tried and tried != live else None,
         definition=shown and shown.definition,
         changes=[change.pk for change in changes_to(skill)],
+        assistants=[each.name for each in live_edition().having(skill.name)],
         cases=case_count(skill),
         **more,
     )

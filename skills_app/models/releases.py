@@ -100,3 +100,13 @@ class Deployment(Permanent):
 
     def __str__(self) -> str:
         return f"{self.release_id} at {self.created}"
+
+
+class WayAnswer(Permanent):
+    """Someone has said how `main` chooses a skill, so the first page need not ask."""
+
+    # What the first release begins with. Empty if there was one already, and a change took it.
+    first_way = models.CharField(max_length=10, blank=True)
+
+    def __str__(self) -> str:
+        return self.first_way

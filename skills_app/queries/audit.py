@@ -5,7 +5,9 @@ from typing import Any, TypedDict, Unpack
 
 from django.db.models import F, Max, Min, QuerySet
 
-from skills_app.core.catalogue import MAIN
+from skills_app.analysis.assistants import Assistant
+from skills_app.analysis.differences import assistant_differences, settings_moved
+from skills_app.core.catalogue import MAIN, RouterSettings
 from skills_app.core.text import fold
 from skills_app.models import AuditEvent, Release
 from skills_app.queries.catalogue import edition_of
@@ -50,12 +52,31 @@ def what_moved(old: Release | None, new: Release) -> tuple[dict[str, Any], dict[
     editions = edition_of(old), edition_of(new)
     before: dict[str, Any] = {"release": old and old.number}
     after: dict[str, Any] = {"release": new.number}
-    parts: dict[str, list[dict[str, Any]]] = {
-        "versions": [{s.name: s.version for s in each.skills} for each in editions],
-        "router": [each.catalogue_for(MAIN).router.model_dump(mode="json") for each in editions],
-    }
-    for key, (was, now) in parts.items():
-        if moved := sorted(name for name in was | now if was.get(name) != now.get(name)):
-            before[key] = {name: was[name] for name in moved if name in was}
-            after[key] = {name: now[name] for name in moved if name in now}
+    was, now = ({skill.name: skill.version for skill in each.skills} for each in editions)
+    if moved := sorted(name for name in was | now if was.get(name) != now.get(name)):
+        before["versions"] = {name: was[name] for name in moved if name in was}
+        after["versions"] = {name: now[name] for name in moved if name in now}
+    for name in assistant_differences(*editions):
+        held = [each.assistant(name) for each in editions]
+        for side, sides in zip((before, after), recorded_settings(name, *held), strict=True):
+            side |= {key: side.get(key, {}) | value for key, value in sides.items()}
     return before, after
+
+
+def recorded_settings(
+    name: str, old: Assistant | None, new: Assistant | None
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """An event's before and after for one assistant. The router settings of `main` stand apart."""
+    moved = settings_moved(old, new)
+
+    def side(assistant: Assistant | None, place: int) -> dict[str, Any]:
+        values = {key: pair[place] for key, pair in moved.items()} if assistant else {}
+        router = {
+            k: v for k, v in values.items() if name == MAIN and k in RouterSettings.model_fields
+        }
+        rest = {key: value for key, value in values.items() if key not in router}
+        return ({"router": router} if router else {}) | (
+            {"assistants": {name: rest}} if rest else {}
+        )
+
+    return side(old, 0), side(new, 1)

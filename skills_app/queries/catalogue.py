@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from skills_app.analysis.assistants import Assistant, Edition, Roster
 from skills_app.core import skill as core
-from skills_app.core.catalogue import Catalogue
+from skills_app.core.catalogue import Catalogue, Way
 from skills_app.models import (
     Deployment,
     PermissionLevel,
@@ -16,6 +16,7 @@ from skills_app.models import (
     Snapshot,
     Version,
 )
+from skills_app.models.releases import WayAnswer
 
 
 def releases() -> QuerySet[Release]:
@@ -33,10 +34,15 @@ def snapshot(key: str) -> Catalogue:
 
 
 def edition_of(release: Release | None) -> Edition:
-    """Before the first release there are no skills, and `main` takes the tool list."""
+    """Before the first release there are no skills, and `main` has the way last stated."""
     if release is None:
-        return Edition(assistants=(Assistant(way="tools"),))
+        return Edition(assistants=(Assistant(way=_first_way()),))
     return _edition(release.snapshot_id, release.roster.model_dump_json())
+
+
+def _first_way() -> Way:
+    stated = WayAnswer.objects.exclude(first_way="").order_by("id").last()
+    return "route" if stated and stated.first_way == "route" else "tools"
 
 
 @lru_cache(maxsize=8)

@@ -1,13 +1,15 @@
 """What an import would do: new, changed, the same, or refused. Nothing is written."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from skills_app.analysis.assistants import NAME, Assistant, AssistantEdit, AssistantEdits
 from skills_app.core import skill as core
 from skills_app.core.case import Case
-from skills_app.core.catalogue import MAIN, RouterSettings, Way
+from skills_app.core.catalogue import MAIN, RouterEdit, RouterSettings
 from skills_app.core.finding import Finding, Place, Problem
 from skills_app.core.lint.errors import skill_errors
 from skills_app.core.lint.secrets import line_in, secret_errors
@@ -28,6 +30,7 @@ from skills_app.queries.catalogue import (
     skills_by_name,
 )
 from skills_app.queries.proposal import Proposal
+from skills_app.wire.release import Addressee
 from skills_app.wire.tool_lists import hints_of
 
 UNASSIGNED = "Unassigned"
@@ -45,9 +48,11 @@ class ImportPlan:
     # It becomes release 1, with no review.
     is_first: bool
     skills: list[SkillStep] = field(default_factory=list)
-    router: dict[str, Any] = field(default_factory=dict)
-    # Set only by a first import, from a file that states it.
-    way: Way | None = None
+    # The assistant that the files are for, and what they do to it and to any other.
+    assistant: str = MAIN
+    edits: dict[str, AssistantEdit] = field(default_factory=dict)
+    # The files say how `main` chooses a skill, so nobody need be asked.
+    states_way: bool = False
     new_cases: list[Case] = field(default_factory=list)
     changed_cases: list[tuple[EvalCase, Case]] = field(default_factory=list)
     same_cases: int = 0
@@ -59,12 +64,16 @@ class ImportPlan:
         return [step for step in self.skills if step.status in ("new", "changed", "retired")]
 
     @property
+    def router(self) -> dict[str, Any]:
+        return self.edits.get(self.assistant, AssistantEdit()).router.values
+
+    @property
     def shelves(self) -> bool:
         return any(step.status == "shelved" for step in self.skills)
 
     @property
     def needs_change(self) -> bool:
-        return bool(self.drafts or self.changed_cases or self.router)
+        return bool(self.drafts or self.changed_cases or self.edits)
 
     @property
     def digest(self) -> str:
@@ -72,7 +81,8 @@ class ImportPlan:
         steps = [[step.status, step.skill.definition.digest] for step in self.skills]
         edits = [[row.digest, case.digest] for row, case in self.changed_cases]
         added = [case.message for case in self.new_cases]
-        return digest([self.is_first, steps, edits, self.router, added])
+        assistants = AssistantEdits(by_name=self.edits).data()
+        return digest([self.is_first, steps, edits, assistants, added])
 
 
 def labelling_skills(files: SkillFiles | None) -> list[core.Skill]:
@@ -96,6 +106,7 @@ def plan_import(
     plan = ImportPlan(is_first=is_admin(actor) and live_release() is None)
     if files:
         _plan_skills(plan, files, owner, actor)
+        _plan_assistants(plan, files, actor)
     if cases:
         _plan_cases(plan, cases)
     return plan
@@ -111,7 +122,7 @@ def waiting_change(plan: ImportPlan) -> Change | None:
             for status, s, _ in plan.drafts
         },
         {row.pk: case.digest for row, case in plan.changed_cases},
-        plan.router,
+        plan.edits,
     )
     changes = Change.objects.filter(state__in=OPEN)
     return next((change for change in changes if _content(change) == wanted), None)
@@ -122,7 +133,7 @@ def _content(change: Change) -> tuple[dict[Any, Any], ...]:
     return (
         {d.skill.name: d.definition and d.definition.digest for d in proposal.drafts},
         {edit.target_id: edit.after and edit.after.digest for edit in proposal.case_edits},
-        change.edit_to(MAIN).router.values,
+        change.assistants.by_name if change.assistants else {},
     )
 
 
@@ -153,18 +164,47 @@ def _plan_skills(plan: ImportPlan, files: SkillFiles, default_owner: str, actor:
                 plan.notes.append(
                     place.problem(Finding.of("import_fault", name=skill.name, fault=say(error)))
                 )
-    if plan.is_first and files.addressee:
-        plan.way = files.addressee.way
-    if wanted := _router_values(files.router, live.router) if files.router else {}:
-        if is_admin(actor):
-            plan.router = wanted
-        else:
-            plan.notes.append(Problem(finding=Finding.of("import_router")))
 
 
-def _router_values(given: RouterSettings, live: RouterSettings) -> dict[str, Any]:
-    values = given.model_dump(exclude_unset=True)
-    return {name: value for name, value in values.items() if value != getattr(live, name)}
+def _plan_assistants(plan: ImportPlan, files: SkillFiles, actor: User) -> None:
+    """Settings go to the assistant that the files name, which is added if it is new here."""
+    live, whom = live_edition(), files.addressee or Addressee()
+    if not re.fullmatch(NAME, whom.name):
+        fault = Finding.of("field_invalid", field="assistant", detail=f"name should match {NAME}")
+        plan.refused.append(Problem(finding=fault))
+        return
+    held = next((each for each in live.assistants if each.name.lower() == whom.name.lower()), None)
+    base = held or live.begin(whom.name, whom.way).replace(skills=())
+    values = files.router.model_dump(exclude_unset=True) if files.router else {}
+    way = whom.way if "way" in whom.model_fields_set else base.way
+    own = base.replace(way=way, router=RouterEdit(values=values).applied_to(base.router))
+    plan.assistant = own.name
+    plan.states_way = own.name == MAIN and "way" in whom.model_fields_set
+    wanted = {each.name: each for each in live.assistants}
+    if is_admin(actor):
+        wanted[own.name] = own
+    elif own != held:
+        plan.notes.append(Problem(finding=Finding.of("import_router")))
+    if plan.is_first and own.name != MAIN and "embedder" in values:
+        # A first release is compared with for ever, so `main` needs an embedder that loads too.
+        embedder = own.router.model_dump(include={"embedder", "embedder_endpoint"})
+        wanted[MAIN] = wanted[MAIN].replace(router=RouterSettings(**embedder))
+    is_named = files.addressee is not None and own.name in wanted
+    kinds = ("new", "changed", "same") if is_named else ("new",)
+    enabled = {entry.skill.name.lower() for _place, entry in files.entries if entry.enabled}
+    given = {
+        s.name for status, s, _ in plan.skills if status in kinds and s.name.lower() in enabled
+    }
+    for name in [own.name] if is_named else live.default_takers:
+        wanted[name] = _with_skills(wanted[name], given)
+    edits = {name: AssistantEdit.between(live.assistant(name), a) for name, a in wanted.items()}
+    plan.edits = {name: edit for name, edit in edits.items() if edit != AssistantEdit()}
+
+
+def _with_skills(assistant: Assistant, names: set[str]) -> Assistant:
+    if assistant.skills is None:
+        return assistant
+    return assistant.replace(skills=tuple(sorted({*assistant.skills, *names})))
 
 
 def _labels_kept(skill: core.Skill, row: Skill) -> Iterator[Finding]:

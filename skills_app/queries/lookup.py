@@ -1,8 +1,11 @@
 """The row that an address names, or 404. The caller asks whether the person may use it."""
 
 from django.db.models import Model
+from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 
+from skills_app.analysis.assistants import Assistant, Edition
 from skills_app.models import (
     Alert,
     ApiKey,
@@ -35,6 +38,12 @@ from skills_app.queries.secrets import stored_secrets
 
 def alert(pk: int) -> Alert:
     return get_object_or_404(Alert, pk=pk)
+
+
+def assistant(edition: Edition, name: str) -> Assistant:
+    if found := edition.assistant(name):
+        return found
+    raise Http404(_("There is no assistant called “%s”.") % name)
 
 
 def case(pk: int) -> EvalCase:

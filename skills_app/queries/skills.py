@@ -14,6 +14,7 @@ from skills_app.models import (
     EvalCase,
     Owner,
     PermissionLevel,
+    Release,
     Report,
     Skill,
     Version,
@@ -118,3 +119,9 @@ def _searched(each: Listing) -> str:
         *(e.user for e in d.examples),
     ]
     return fold("\n".join(texts))
+
+
+def was_given_to(assistant: str, skill: str) -> bool:
+    """Whether any release gives the assistant this skill, or all skills."""
+    rosters = Release.objects.values_list("roster", flat=True).iterator()
+    return any(a.name == assistant and a.has(skill) for each in rosters for a in each.assistants)

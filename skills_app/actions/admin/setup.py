@@ -7,8 +7,11 @@ from django.db import transaction
 from django.forms import model_to_dict
 from django.utils.translation import gettext as _
 
+from skills_app.actions.changes.assistants import no_such_assistant
 from skills_app.actions.guards import Refused, audit, lock_catalogue, require_admin
+from skills_app.core.catalogue import MAIN
 from skills_app.models import ApiKey, Scope, User
+from skills_app.queries.assistants import keyable_assistants
 from skills_app.queries.reviewers import is_team
 
 
@@ -25,18 +28,35 @@ def set_rules(*, one_person: bool, retention_days: int | None, actor: User) -> N
 
 
 @transaction.atomic
-def create_key(name: str, scopes: Collection[str], *, user: User | None = None, actor: User) -> str:
+def create_key(
+    name: str,
+    scopes: Collection[str],
+    *,
+    user: User | None = None,
+    assistant: str = MAIN,
+    is_staging: bool = False,
+    actor: User,
+) -> str:
     """Make an API key and return its text, which is not stored and cannot be shown again."""
     require_admin(actor)
     if not 0 < len(name.strip()) <= 200:
         raise Refused("name", _("A key needs a name of up to 200 characters."))
     if (Scope.MANAGE in scopes) != (user is not None):
         raise Refused("scope", _("A key has a person if, and only if, it has the manage scope."))
+    if assistant not in keyable_assistants():
+        raise no_such_assistant(assistant)
     secret = "skc_" + secrets.token_urlsafe(32)
     key = ApiKey.objects.create(
-        name=name, hashed=ApiKey.hash(secret), hint=secret[:8], scopes=sorted({*scopes}), user=user
+        name=name,
+        hashed=ApiKey.hash(secret),
+        hint=secret[:8],
+        scopes=sorted({*scopes}),
+        user=user,
+        assistant=assistant,
+        is_staging=is_staging,
     )
-    audit(actor, "create_key", key, after={"scopes": key.scopes, "user": user and user.username})
+    after = {"scopes": key.scopes, "user": user and user.username}
+    audit(actor, "create_key", key, after=after | {"assistant": assistant, "staging": is_staging})
     return secret
 
 

@@ -17,6 +17,7 @@ from skills_app.core.lint.credentials import secrets_in
 from skills_app.core.lint.secrets import prompt_errors
 from skills_app.i18n import say
 from skills_app.models import Change, Endpoint, User
+from skills_app.queries.audit import recorded_settings
 from skills_app.queries.proposal import Proposal
 
 # These decide where customers' messages are sent, and what is loaded onto the server.
@@ -47,17 +48,11 @@ def set_assistant(
         skills=held.skills if skills is ... else _chosen(skills, held, proposal),
         router=_edited(held.router, router or {}, actor),
     )
-    if moved := settings_moved(drafted, wanted):
+    if settings_moved(drafted, wanted):
         change.hold_edit(name, AssistantEdit.between(live, wanted))
         contribute(change, actor)
-        before, after = ({key: pair[side] for key, pair in moved.items()} for side in (0, 1))
-        audit(
-            actor,
-            "set_assistant",
-            change,
-            before={"assistants": {name: before}} if drafted else None,
-            after={"assistants": {name: after}},
-        )
+        before, after = recorded_settings(name, drafted, wanted)
+        audit(actor, "set_assistant", change, before=before, after=after)
 
 
 def set_router(change: Change, assistant: str, values: dict[str, Any], *, actor: User) -> None:
@@ -90,6 +85,36 @@ def drop_assistant_edit(change: Change, name: str, *, actor: User) -> None:
         audit(actor, "drop_assistant_edit", change, after={"assistant": name})
 
 
+def give_skill(change: Change, skill: str, takers: Collection[str] | None, actor: User) -> None:
+    """Give a new skill to these assistants alone, or with None to the usual ones. Under the lock.
+
+    One that had all skills and is left out has a chosen set from then on.
+    """
+    edition = Proposal(change).candidate
+    takers = edition.default_takers if takers is None else takers
+    for name in set(takers) - edition.catalogues.keys():
+        raise no_such_assistant(name)
+    for each in edition.assistants:
+        if each.has(skill) != (each.name in takers):
+            held = edition.catalogue_for(each.name).by_name.keys()
+            skills = {*(each.skills or ()), *held} ^ {skill}
+            set_assistant(change, each.name, skills=skills, actor=actor)
+
+
+def take_back_skill(change: Change, skill: str) -> None:
+    """Undo `give_skill`, for a new skill that is taken out of the change. Under the lock."""
+    for name, edit in (change.assistants.by_name if change.assistants else {}).items():
+        change.hold_edit(name, edit.replace(gains=tuple(n for n in edit.gains if n != skill)))
+
+
+def require_free_name(name: str, edition: Edition) -> None:
+    if not re.fullmatch(NAME, name):
+        raise Refused("name", _("A machine name is 1 to 64 English letters, digits, _ or -."))
+    if any(name.lower() == each.name.lower() for each in edition.assistants):
+        sentence = _("An assistant called “%s” exists already. Choose another name.")
+        raise Refused("name", sentence % name)
+
+
 def no_such_assistant(name: str) -> Refused:
     return Refused("assistant", _("There is no assistant called “%s”.") % name)
 
@@ -113,17 +138,10 @@ def router_faults(wanted: RouterSettings, edited: Collection[str]) -> Iterator[t
 
 
 def _begin(name: str, way: Way | None, edition: Edition) -> Assistant:
-    """A new assistant has the embedder of `main`, which is known to load on this server."""
     if way is None:
         raise no_such_assistant(name)
-    if not re.fullmatch(NAME, name):
-        raise Refused("name", _("A machine name is 1 to 64 English letters, digits, _ or -."))
-    if any(name.lower() == each.name.lower() for each in edition.assistants):
-        sentence = _("An assistant called “%s” exists already. Choose another name.")
-        raise Refused("name", sentence % name)
-    main = edition.catalogue_for(MAIN).router
-    router = RouterSettings(embedder=main.embedder, embedder_endpoint=main.embedder_endpoint)
-    return Assistant(name=name, way=way, router=router)
+    require_free_name(name, edition)
+    return edition.begin(name, way)
 
 
 def _chosen(

@@ -5,11 +5,7 @@ from collections.abc import Collection
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from skills_app.actions.changes.assistants import (  # noqa: F401
-    ADMIN_SETTINGS,
-    router_faults,
-    set_router,
-)
+from skills_app.actions.changes.assistants import take_back_skill
 from skills_app.actions.guards import Refused, audit, contribute, lock_for_editing
 from skills_app.analysis.merge import changed_fields, fields_of, merge
 from skills_app.core.lint.secrets import held_secrets
@@ -85,6 +81,8 @@ def drop_draft(change: Change, skill: Skill, *, actor: User) -> None:
         audit(actor, "drop_draft", skill, before=draft.definition and draft.definition.data())
         draft.delete()
         _note_secrets(change, skill, None)
+        if draft.base is None:
+            take_back_skill(change, skill.name)
         contribute(change, actor)
     if change.label_edits.filter(skill=skill).delete()[0]:
         audit(actor, "drop_draft", skill)

@@ -1,8 +1,11 @@
 """Creating a skill, and giving one another title or team."""
 
+from collections.abc import Collection
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from skills_app.actions.changes.assistants import give_skill
 from skills_app.actions.changes.changes import (
     altering_open_changes,
     ask_for_review,
@@ -29,9 +32,19 @@ from skills_app.queries.deployments import served_editions
 
 @transaction.atomic
 def create_skill(
-    change: Change, *, name: str, title: str, owner: Owner, definition: Definition, actor: User
+    change: Change,
+    *,
+    name: str,
+    title: str,
+    owner: Owner,
+    definition: Definition,
+    assistants: Collection[str] | None = None,
+    actor: User,
 ) -> Skill:
-    """Begin a skill in a change. Its name is taken at once, and it goes live with the change."""
+    """Begin a skill in a change. Its name is taken at once, and it goes live with the change.
+
+    With no `assistants`, those that have all skills get it.
+    """
     require_editor_of(owner, actor)
     lock_for_editing(change, actor)
     _check_title(title)
@@ -47,6 +60,7 @@ def create_skill(
     skill.name, skill.title, skill.owner = skill.name or name, title, owner
     skill.save()
     put_draft(change, skill, definition, actor)
+    give_skill(change, skill.name, assistants, actor)
     audit(actor, "create_skill", skill, after={"change": change.pk, **definition.data()})
     return skill
 

@@ -8,7 +8,8 @@ from django.urls import reverse
 from django.utils.text import Truncator
 
 from skills_app.actions.notifications.announce import announce
-from skills_app.analysis.differences import differences
+from skills_app.analysis.assistants import Edition
+from skills_app.analysis.differences import assistant_differences, differences
 from skills_app.analysis.masking import mask
 from skills_app.core.finding import Finding
 from skills_app.core.text import storable
@@ -27,6 +28,7 @@ from skills_app.models import (
 )
 from skills_app.models.notifications import Topic
 from skills_app.queries.catalogue import edition_of
+from skills_app.queries.change_sides import sides_of
 from skills_app.queries.evidence import last_finished_run
 from skills_app.queries.people import people
 from skills_app.queries.proposal import Proposal
@@ -63,7 +65,7 @@ def _tell_reviewers(proposal: Proposal, actor: User) -> None:
     rounds = change.reviews.filter(Q(verdict=Verdict.SEND_BACK) | void).count()
     announce(
         Topic.REVIEW_WANTED,
-        news("review_wanted", who=actor, change=change),
+        _naming(news("review_wanted", who=actor, change=change), proposal.live, proposal.candidate),
         reverse("review", args=[change.pk]),
         to=_members_or_admins(teams, able, [Role.REVIEWER]),
         teams=None if change.assistants else teams,
@@ -117,9 +119,10 @@ def tell_of_publishing(
     teams = None if change.assistants else {owner.pk for owner in affected} or None
     facts = {"who": actor, "change": change, "release": change.release_id}
     code = "published" if change.made_release else "applied"
+    said = news("on_trial", share=share, **facts) if share else news(code, **facts)
     announce(
         Topic.PUBLISHED,
-        news("on_trial", share=share, **facts) if share else news(code, **facts),
+        _naming(said, *sides_of(Proposal(change))),
         reverse("release", args=[change.release_id])
         if change.made_release
         else reverse("review", args=[change.pk]),
@@ -133,7 +136,9 @@ def tell_of_promotion(old: Release, canary: Release, actor: User) -> None:
     teams = _teams_between(old, canary)
     announce(
         Topic.PUBLISHED,
-        news("promoted", who=actor, release=canary.number),
+        _naming(
+            news("promoted", who=actor, release=canary.number), edition_of(old), edition_of(canary)
+        ),
         canary.get_absolute_url(),
         to=[*_members(teams, _active()), *_worked_on(canary.changes.all())],
         teams=teams,
@@ -146,9 +151,10 @@ def tell_of_rollback(undone: Release, live: Release, actor: User, *, was_canary:
     between = Q(release=undone) | Q(release__gt=live.number, release__lt=undone.number)
     changes = Change.objects.filter(between, made_release=True)
     code = "trial_ended" if was_canary else "rolled_back"
+    said = news(code, who=actor, undone=undone.number, release=live.number)
     announce(
         Topic.ROLLED_BACK,
-        news(code, who=actor, undone=undone.number, release=live.number),
+        _naming(said, edition_of(undone), edition_of(live)),
         reverse("releases"),
         to=[*_members(teams, _active()), *_worked_on(changes), *admins()],
         teams=teams,
@@ -196,6 +202,15 @@ def news(code: str, **args: object) -> Finding:
 
 def admins() -> QuerySet[User]:
     return _active().filter(is_superuser=True)
+
+
+def _naming(said: Finding, old: Edition, new: Edition) -> Finding:
+    """Add the assistants that were added, altered or removed, where there are several."""
+    titles = {each.name: each.title or each.name for each in (*old.assistants, *new.assistants)}
+    moved = ", ".join(titles[name] for name in assistant_differences(old, new))
+    if len(titles) == 1 or not moved:
+        return said
+    return Finding(code=f"{said.code}_assistants", args=said.args | {"assistants": _line(moved)})
 
 
 def _line(name: str) -> str:

@@ -10,13 +10,10 @@ from skills_app.actions.changes.cases import require_case_author, store_cases
 from skills_app.actions.changes.changes import require_editor
 from skills_app.actions.guards import Refused, audit, lock_catalogue
 from skills_app.actions.releases.publish import enact
-from skills_app.analysis.assistants import AssistantEdit
 from skills_app.analysis.versioning import FIRST
 from skills_app.core.catalogue import (
     DEFAULT_EMBEDDER,
-    MAIN,
     NO_EMBEDDER,
-    RouterEdit,
     RouterSettings,
 )
 from skills_app.core.finding import BadInput, Finding, Problem, ProviderError
@@ -33,6 +30,7 @@ from skills_app.models import (
     User,
     Version,
 )
+from skills_app.models.releases import WayAnswer
 from skills_app.providers.embedders import check_embedder
 from skills_app.queries.catalogue import live_release, skills_by_name, version_ids
 from skills_app.queries.imports import ImportPlan, plan_import, waiting_change
@@ -98,6 +96,8 @@ def import_files(
         counts = {"skills": len(plan.drafts), "cases": len(plan.new_cases), "title": title}
         audit(actor, "import", change or lock_catalogue(), after=counts)
     release = enact(Proposal(change), actor) if change and plan.is_first and plan.drafts else None
+    if release and plan.states_way:
+        WayAnswer.objects.create()
     return Imported(plan, change, release)
 
 
@@ -129,7 +129,8 @@ def _store_skills(plan: ImportPlan, actor: User) -> dict[str, Skill]:
 
 def _open(plan: ImportPlan, rows: dict[str, Skill], title: str, actor: User) -> Change:
     change = Change(title=title, author=actor)
-    change.hold_edit(MAIN, AssistantEdit(way=plan.way, router=RouterEdit(values=plan.router)))
+    for name, edit in plan.edits.items():
+        change.hold_edit(name, edit)
     change.save()
     change.contributors.add(actor)
     live = version_ids(live_release())

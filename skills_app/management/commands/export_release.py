@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from skills_app.core.catalogue import MAIN
 from skills_app.management.base import BAD_INPUT
 from skills_app.management.exporting import ExportCommand
-from skills_app.queries.catalogue import live_release, releases
+from skills_app.queries.catalogue import edition_of, live_release, releases
 from skills_app.queries.exports import export_release
 
 
@@ -17,6 +17,7 @@ class Command(ExportCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("number", type=int, nargs="?", metavar="N")
+        parser.add_argument("--assistant", default=MAIN, help="Whose file it is. Default: main.")
         super().add_arguments(parser)
 
     def handle(
@@ -30,4 +31,9 @@ class Command(ExportCommand):
                 else _("There is no release %d.") % number
             )
             raise CommandError(missing, returncode=BAD_INPUT)
-        self.deliver(export_release(release, MAIN, format), out)
+        assistant, names = options["assistant"], edition_of(release).catalogues
+        if assistant not in names:
+            sentence = _("Release %(release)d has no assistant “%(name)s”. It has: %(names)s.")
+            facts = {"release": release.number, "name": assistant, "names": ", ".join(names)}
+            raise CommandError(sentence % facts, returncode=BAD_INPUT)
+        self.deliver(export_release(release, assistant, format), out)

@@ -7,7 +7,7 @@ from django.core.management import CommandError
 from django.utils.translation import gettext as _
 
 from skills_app.actions.releases.imports import Imported, import_files, settle_embedder
-from skills_app.core.catalogue import ON_A_SERVER, RouterSettings
+from skills_app.core.catalogue import MAIN, ON_A_SERVER, RouterSettings
 from skills_app.core.finding import BadInput
 from skills_app.formats.cases.read import inspect_cases
 from skills_app.formats.skills.read import inspect_path
@@ -78,8 +78,10 @@ class Command(ConsoleCommand):
             names = [step.skill.name for step in plan.skills if step.status == status]
             listed = ", ".join(names[:_NAMES_SHOWN]) + (", ..." if count > _NAMES_SHOWN else "")
             self.stdout.write(f"{headings[status]}: {count} ({listed})")
-        if plan.router:
-            self.stdout.write(_("Routing settings changed: %s") % ", ".join(plan.router))
+        for name, edit in plan.edits.items():
+            moved = [*edit.router.values, *["way"] * bool(edit.way), *["skills"] * bool(edit.gains)]
+            sentence = _("Routing settings changed: %s") % ", ".join(moved)
+            self.stdout.write(sentence if name == MAIN else f"{sentence} ({name})")
         counts = {
             "new": len(plan.new_cases),
             "changed": len(plan.changed_cases),

@@ -9,17 +9,21 @@ from django.utils.translation import gettext_lazy
 
 from skills_app.analysis.assistants import Assistant, Edition
 from skills_app.analysis.differences import assistant_differences
-from skills_app.core.catalogue import MAIN
+from skills_app.core.catalogue import MAIN, RouterSettings
 from skills_app.web.context import Labels
 from skills_app.web.display.diffs import Field, FieldDiff, diff_fields, router_fields
+from skills_app.web.forms.router import RouterForm
 
 WAYS = {
     "tools": gettext_lazy("It takes the list of skills, and its own model chooses"),
     "route": gettext_lazy("It asks the console which skill to use"),
 }
+# The router settings that an assistant which takes the tool list has no use for.
+ROUTE_ONLY = ("style", "top_k", "examples_shown", "group_first", "min_confidence", "strong_score")
 
 
 class AssistantDiff(NamedTuple):
+    name: str
     heading: str
     is_new: bool
     is_removed: bool
@@ -50,13 +54,33 @@ def pick_assistant(request: HttpRequest, edition: Edition, skill: str = "") -> P
     return Picker(asked if asked in dict(choices) else choices[0][0], choices)
 
 
+def settings_of(assistant: Assistant) -> list[tuple[Field, str]]:
+    """The router settings that matter for its way and are set, each with its meaning."""
+    meanings = {name: str(field.help_text) for name, field in RouterForm.base_fields.items()}
+    fields = router_fields(assistant.router)
+    if assistant.way == "tools":
+        meanings["system_prompt"] = _("Its own system prompt, which tests send word for word.")
+        meanings["model"] = (
+            "" if assistant.router.model else _("It stands in until the assistant's own is set.")
+        )
+        fields = [field for field in fields if field.key not in ROUTE_ONLY]
+    return [(field, meanings[field.key]) for field in fields if field.text]
+
+
 def diff_assistants(old: Edition, new: Edition, labels: Labels) -> list[AssistantDiff]:
     is_alone, diffs = len(old.assistants) == len(new.assistants) == 1, []
     for name in assistant_differences(old, new):
         was, now = old.assistant(name), new.assistant(name)
         heading = _("Routing settings") if is_alone else label_of(now or was or Assistant())
         fields = diff_fields(_fields(was, labels), _fields(now, labels)) if now else []
-        diffs.append(AssistantDiff(heading, was is None, now is None, fields))
+        if now and not was:
+            # Settings that a new assistant leaves at their defaults would bury those that it sets.
+            usual = {
+                each.key
+                for each in set(router_fields(now.router)) & set(router_fields(RouterSettings()))
+            }
+            fields = [each for each in fields if each.key not in usual - {"model"}]
+        diffs.append(AssistantDiff(name, heading, was is None, now is None, fields))
     return diffs
 
 

@@ -21,6 +21,7 @@ from skills_app.models import (
     Topic,
     WebhookKind,
 )
+from skills_app.web.display.assistants import WAYS
 from skills_app.web.display.diffs import Describer, Field
 from skills_app.web.display.values import show_value
 from skills_app.web.forms.router import RouterForm
@@ -36,6 +37,7 @@ _LABELS = {
     "approvals": _("Approvals needed"),
     "approved_by": _("Approved by"),
     "ask_back": _("Ask back"),
+    "assistant": _("Assistant"),
     "base_url": _("Address"),
     "cases": _("Test messages"),
     "change": _("Number of the change"),
@@ -86,6 +88,7 @@ _LABELS = {
     "signed": _("Signed"),
     "skills": _("Skills"),
     "spans": _("Steps that had just arrived"),
+    "staging": _("Staging"),
     "state": _("State"),
     "studies": _("Advice"),
     "style": _("Style"),
@@ -99,6 +102,7 @@ _LABELS = {
     "user": _("Person"),
     "username": _("Sign-in name"),
     "wants_email": _("Notifications by e-mail"),
+    "way": _("How it chooses a skill"),
 }
 _CHOICES: dict[str, dict[Any, Any]] = {
     "kind": dict([*EvalCase.Kind.choices, *WebhookKind.choices]),
@@ -107,6 +111,7 @@ _CHOICES: dict[str, dict[Any, Any]] = {
     "state": dict(ChangeState.choices),
     "style": dict(Endpoint.Style.choices),
     "topics": dict(Topic.choices),
+    "way": WAYS,
 }
 
 
@@ -143,11 +148,24 @@ class EventDescriber(Describer):
             for name, setting in value.items():
                 field = RouterForm.base_fields.get(name)
                 yield Field(key, str(field.label if field else name), show_value(setting))
+        elif key == "assistants" and isinstance(value, dict):
+            for name, held in value.items():
+                for field in self._assistant(held):
+                    yield field._replace(label=f"{field.label} ({name})")
         else:
             label = _LABELS.get(key) or capfirst(key.replace("_", " "))
             items = value if isinstance(value, list) else [value]
             joint = ", " if isinstance(items[0], int) else "\n"
             yield Field(key, str(label), joint.join(self._text(key, item) for item in items))
+
+    def _assistant(self, held: dict[str, Any]) -> Iterator[Field]:
+        for key, value in held.items():
+            if key == "skills" and value is None:
+                yield Field(key, gettext("Skills"), gettext("All"))
+            elif key in RouterForm.base_fields:
+                yield from self._fields("router", {key: value})
+            elif value:
+                yield from self._fields(key, value)
 
     def _text(self, key: str, value: Any) -> str:
         if key == "roles":

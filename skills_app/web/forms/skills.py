@@ -7,8 +7,10 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from skills_app.analysis.assistants import Edition
 from skills_app.formats.skills.names import machine_name
 from skills_app.models import Owner, PermissionLevel, Role, Skill, User
+from skills_app.web.forms.assistants import assistant_choices
 from skills_app.web.forms.base import Text
 
 
@@ -51,9 +53,19 @@ class NewSkillForm(DescribeForm):
             "Leave empty to make one from the title."
         ),
     )
+    assistants = forms.MultipleChoiceField(
+        label=_("Assistants that get it"),
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("If you untick one that has all skills, it keeps only those that it has now."),
+    )
 
-    def __init__(self, *args: Any, user: User, **options: Any) -> None:
+    def __init__(self, *args: Any, user: User, edition: Edition, **options: Any) -> None:
         super().__init__(*args, **options)
+        if len(edition.assistants) > 1:
+            self.fields["assistants"].choices = assistant_choices(edition.assistants)  # type: ignore[attr-defined]
+            self.initial["assistants"] = edition.default_takers
+        else:
+            del self.fields["assistants"]
         self.fields["owner"].queryset = owners_edited_by(user)  # type: ignore[attr-defined]
         levels = [(each.key, str(each)) for each in PermissionLevel.objects.all()]
         self.fields["level"].choices = levels  # type: ignore[attr-defined]

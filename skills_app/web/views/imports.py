@@ -17,15 +17,16 @@ from skills_app.actions.releases.uploads import (
     preview_upload,
     stage_upload,
 )
-from skills_app.core.catalogue import MAIN, RouterEdit
+from skills_app.analysis.assistants import AssistantEdits
 from skills_app.core.finding import BadInput
 from skills_app.formats.cases.read import ColumnsUnknown
 from skills_app.formats.text import Reading
 from skills_app.models import Upload
 from skills_app.queries import lookup
-from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.catalogue import live_edition
 from skills_app.queries.imports import ImportPlan, waiting_change
-from skills_app.web.display.diffs import Describer, diff_routers
+from skills_app.web.display.assistants import diff_assistants
+from skills_app.web.display.diffs import Describer
 from skills_app.web.forms.imports import ColumnsForm, EncodingForm, UploadForm
 from skills_app.web.http import Request, page_of, posted, refusals_shown_on
 
@@ -79,6 +80,10 @@ def _show(request: Request, plan: ImportPlan, encoding: EncodingForm) -> HttpRes
         sorted(plan.skills, key=lambda step: (step.status == "same", step.status == "new")),
         25,
     )
+    live = live_edition()
+    planned = live.replace(
+        assistants=AssistantEdits(by_name=plan.edits).applied_to(live.assistants)
+    )
     new_levels = {step.skill.definition.level for step in plan.skills if step.status == "new"}
     context = {
         "plan": plan,
@@ -96,11 +101,7 @@ def _show(request: Request, plan: ImportPlan, encoding: EncodingForm) -> HttpRes
             )
             for step in page
         ],
-        "router_diffs": plan.router
-        and diff_routers(
-            live_catalogue(MAIN).router,
-            RouterEdit(values=plan.router).applied_to(live_catalogue(MAIN).router),
-        ),
+        "assistant_diffs": diff_assistants(live, planned, describer),
         "new_cases": plan.new_cases[:_CASES_SHOWN],
         "changed_cases": [
             (case, describer.diff_cases(row.case, case))

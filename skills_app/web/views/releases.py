@@ -27,8 +27,9 @@ from skills_app.queries.deployments import first_served, running_canary, undone_
 from skills_app.queries.downloads import download
 from skills_app.queries.exports import export_release
 from skills_app.queries.secrets import require_may_download
-from skills_app.web.display.assistants import diff_assistants
+from skills_app.web.display.assistants import diff_assistants, pick_assistant
 from skills_app.web.display.diffs import Describer
+from skills_app.web.forms.assistants import assistant_choices
 from skills_app.web.forms.review import RollBackForm
 from skills_app.web.http import Request, number, page_of, posted, refusals_shown_on
 
@@ -67,6 +68,7 @@ def release_page(request: Request, pk: int) -> HttpResponse:
         "against": against,
         "others": numbers_besides(release),
         "changes": changes_in(release),
+        "assistants": assistant_choices(edition_of(release).assistants),
         "skill_count": len(edition_of(release).skills),
     }
     return render(
@@ -76,9 +78,11 @@ def release_page(request: Request, pk: int) -> HttpResponse:
 
 def export_page(request: Request, pk: int) -> HttpResponse:
     release = lookup.release(pk)
-    catalogue = catalogue_of(release, MAIN)
+    picker = pick_assistant(request, edition_of(release))
+    catalogue = catalogue_of(release, picker.name)
     formats = [(key, label, export_notes(catalogue, key)) for key, label in _FORMATS.items()]
-    return render(request, "releases/export.html", {"release": release, "formats": formats})
+    context = {"release": release, "formats": formats, "picker": picker}
+    return render(request, "releases/export.html", context)
 
 
 def download_release(request: Request, pk: int, form: str) -> HttpResponse:
@@ -86,8 +90,10 @@ def download_release(request: Request, pk: int, form: str) -> HttpResponse:
         raise Http404
     release = lookup.release(pk)
     require_may_download(request.user, release)
-    exported = export_release(release, MAIN, form)
-    name = f"release-{pk}" + ("" if form == "yaml" else f"-{form}")
+    assistant = lookup.assistant(edition_of(release), request.GET.get("assistant", MAIN)).name
+    exported = export_release(release, assistant, form)
+    name = f"release-{pk}" + ("" if assistant == MAIN else f"-{assistant}")
+    name += "" if form == "yaml" else f"-{form}"
     return download(f"{name}.{exported.suffix}", exported.content_type, exported.as_one_file())
 
 

@@ -20,15 +20,17 @@ from skills_app.queries.access import edits_for, readable
 from skills_app.queries.cases import (
     case_count,
 )
-from skills_app.queries.catalogue import level_rows, live_release, live_version
+from skills_app.queries.catalogue import level_rows, live_edition, live_release, live_version
 from skills_app.queries.deployments import canary_version
 from skills_app.queries.downloads import download
 from skills_app.queries.exports import version_yaml
 from skills_app.queries.ideas import open_drafts
+from skills_app.queries.proposal import Proposal
 from skills_app.queries.secrets import require_may_download
 from skills_app.queries.skills import changes_to, find_skills, reports_about, versions_of
 from skills_app.queries.starters import starter_skills
 from skills_app.web.display.diffs import Describer
+from skills_app.web.forms.assistants import assistant_choices
 from skills_app.web.forms.skills import DescribeForm, NewSkillForm, SkillFilters
 from skills_app.web.http import Request, filters_of, number, page_of, posted, refusals_shown_on
 
@@ -51,9 +53,12 @@ def skill_page(request: Request, name: str) -> HttpResponse:
     tried = canary_version(skill)
     shown = asked or live or tried or next(iter(versions), None)
     fields = Describer().fields(shown.definition) if shown else []
+    edition = live_edition()
     context = {
         "skill": skill,
         "live": live,
+        "has_several": len(edition.assistants) > 1,
+        "assistants": assistant_choices(edition.having(name)),
         "tried": tried if tried != live else None,
         "shown": shown,
         "draft": None if shown else open_drafts(skill).first(),
@@ -117,13 +122,14 @@ def new_skill(request: Request) -> HttpResponse:
             "summary": definition.wording.summary,
         }
     initial["level"] = definition.level
-    form = NewSkillForm(posted(request), initial=initial, user=request.user)
+    change = lookup.change_or_none(number(request.GET.get("change")))
+    edition = Proposal(change).candidate if change else live_edition()
+    form = NewSkillForm(posted(request), initial=initial, user=request.user, edition=edition)
     if form.is_valid():
         typed = form.cleaned_data
         wording = definition.wording.replace(summary=typed.pop("summary"))
         begun = definition.replace(wording=wording, level=typed.pop("level") or definition.level)
         with refusals_shown_on(form), transaction.atomic():
-            change = lookup.change_or_none(number(request.GET.get("change")))
             change = change or open_change(typed["title"], actor=request.user)
             skill = create_skill(change, definition=begun, actor=request.user, **typed)
             return redirect("editor", change.pk, skill.name)
