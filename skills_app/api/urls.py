@@ -4,6 +4,7 @@ from rest_framework.views import APIView
 
 from skills_app.api import (
     advice,
+    assistants,
     audit,
     canary,
     cases,
@@ -88,6 +89,9 @@ _VIEWS: dict[str, type[APIView]] = {
     "catalogue": skills.Catalogue,
     "starters": skills.Starters,
     "router": skills.LiveRouter,
+    "assistants": assistants.Assistants,
+    "assistants/<slug:assistant>": assistants.OneAssistant,
+    "way": assistants.MainWay,
     "skills": skills.Skills,
     "skills/<slug:name>": skills.OneSkill,
     "skills/<slug:name>/versions": skills.SkillVersions,
@@ -114,6 +118,9 @@ _VIEWS: dict[str, type[APIView]] = {
     _CHANGE: changes.OneChange,
     f"{_CHANGE}/differences": differences.ChangeDifferences,
     f"{_CHANGE}/router": changes.ChangeRouter,
+    f"{_CHANGE}/assistants/<str:assistant>": assistants.ChangeAssistant,
+    f"{_CHANGE}/assistants/<str:assistant>/drop": assistants.ChangeAssistantDrop,
+    f"{_CHANGE}/staging": changes.ChangeStaging,
     f"{_CHANGE}/skills": drafts.ChangeSkills,
     _DRAFT: drafts.ChangeSkill,
     f"{_DRAFT}/retire": drafts.ChangeSkillRetire,

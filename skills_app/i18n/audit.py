@@ -61,6 +61,10 @@ GROUPS: list[tuple[StrOrPromise, dict[str, Verb]]] = [
                 _("Dropped an edit to an assistant"),
                 _("%(who)s dropped an edit to an assistant from “%(thing)s”."),
             ),
+            "state_way": Verb(
+                _("Said how the assistant chooses a skill"),
+                _("%(who)s told %(thing)s how the assistant chooses a skill."),
+            ),
             "stage": Verb(_("Put a change on staging"), _("%(who)s put “%(thing)s” on staging.")),
             "unstage": Verb(
                 _("Took a change off staging"), _("%(who)s took “%(thing)s” off staging.")

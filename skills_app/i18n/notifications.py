@@ -1,5 +1,6 @@
 """What people are told, and why a message did not arrive."""
 
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
@@ -84,4 +85,11 @@ SENTENCES: Sentences = {
     "mail_address": _("The mail server does not accept this person's address."),
     "mail_refused": _("The mail server refused the message (code %(code)d)."),
     "delivery_crashed": _("The console was interrupted, or had a fault, while sending it."),
+}
+# These may go on to name the assistants that moved.
+SENTENCES |= {
+    f"news_{code}_assistants": format_lazy(
+        "{} {}", SENTENCES[f"news_{code}"], _("Assistants changed: %(assistants)s.")
+    )
+    for code in ("review_wanted", "published", "on_trial", "promoted", "rolled_back", "trial_ended")
 }

@@ -28,7 +28,14 @@ from skills_app.models.notifications import (
 from skills_app.models.overlaps import DismissedOverlap
 from skills_app.models.people import Membership, Owner, Role, User
 from skills_app.models.privacy import Erasure, Lineage
-from skills_app.models.releases import Deployment, Release, ReleaseEntry, ReleaseFile, Snapshot
+from skills_app.models.releases import (
+    Deployment,
+    Release,
+    ReleaseEntry,
+    ReleaseFile,
+    Snapshot,
+    WayAnswer,
+)
 from skills_app.models.runs import EvalResult, EvalRun, ModelReply
 from skills_app.models.secrets import StoredSecret
 from skills_app.models.setup import ApiKey, Console, Endpoint, Scope
@@ -91,6 +98,7 @@ __all__ = [
     "User",
     "Verdict",
     "Version",
+    "WayAnswer",
     "Webhook",
     "WebhookKind",
 ]

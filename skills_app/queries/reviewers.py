@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Max, QuerySet
 
+from skills_app.analysis.differences import skills_moved
 from skills_app.models import (
     CaseEdit,
     Change,
@@ -47,6 +48,7 @@ def owners_by_change(changes: QuerySet[Change] | Collection[int]) -> dict[int, s
     """By a change's id, the teams whose skills or cases it edits, or whose cases it breaks.
 
     A hand-over affects both teams, and a level's rules every team with a live skill at that level.
+    So is the team of a skill that an assistant gains or loses.
     There a team with no people is not asked, as nobody could answer for it.
     """
     broken = EvalResult.objects.filter(run__in=last_finished_runs(changes), movement="broken")
@@ -63,6 +65,11 @@ def owners_by_change(changes: QuerySet[Change] | Collection[int]) -> dict[int, s
         for skill in live_edition().skills
         if skill.definition.level == key
     }
+    live = live_edition()
+    editing = Change.objects.filter(pk__in=changes).exclude(assistants=None)
+    for change, held in editing.values_list("pk", "assistants"):
+        after = live.replace(assistants=held.applied_to(live.assistants))
+        touched |= {(change, name) for name in skills_moved(live, after)}
     found: dict[int, set[Owner]] = defaultdict(set)
     for label in LabelEdit.objects.filter(change__in=changes).select_related("skill", "owner"):
         (touched if label.owner else edited).add((label.change_id, label.skill.name))

@@ -4,6 +4,7 @@ from django.urls import include, path, register_converter
 from django.urls.converters import StringConverter
 
 from skills_app.web.views import (
+    assistants,
     audit,
     canary,
     cases,
@@ -30,6 +31,7 @@ from skills_app.web.views import (
     secrets,
     settings,
     skills,
+    staging,
     studies,
     suggestions,
     traces,
@@ -66,7 +68,19 @@ urlpatterns = [
     path("versions/<int:pk>/restore", skills.restore_version, name="restore-version"),
     path("changes", changes.change_list, name="changes"),
     path("changes/<int:pk>", changes.change_page, name="change"),
-    path("changes/<int:pk>/router", changes.edit_router, name="router"),
+    path("changes/<int:pk>/router", assistants.edit_assistant, name="router"),
+    path(
+        "changes/<int:pk>/assistants/<assistant>/remove",
+        assistants.remove_in_change,
+        name="remove-in-change",
+    ),
+    path(
+        "changes/<int:pk>/assistants/<assistant>/drop",
+        assistants.drop_edit,
+        name="drop-assistant-edit",
+    ),
+    path("changes/<int:pk>/stage", staging.stage, name="stage"),
+    path("changes/<int:pk>/unstage", staging.unstage, name="unstage"),
     path("changes/<int:pk>/discard", changes.discard, name="discard"),
     path("changes/<int:pk>/cases/<int:case>/drop", changes.drop_case_edit, name="drop-case-edit"),
     path("changes/<int:pk>/skills/<name>", editor.editor, name="editor"),
@@ -128,7 +142,15 @@ urlpatterns = [
     path("reports", traces.report_list, name="reports"),
     path("reports/<int:pk>/dismiss", traces.dismiss_report, name="dismiss-report"),
     path("playground", playground.playground, name="playground"),
-    path("settings", settings.routing, name="settings"),
+    path("settings", assistants.assistant_list, name="settings"),
+    path("settings/way", assistants.answer_way, name="answer-way"),
+    path("settings/new-assistant", assistants.new_assistant, name="new-assistant"),
+    path("settings/assistants/<assistant>", assistants.assistant_page, name="assistant"),
+    path(
+        "settings/assistants/<assistant>/remove",
+        assistants.propose_removing,
+        name="remove-assistant",
+    ),
     path("settings/connect", connect.connect, name="connect"),
     path("settings/models", endpoints.endpoint_list, name="endpoints"),
     path("settings/models/new", endpoints.endpoint_page, name="new-endpoint"),

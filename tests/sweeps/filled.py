@@ -88,6 +88,8 @@ _BODIES = {
     "imports/{pk}/columns": {"columns": {"message": 0, "expected_skill": 1}},
     "imports/{pk}/encoding": {"encoding": "gbk"},
     "changes": {"title": "New"},
+    "way": {"way": "route"},
+    "changes/{pk}/assistants/{assistant}": {"way": "route"},
     "changes/{pk}/router": {"top_k": 3},
     "changes/{pk}/skills": {"name": "new", "owner": "Logistics", "description": "New."},
     "changes/{pk}/skills/{name}": {"priority": 1},
@@ -167,7 +169,7 @@ class Filled:
         }
         self.rows["imports"] = self.rows["import"]
         self.values = {"name": "track_parcel", "other": "change_address", "case": case.pk}
-        self.values |= {"kind": "csv", "form": "yaml", "role": "support"}
+        self.values |= {"kind": "csv", "form": "yaml", "role": "support", "assistant": "main"}
         endpoint = {"name": "new", "base_url": server, "model": "m"}
         self.bodies = _BODIES | {
             "endpoints": endpoint,

@@ -163,10 +163,6 @@ def router_fields(router: RouterSettings) -> list[Field]:
     return [Field(name, labels[name], text) for name, text in shown.items()]
 
 
-def diff_routers(old: RouterSettings, new: RouterSettings) -> list[FieldDiff]:
-    return diff_fields(router_fields(old), router_fields(new))
-
-
 def diff_rules(old: Permission | None, new: Permission) -> list[FieldDiff]:
     return diff_fields(_rule_fields(old), _rule_fields(new))
 
