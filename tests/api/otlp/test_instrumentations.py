@@ -104,6 +104,19 @@ def with_result(api):
 
 @either
 @either_api
+def test_a_later_step_keeps_the_call_and_the_result_before_it(agent, name, api):
+    agent.start(name)
+    agent.ask(api, with_result(api))
+    agent.stop()
+    [trace] = stored()
+    asked, result = trace.exchange.conversation.steps
+    [call] = asked.tool_calls
+    assert (call.name, json.loads(call.arguments)) == ("track_parcel", {"order": "A-1042"})
+    assert (call.id, result.tool_call_id, result.content) == ("c0", "c0", "In Leeds")
+
+
+@either
+@either_api
 @pytest.mark.parametrize("stream", [False, True])
 def test_a_conversation_yields_its_decisions_and_nothing_else(agent, name, api, stream):
     agent.model.answer = in_turn(
