@@ -17,9 +17,10 @@ from django.db import connection
 
 from skills_app.backups.schema import applied_steps, known_steps
 from skills_app.models import Change, EvalCase, EvalRun, Release, Skill, Trace, User
-from skills_app.queries.catalogue import levels
+from skills_app.queries.catalogue import catalogue_of, levels
 from skills_app.queries.people import command_line
 from skills_app.queries.proposal import Proposal
+from skills_app.wire.release import read_release_yaml
 from tests.support.history import AWKWARD, PASSWORD
 from tests.support.page_steps import approve, newest_skills
 from tests.support.served import command
@@ -156,3 +157,22 @@ def test_a_stored_backup_opens(old_home, committed_db):
     """It was made from the database beside it, once that had been upgraded."""
     assert run("restore", FILES / "console-0009.backup")[1] == ""
     assert_it_opens_whole(ids_in(old_home / "console.db"))
+
+
+@pytest.mark.parametrize(("dropped", "way"), [("route", "tools"), ("runtime", "route")])
+def test_main_gets_the_way_that_its_traces_show(tmp_path, committed_db, dropped, way):
+    lines, table = lines_of(FILES / "console-0009.backup"), {}
+    for line in lines:
+        if isinstance(line, dict):
+            table = line
+        elif table["table"] == "skills_app_trace":
+            at = table["columns"].index("source")
+            line[at] = "playground" if line[at] == dropped else line[at]
+    write_lines(tmp_path / "edited.backup", lines)
+    run("restore", tmp_path / "edited.backup")
+
+    for release in Release.objects.all():
+        file = release.files.get()
+        assert catalogue_of(release, "main").way == file.snapshot.catalogue.way == way
+        assert read_release_yaml(bytes(file.yaml)).digest == file.snapshot.catalogue.digest
+    assert {trace.snapshot.catalogue.way for trace in Trace.objects.all()} == {way}
