@@ -1,4 +1,4 @@
-"""What a comparison could not see."""
+"""What a comparison could not see, and how it judged a probe."""
 
 from django.utils.translation import gettext_lazy as _
 
@@ -37,6 +37,13 @@ SENTENCES: Sentences = {
     "blind_instructions": _(
         "A comparison tests which skill is chosen and runs none, so edited instructions and steps "
         "were not tested: %(skills)s."
+    ),
+    "blind_live_is_down": _(
+        "The model or server that is being replaced did not answer, so it is taken to have been "
+        "right. Test messages affected: %(count)d."
+    ),
+    "rule_claims_probe": _(
+        "The new description of “%(skill)s” fits this probe as well as its own skill's does."
     ),
     "blind_untested": _("Skills with no test messages (%(count)d): %(skills)s."),
 }

@@ -8,23 +8,25 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
+from django.core.management import CommandError
 from pydantic import SecretStr
 from rich.console import Console
 from rich.progress import track
 
 from skills_app.core.case import Case
-from skills_app.core.catalogue import ROUTER_BOUNDS, Catalogue, Style
-from skills_app.core.decision import Decision
-from skills_app.core.finding import BadInput
+from skills_app.core.catalogue import ROUTER_BOUNDS, Catalogue, Style, Way
+from skills_app.core.decision import BUILT_IN, Decision
+from skills_app.core.finding import BadInput, Finding, at
 from skills_app.core.lint.errors import catalogue_errors
 from skills_app.core.routing.router import Router
 from skills_app.formats.cases.read import read_case_file
 from skills_app.formats.skills.read import read_skills
 from skills_app.i18n import say
-from skills_app.management.base import ConsoleCommand, add_column_option, between
+from skills_app.management.base import BAD_INPUT, ConsoleCommand, add_column_option, between
 from skills_app.providers.server import OPENAI_URL, ModelServer
 from skills_app.routers.routers import routers_for_cases
 from skills_app.wire.documents import read_json
+from skills_app.wire.files import read_file
 
 T = TypeVar("T")
 
@@ -36,6 +38,32 @@ def _json_object(text: str) -> dict[str, Any]:
     raise ArgumentTypeError('write a JSON object, such as {"temperature": 0}')
 
 
+def set_up(router: Router) -> dict[str, str]:
+    """Who chose, and how the skills reached it."""
+    return {"router": router.name, "way": router.catalogue.way}
+
+
+def findings_data(findings: Iterable[Finding]) -> list[dict[str, str]]:
+    return [{"code": each.code.removeprefix("blind_"), "message": say(each)} for each in findings]
+
+
+def say_set_up(router: Router) -> str:
+    return f"{router.name} (way: {router.catalogue.way})"
+
+
+def _require_a_server(path: Path, model: str, *, is_named_by_option: bool) -> None:
+    """A file does not say where its model is, so a key alone sends nothing to OpenAI for it."""
+    if os.environ.get("OPENAI_BASE_URL"):
+        return
+    if not (is_named_by_option and os.environ.get("OPENAI_API_KEY")):
+        raise CommandError(
+            f"{'--model' if is_named_by_option else path} names the model “{model}”, but no model "
+            "server is set. Set OPENAI_BASE_URL, and OPENAI_API_KEY if the server needs one, or "
+            f"use --model {BUILT_IN}.",
+            returncode=BAD_INPUT,
+        )
+
+
 class TestingCommand(ConsoleCommand):
     reads_files = True
 
@@ -43,7 +71,11 @@ class TestingCommand(ConsoleCommand):
         add = parser.add_argument
         add("--cases", type=Path, required=True, metavar="FILE")
         add("--json", action="store_true")
-        add("--model", default="", help="A chat model at OPENAI_BASE_URL. Omitted: built-in.")
+        about = "A chat model at OPENAI_BASE_URL. Omitted: the one that the file names, if any."
+        add("--model", metavar=f"NAME|{BUILT_IN}", help=about)
+        about = "How the assistant gets its skills. Omitted: as the file says, or else route."
+        add("--way", choices=get_args(Way), help=about)
+        add("--system-prompt", type=Path, metavar="FILE", help="The assistant's own prompt.")
         add("--style", choices=get_args(Style))
         about = "Added to every chat request."
         add("--request-fields", type=_json_object, default={}, metavar="JSON", help=about)
@@ -62,7 +94,8 @@ class TestingCommand(ConsoleCommand):
     def load(
         self, paths: Sequence[Path], options: dict[str, Any]
     ) -> tuple[list[Router], list[Case]]:
-        catalogues = [self._catalogue(path, options) for path in paths]
+        settings = self._settings(options)
+        catalogues = [self._catalogue(path, settings, options) for path in paths]
         skills = [skill for catalogue in catalogues for skill in catalogue.skills]
         cases, notes = read_case_file(
             options["cases"], skills, dict(options["column"]), self.decoder
@@ -76,15 +109,27 @@ class TestingCommand(ConsoleCommand):
         )
         return routers_for_cases(*catalogues, server=server), cases
 
-    def _catalogue(self, path: Path, options: dict[str, Any]) -> Catalogue:
-        """A release's own settings hold unless an option is given, but never its model."""
+    def _settings(self, options: dict[str, Any]) -> dict[str, Any]:
+        """The router settings that options give, which replace those of every file."""
+        keys = ("model", "style", "embedder", "top_k")
+        given = {key: options[key] for key in keys if options[key] is not None}
+        if given.get("model") == BUILT_IN:
+            given["model"] = ""
+        if path := options["system_prompt"]:
+            with at(str(path)):
+                given["system_prompt"] = self.decoder.text(str(path), read_file(path))
+        return given
+
+    def _catalogue(self, path: Path, given: dict[str, Any], options: dict[str, Any]) -> Catalogue:
         files = read_skills(path, self.decoder)
         self.warn(files.notes)
-        given = {key: options[key] for key in ("model", "style", "embedder", "top_k")}
-        router = files.catalogue.router.replace(**{k: v for k, v in given.items() if v is not None})
-        fields = router.request_fields | options["request_fields"]
-        catalogue = files.catalogue.replace(router=router.replace(request_fields=fields))
+        fields = files.catalogue.router.request_fields | options["request_fields"]
+        router = files.catalogue.router.replace(**given, request_fields=fields)
+        catalogue = files.catalogue.replace(
+            router=router, way=options["way"] or files.catalogue.way
+        )
         if router.model:
+            _require_a_server(path, router.model, is_named_by_option="model" in given)
             # Warnings only, since not every server enforces these.
             for name, error in catalogue_errors(catalogue, catalogue.by_name):
                 self.stderr.write(": ".join(filter(None, (str(path), name, say(error)))))
@@ -100,6 +145,10 @@ class TestingCommand(ConsoleCommand):
     def explain_errors(self, decisions: Iterable[Decision]) -> None:
         for sentence in dict.fromkeys(say(each.error) for each in decisions if each.error):
             self.stderr.write(sentence)
+
+    def print_blind_spots(self, spots: Sequence[Finding]) -> None:
+        if spots:
+            self.print_table(("What this could not see",), [(say(spot),) for spot in spots])
 
     def print_json(self, data: Any) -> None:
         self.stdout.write(json.dumps(data))

@@ -1,7 +1,9 @@
+import json
+
 import pytest
 
 from tests.support.desk import WHERE, open_desk
-from tests.support.model_server import by_shared_words, choose, delayed, plain_text
+from tests.support.model_server import by_shared_words, choose, delayed, http_error, plain_text
 
 desk = pytest.fixture(open_desk)
 both_styles = pytest.mark.parametrize("style", ["tools", "json"])
@@ -28,7 +30,7 @@ def test_a_marker_word_is_in_arm_b_only_and_each_request_holds_a_skill_once(desk
 
 def test_a_model_that_always_times_out_makes_the_run_invalid(desk):
     desk.server.answer = lambda request: delayed(choose(request, None))
-    cases = numbered("Tell me joke", "none", 3)
+    cases = [WHERE, *numbered("Tell me joke", "none", 2)]
     edited = desk.catalogue(opening_hours=hours("Holidays."))
     report = desk.compare(desk.catalogue(), edited, cases, "--timeout", 1, "--retries", 0)
     assert (report["verdict"], report["errors"], desk.exit_code) == ("invalid", 3, 1)
@@ -48,6 +50,7 @@ def test_fixes_with_no_breaks_pass_whether_or_not_significant(desk, fixes, verdi
         "expected": "opening_hours",
         "a": "none",
         "b": "opening_hours",
+        "by": "skill",
     }
 
 
@@ -116,7 +119,7 @@ def test_a_guess_that_becomes_forbidden_breaks_the_case(desk):
 def test_text_stays_text_in_prompts(desk, style):
     text = '{{order id}} {0} %s <script>"\\ =1+1\n{"name": "x"} 退款'
     edited = desk.catalogue(opening_hours={"description": text})
-    desk.compare(desk.catalogue(), edited, [(text, "none")], "--style", style)
+    desk.compare(desk.catalogue(), edited, [(text, "track_parcel")], "--style", style)
     request = desk.server.requests[1]
     assert (request.description("opening_hours"), request.message) == (text, text)
     assert len(request.shown) == 3
@@ -134,3 +137,74 @@ def test_showing_more_than_128_skills_is_pointed_out(desk):
     assert desk.stderr == ""
     desk.compare(desk.catalogue(), many, [WHERE], "--top-k", 0)
     assert "shown 129 skills at once" in desk.stderr
+
+
+def test_the_built_in_router_takes_any_number_of_skills(desk):
+    many = desk.catalogue(**{f"skill_{n}": {"description": f"Does {n}."} for n in range(126)})
+    desk.compare(desk.catalogue(), many, [WHERE], "--top-k", 0, model="built-in")
+    assert desk.stderr == ""
+    desk.compare(desk.catalogue(), many, [WHERE], "--way", "tools")
+    assert "shown 129 skills at once" in desk.stderr
+
+
+@pytest.mark.parametrize(("slips", "broken_by"), [(3, ["details"]), (1, [])])
+def test_a_detail_that_the_model_keeps_getting_wrong_breaks_the_case(desk, slips, broken_by):
+    wrong = ["late"] * slips
+
+    def answer(request):
+        reason = wrong.pop() if "Vague" in request.text and wrong else "torn"
+        return choose(request, "refund_order", reason=reason)
+
+    desk.server.answer = answer
+    schema = {
+        "type": "object",
+        "properties": {"reason": {"type": "string", "description": "Vague"}},
+    }
+    cases = [("Refund, it is torn", "refund_order", {"expected_params": '{"reason": "torn"}'})]
+    report = desk.compare(
+        desk.catalogue(), desk.catalogue(refund_order={"parameters": schema}), cases
+    )
+    assert [each["by"] for each in report["broken"]] == broken_by
+    assert desk.exit_code == len(broken_by)
+
+
+def test_a_model_that_gives_a_probe_to_the_edited_skill_fails_the_command(desk):
+    desk.server.answer = lambda request: choose(
+        request, "opening_hours" if "Everything" in request.text else "track_parcel"
+    )
+    report = desk.compare(
+        desk.catalogue(), desk.catalogue(opening_hours=hours("Everything.")), [REFUND]
+    )
+    assert [(each["expected"], each["by"]) for each in report["broken"]] == [
+        ("track_parcel", "probe")
+    ]
+    assert (report["cases"], report["probes"], desk.exit_code) == (1, 1, 1)
+
+
+def compare_models(desk, old, new):
+    files = (desk.catalogue(router={"model": name}) for name in (old, new))
+    return json.loads(desk.run("compare", *files, "--cases", desk.cases([WHERE]), "--json"))
+
+
+def test_files_that_differ_only_in_their_model_are_each_run_with_their_own(desk):
+    desk.server.answer = lambda request: choose(
+        request, "track_parcel" if request.body["model"] == "good" else None
+    )
+    report = compare_models(desk, "good", "poor")
+    assert (report["a"]["router"], report["router"], len(report["broken"])) == ("good", "poor", 1)
+
+
+def test_a_retired_model_can_be_replaced_on_the_same_server(desk):
+    desk.server.answer = lambda request: (
+        http_error(404) if request.body["model"] == "retired" else by_shared_words(request)
+    )
+    report = compare_models(desk, "retired", "new")
+    assert (report["errors"], report["live_is_down"], desk.exit_code) == (0, 1, 0)
+    assert compare_models(desk, "new", "retired")["verdict"] == "invalid"
+
+
+def test_the_router_the_way_and_the_blind_spots_are_printed(desk):
+    live = desk.catalogue()
+    printed = desk.run("compare", live, live, "--cases", desk.cases([WHERE]), "--way", "tools")
+    for words in ("built-in (way: tools)", "stood in", "opening_hours, refund_order"):
+        assert words in printed

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError
 
 from tests.support.desk import WHERE, open_desk
+from tests.support.model_server import http_error
 
 desk = pytest.fixture(open_desk)
 CASES = [WHERE, ("讲个笑话", "none"), ("What are your opening hours?", "refund_order")]
@@ -32,10 +33,47 @@ def test_top_k_sets_how_many_skills_are_shown(desk, top_k, shown):
     assert len(desk.server.requests[0].shown) == shown
 
 
-def test_a_model_that_only_the_file_names_is_not_called(desk):
-    catalogue = desk.catalogue(router={"model": "costly"})
-    assert "with built-in" in desk.run("evaluate", catalogue, "--cases", desk.cases(CASES))
+def test_the_model_that_a_file_names_is_used_unless_the_built_in_router_is_asked_for(desk):
+    words = "evaluate", desk.catalogue(router={"model": "named"}), "--cases", desk.cases(CASES)
+    assert "with built-in" in desk.run(*words, "--model", "built-in")
     assert desk.server.requests == []
+    assert "with named" in desk.run(*words)
+    assert {request.body["model"] for request in desk.server.requests} == {"named"}
+
+
+def test_a_files_model_with_no_server_is_bad_input(desk, monkeypatch):
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    monkeypatch.setattr("skills_app.management.testing.OPENAI_URL", desk.server.url)
+    with pytest.raises(CommandError, match="OPENAI_BASE_URL") as refusal:
+        desk.run("evaluate", desk.catalogue(router={"model": "m"}), "--cases", desk.cases(CASES))
+    assert (refusal.value.returncode, desk.server.requests) == (2, [])
+
+
+def test_the_system_prompt_is_sent_word_for_word(desk):
+    prompt = desk.folder / "prompt.txt"
+    prompt.write_text("你是 {shop} 的助手。\n", encoding="utf-8")
+    report = desk.evaluate("--way", "tools", "--system-prompt", prompt)
+    assert (report["router"], report["way"]) == ("mock", "tools")
+    assert desk.server.requests[0].body["messages"][0]["content"] == "你是 {shop} 的助手。\n"
+
+
+@pytest.mark.parametrize(
+    ("skill", "columns", "exit_code"),
+    [
+        ("refund_order", {}, 0),
+        ("refund_order", {"must_pass": "yes"}, 1),
+        ("track_parcel", {"must_pass": "yes"}, 0),
+        ("track_parcel", {"must_pass": "yes", "expected_params": '{"order": "B-1111"}'}, 1),
+    ],
+)
+def test_only_a_must_pass_failure_fails_the_command(desk, skill, columns, exit_code):
+    desk.evaluate(cases=[(WHERE[0], skill, columns)], model="built-in")
+    assert desk.exit_code == exit_code
+
+
+def test_an_error_fails_the_command(desk):
+    desk.server.answer = lambda request: http_error(500)
+    assert (desk.evaluate("--retries", 0)["errors"], desk.exit_code) == (1, 1)
 
 
 def test_the_table_lists_the_wrong_cases_as_plain_text(desk):

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from skills_app.analysis.evaluation.edit import Edit
-from skills_app.analysis.evaluation.probes import Probing
+from skills_app.analysis.evaluation.probes import judge_probe
 from skills_app.analysis.evaluation.result import Arm, CaseResult, part_lost
 from skills_app.analysis.evaluation.scoring import can_judge, example_gists, score
 from skills_app.analysis.evaluation.ties import is_near_tie
@@ -56,7 +56,6 @@ def compare(
     concurrency: int = 1,
     *,
     lost: frozenset[str] = frozenset(),
-    new_server: bool = False,
 ) -> Generator[tuple[int, CaseResult], None, None]:
     """As `evaluate`. Closing the generator stops the work.
 
@@ -64,7 +63,6 @@ def compare(
     """
     askers, examples = (_Asker(), _Asker()), example_gists(a.catalogue, b.catalogue)
     edit = Edit(a.catalogue, b.catalogue)
-    probing = Probing(a, b, edit)
 
     def run(case: Case, rankings: Sequence[Ranking | Finding]) -> CaseResult:
         arms = list(zip(askers, (a, b), rankings, strict=True))
@@ -82,16 +80,17 @@ def compare(
             a=live,
             b=draft,
             unstable=any(len({_parts(t) for t in each if not t.failed}) > 1 for each in tries),
+            near_tie=not unjudged and is_near_tie(edit, live, draft, tries),
             live_is_down=edit.replaces_a_model and live.failed,
             usage=sum((arm.decision.usage for each in tries for arm in each), Usage()),
         )
         if case.probe:
-            return probing.judged(result)
+            return judge_probe(result, edit, b)
         return result.replace(
             repeats_example=gist(case.message) in examples,
-            near_tie=not unjudged and is_near_tie(edit, live, draft, tries),
             unjudged=unjudged,
-            description_lost=not lost.isdisjoint(case.skills),
+            description_lost=not lost.isdisjoint(case.skills)
+            and not _has_another(case, draft, lost),
         )
 
     return _run_all(run, [a, b], cases, concurrency, a if edit.replaces_a_model else None)
@@ -127,6 +126,11 @@ class _Asker:
         elif decision.usage.model_calls:
             self._failures = []
         return score(case, decision)
+
+
+def _has_another(case: Case, arm: Arm, lost: frozenset[str]) -> bool:
+    """Whether any of several skills will do, and it went to one whose description is sound."""
+    return arm.passed and lost.isdisjoint(call.skill for call in arm.decision.calls)
 
 
 def _parts(arm: Arm) -> tuple[bool, bool, frozenset[str]]:

@@ -1,8 +1,11 @@
 """What differs between the two catalogues of a comparison, as their assistant reads them."""
 
+from collections import defaultdict
 from functools import cached_property
 
 from skills_app.core.catalogue import Catalogue
+from skills_app.core.skill import Wording
+from skills_app.core.text import gist
 
 
 class Edit:
@@ -28,6 +31,19 @@ class Edit:
             if skill.name in before
             and skill.definition.description != before[skill.name].definition.description
         )
+
+    def wordings(self, name: str) -> tuple[Wording, Wording]:
+        """Of a skill that both have."""
+        return self.a.by_name[name].definition.wording, self.b.by_name[name].definition.wording
+
+    @cached_property
+    def by_summary(self) -> defaultdict[str, list[tuple[str, Wording]]]:
+        """B's skills, by the gist of their summaries."""
+        found = defaultdict(list)
+        for skill in self.b.skills:
+            wording = skill.definition.wording
+            found[gist(wording.summary)].append((skill.name, wording))
+        return found
 
     @cached_property
     def keeps_the_chooser(self) -> bool:

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable
 
+from skills_app.analysis.evaluation.descriptions import Widening
 from skills_app.analysis.evaluation.edit import Edit
 from skills_app.analysis.evaluation.result import CaseResult
+from skills_app.analysis.evaluation.scoring import score
 from skills_app.core.case import Case
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.conversation import Conversation
+from skills_app.core.decision import Call
+from skills_app.core.finding import Finding
 from skills_app.core.routing.grams import GramSpace
 from skills_app.core.routing.router import Router
 from skills_app.core.routing.similarity import LONGEST_READ, indexed_texts
@@ -39,16 +43,22 @@ def probes_for(a: Catalogue, b: Catalogue, cases: Iterable[Case]) -> list[Case]:
     return _nearest(probes, b, sorted(after - before or after))
 
 
-class Probing:
-    """Judges whether a change takes a probe from its skill."""
-
-    def __init__(self, a: Router, b: Router, edit: Edit) -> None:
-        self._routers, self._edit = (a, b), edit
-
-    def judged(self, result: CaseResult) -> CaseResult:
-        was_right = result.a.skill_right or result.live_is_down
-        is_taken = any(call.skill in self._edit.touched for call in result.b.decision.calls)
-        return result.replace(taken=was_right and is_taken)
+def judge_probe(result: CaseResult, edit: Edit, b: Router) -> CaseResult:
+    """Whether the change takes the probe from its skill."""
+    if not (result.a.skill_right or result.live_is_down) or result.b.failed:
+        return result
+    decision, [owner] = result.b.decision, result.case.skills
+    if not b.chat and result.b.skill_right and edit.reworded:
+        # The built-in router may have read this very text as its skill's, and so cannot lose it.
+        widening = Widening(edit, edit.reworded, {owner: [result.case.message]}, b.embedder)
+        if taker := widening.claimant(owner):
+            rule = Finding.of("rule_claims_probe", skill=edit.b.by_name[taker].label)
+            claimed = decision.replace(
+                outcome="call", calls=(Call(skill=taker),), questions=(), rules=(rule,)
+            )
+            return result.replace(b=score(result.case, claimed), taken=True)
+    is_taken = any(call.skill in edit.touched for call in decision.calls)
+    return result.replace(taken=is_taken and not result.near_tie)
 
 
 def _claims(skill: Skill) -> list[str]:

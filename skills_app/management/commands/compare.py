@@ -3,11 +3,26 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from skills_app.analysis.evaluation.blind_spots import blind_spots
 from skills_app.analysis.evaluation.comparison import compare
+from skills_app.analysis.evaluation.descriptions import lost_skills
+from skills_app.analysis.evaluation.probes import probes_for
 from skills_app.analysis.evaluation.result import CaseResult
 from skills_app.analysis.evaluation.summary import summarise
+from skills_app.core.finding import Finding
 from skills_app.core.skill import NO_SKILL
-from skills_app.management.testing import TestingCommand
+from skills_app.management.testing import TestingCommand, findings_data, say_set_up, set_up
+
+_FIGURES = {
+    "verdict",
+    "p_value",
+    "errors",
+    "cases",
+    "unstable",
+    "probes",
+    "unjudged",
+    "live_is_down",
+}
 
 
 class Command(TestingCommand):
@@ -20,27 +35,37 @@ class Command(TestingCommand):
 
     def handle(self, *args: Any, a: Path, b: Path, **options: Any) -> None:
         (before, after), cases = self.load([a, b], options)
-        finishing = compare(before, after, cases, options["concurrency"])
-        results = self.in_order(((at, _light(result)) for at, result in finishing), len(cases))
+        tried = [*cases, *probes_for(before.catalogue, after.catalogue, cases)]
+        lost = lost_skills(before, after, cases)
+        finishing = compare(before, after, tried, options["concurrency"], lost=lost)
+        results = self.in_order(((at, _light(result)) for at, result in finishing), len(tried))
         self.explain_errors(arm.decision for result in results for arm in (result.a, result.b))
         summary = summarise(results)
         broken = [_item(r) for r in results if r.movement == "broken"]
         fixed = [_item(r) for r in results if r.movement == "fixed" and not r.repeats_example]
+        ties = [_item(r) for r in results if r.near_tie and r.movement == "left_out"]
+        spots = blind_spots(before.catalogue, after.catalogue, cases)
+        if summary.live_is_down:
+            spots.append(Finding.of("blind_live_is_down", count=summary.live_is_down))
         calls = summary.usage.model_calls
         if options["json"]:
-            figures = summary.model_dump(
-                include={"verdict", "p_value", "errors", "cases", "unstable"}
+            self.print_json(
+                summary.model_dump(include=_FIGURES)
+                | set_up(after)
+                | {"a": set_up(before), "b": set_up(after), "model_calls": calls}
+                | {"fixed": fixed, "broken": broken, "near_ties": ties}
+                | {"blind_spots": findings_data(spots)}
             )
-            self.print_json(figures | {"model_calls": calls, "fixed": fixed, "broken": broken})
         else:
-            rows = [("broken", *i.values()) for i in broken] + [
-                ("fixed", *i.values()) for i in fixed
-            ]
-            self.print_table(("", "Message", "Expected", "A", "B"), rows)
+            groups = {"broken": broken, "fixed": fixed, "near tie": ties}
+            rows = [(title, *item.values()) for title, items in groups.items() for item in items]
+            self.print_table(("", "Message", "Expected", "A", "B", "By"), rows)
+            self.print_blind_spots(spots)
             self.stdout.write(
                 f"{summary.verdict.capitalize()}: {len(fixed)} fixed and {len(broken)} broken of "
-                f"{len(cases)} (p = {summary.p_value:.3g}). Errors: {summary.errors}. "
-                f"Model calls: {calls}."
+                f"{len(cases)} (p = {summary.p_value:.3g}) with "
+                f"{', then '.join(dict.fromkeys(map(say_set_up, (before, after))))}. "
+                f"Probes: {summary.probes}. Errors: {summary.errors}. Model calls: {calls}."
             )
         if broken or summary.verdict == "invalid":
             sys.exit(1)
@@ -59,4 +84,4 @@ def _item(result: CaseResult) -> dict[str, str]:
         "expected": result.case.expected,
         "a": result.a.decision.skill or NO_SKILL,
         "b": result.b.decision.skill or NO_SKILL,
-    }
+    } | ({"by": result.by} if result.by else {})

@@ -1,18 +1,25 @@
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from skills_app.analysis.evaluation.blind_spots import blind_spots
 from skills_app.analysis.evaluation.comparison import evaluate
 from skills_app.analysis.evaluation.result import Arm
+from skills_app.analysis.evaluation.scoring import can_judge
 from skills_app.analysis.evaluation.summary import destination
 from skills_app.core.case import Case
+from skills_app.core.routing.router import Router
 from skills_app.i18n import say
-from skills_app.management.testing import TestingCommand
+from skills_app.management.testing import TestingCommand, findings_data, say_set_up, set_up
 from skills_app.wire.traces import decision_data
 
 
 class Command(TestingCommand):
-    help = "Route each test message with the skills in a file, a folder or a zip."
+    help = (
+        "Route each test message with the skills in a file, a folder or a zip. Exits 1 if a "
+        "must-pass one fails, or on errors."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path)
@@ -22,34 +29,48 @@ class Command(TestingCommand):
         [router], cases = self.load([path], options)
         arms = self.in_order(evaluate(router, cases, options["concurrency"]), len(cases))
         self.explain_errors(arm.decision for arm in arms)
-        errors = sum(arm.decision.outcome == "error" for arm in arms)
-        passed = sum(arm.passed for arm in arms)
+        judged = [pair for pair in zip(cases, arms, strict=True) if can_judge(router, pair[0])]
+        errors = sum(arm.failed for arm in arms)
+        passed = sum(arm.passed for _, arm in judged)
+        wrong = [(case, arm) for case, arm in judged if not arm.passed or arm.wrong_details]
+        must_pass_failed = sum(case.must_pass for case, _ in wrong)
+        accuracy = passed / len(judged) if judged else None
         model_calls = sum(arm.decision.usage.model_calls for arm in arms)
-        pairs = list(zip(cases, arms, strict=True))
+        spots = blind_spots(router.catalogue, router.catalogue, cases)
         if options["json"]:
-            results = [_result(case, arm) for case, arm in pairs]
-            counts = {"cases": len(cases), "errors": errors, "accuracy": passed / len(cases)}
-            self.print_json(counts | {"model_calls": model_calls, "results": results})
-            return
-        wrong = [
-            (case.message, case.expected, destination(arm.decision), arm.decision.outcome)
-            for case, arm in pairs
-            if not arm.passed
-        ]
-        self.print_table(("Message", "Expected", "Went to", "Outcome"), wrong)
-        self.stdout.write(
-            f"{passed} of {len(cases)} right ({passed / len(cases):.1%}) with {router.name}. "
-            f"Errors: {errors}. Model calls: {model_calls}."
-        )
+            results = [_result(router, *pair) for pair in zip(cases, arms, strict=True)]
+            self.print_json(
+                {"cases": len(cases), "errors": errors, "accuracy": accuracy}
+                | {"unjudged": len(cases) - len(judged), "must_pass_failed": must_pass_failed}
+                | set_up(router)
+                | {"model_calls": model_calls, "results": results}
+                | {"blind_spots": findings_data(spots)}
+            )
+        else:
+            headers = ("Message", "Expected", "Went to", "Outcome", "Wrong details")
+            self.print_table(headers, [_row(case, arm) for case, arm in wrong])
+            self.print_blind_spots(spots)
+            self.stdout.write(
+                f"{passed} of {len(judged)} right ({accuracy or 0:.1%}) with {say_set_up(router)}. "
+                f"Errors: {errors}. Must-pass failures: {must_pass_failed}. "
+                f"Model calls: {model_calls}."
+            )
+        if errors or must_pass_failed:
+            sys.exit(1)
 
 
-def _result(case: Case, arm: Arm) -> dict[str, Any]:
-    error = arm.decision.error
+def _row(case: Case, arm: Arm) -> tuple[str, ...]:
+    went_to, details = destination(arm.decision), ", ".join(arm.wrong_details)
+    return case.message, case.expected, went_to, arm.decision.outcome, details
+
+
+def _result(router: Router, case: Case, arm: Arm) -> dict[str, Any]:
+    error, is_judged = arm.decision.error, can_judge(router, case)
     return {
         "message": case.message,
         "expected": case.expected,
-        "passed": arm.passed,
-        "details_right": arm.details_right,
+        "passed": arm.passed if is_judged else None,
+        "details_right": arm.details_right if is_judged else None,
         **decision_data(arm.decision),
         "error": error and {"code": error.code, "message": say(error)},
     }
