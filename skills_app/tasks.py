@@ -9,13 +9,14 @@ from skills_app.actions.runs.case_queue import drop_abandoned_cases, invite_work
 from skills_app.actions.runs.execute import execute_run, join_run
 from skills_app.actions.studies import deciding_sentence, ideas, replay, suggestions, tuning
 from skills_app.actions.studies.studies import Conduct, execute_study
-from skills_app.actions.traffic import report_checks
+from skills_app.actions.traffic import agreement, report_checks
 from skills_app.actions.traffic.alerts import raise_alerts
 from skills_app.actions.traffic.privacy import drop_expired
 from skills_app.jobs.jobs import requeue_stalled
 from skills_app.models import Study
 
 _STUDIES: dict[str, Conduct] = {
+    Study.Kind.AGREEMENT: agreement.conduct,
     Study.Kind.IDEAS: ideas.conduct,
     Study.Kind.REPLAY: replay.conduct,
     Study.Kind.REPORTS: report_checks.conduct,
@@ -59,6 +60,8 @@ def sweep() -> None:
     drop_abandoned_cases()
     drop_expired_sessions()
     drop_expired()
+    agreement.refresh_agreements()
+    report_checks.try_untried_reports()
 
 
 @shared_task  # type: ignore[untyped-decorator]

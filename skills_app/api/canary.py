@@ -16,9 +16,11 @@ from skills_app.api.access import actor_of
 from skills_app.api.deployments import DeploymentData, Reason, now_served
 from skills_app.api.health import FiguresData
 from skills_app.api.inputs import Body, body_of
+from skills_app.api.picking import AssistantQuery, assistant_asked
 from skills_app.api.releases import find_release
 from skills_app.api.shapes import Shape, reply
 from skills_app.queries.canary import ServedRelease, trial_summary
+from skills_app.queries.deployments import canary_edition
 
 
 class TrialShare(Body):
@@ -41,10 +43,10 @@ class TrialData(Shape):
 
 
 class Canary(APIView):
-    @extend_schema(responses=TrialData)
+    @extend_schema(parameters=[AssistantQuery], responses=TrialData)
     def get(self, request: Request) -> Response:
         """The release on trial beside the live one. With none, 404."""
-        trial = trial_summary()
+        trial = trial_summary(assistant_asked(request, canary_edition()))
         if trial is None:
             raise Http404(_("No release is on trial."))
         return reply(TrialData.of(trial, live=_arm(trial.live), canary=_arm(trial.canary)))

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import date, datetime
-from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -16,10 +15,13 @@ from skills_app.analysis.evaluation.result import Rate
 from skills_app.api.access import ForAdmins, actor_of
 from skills_app.api.inputs import query_of
 from skills_app.api.paging import PageQuery, paged, part_of
+from skills_app.api.picking import AssistantQuery, assistant_asked
 from skills_app.api.shapes import Name, Shape, list_of, reply, written
+from skills_app.core.catalogue import MAIN
 from skills_app.core.skill import NO_SKILL
 from skills_app.models import Alert
 from skills_app.queries import lookup
+from skills_app.queries.catalogue import live_edition
 from skills_app.queries.health import (
     Figures,
     Traffic,
@@ -32,7 +34,7 @@ from skills_app.queries.inbox import open_alerts
 from skills_app.queries.setup import assistants_heard_from
 
 
-class PeriodQuery(serializers.Serializer[Any]):
+class PeriodQuery(AssistantQuery):
     days = serializers.IntegerField(default=30, min_value=1, max_value=90)
 
 
@@ -78,6 +80,7 @@ class HealthData(PeriodData):
 class AlertData(Shape):
     id: int
     skill: Name
+    assistant: str
     release: int
     previous: int
     before: Rate
@@ -96,17 +99,18 @@ class AgentData(Shape):
 class Health(APIView):
     @extend_schema(parameters=[PeriodQuery], responses=HealthData)
     def get(self, request: Request) -> Response:
-        period, drifted = _period(request), drifts()
+        period = _period(request)
+        assistant = period.assistant or MAIN
         data = HealthData(
             **dict(_over_time(period)),
-            never_chosen=never_chosen(period.turns()),
+            never_chosen=never_chosen(period.turns(), assistant),
             unserved=[
                 UnservedGroup(total=group.total, traces=[pk for _text, pk in group.messages])
                 for group in unserved_groups(period.traces)
             ],
             drifts=[
                 Drift(agent=agent, skills=sorted(skills), trace=trace)
-                for agent, (skills, trace) in drifted.items()
+                for agent, (skills, trace) in drifts(assistant).items()
             ],
         )
         return reply(data)
@@ -158,7 +162,8 @@ def alert_data(alert: Alert) -> AlertData:
 
 def _period(request: Request) -> Traffic:
     require_reporter(actor_of(request))
-    return last_days(query_of(PeriodQuery, request)["days"])
+    assistant = assistant_asked(request, live_edition())
+    return last_days(query_of(PeriodQuery, request)["days"], assistant)
 
 
 def _over_time(period: Traffic) -> PeriodData:

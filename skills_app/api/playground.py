@@ -15,6 +15,7 @@ from skills_app.api.access import actor_of
 from skills_app.api.inputs import Body, Row, body_of, query_of
 from skills_app.api.paging import PageQuery, listed
 from skills_app.api.shapes import Shape, list_of, reply
+from skills_app.core.catalogue import MAIN
 from skills_app.core.decision import Decision
 from skills_app.models import Change
 from skills_app.wire.limits import LONGEST_MESSAGE
@@ -24,12 +25,14 @@ _TALK = r"^[0-9a-f]{32}$"
 
 class TalkQuery(serializers.Serializer[Any]):
     talk = serializers.RegexField(_TALK)
+    assistant = serializers.SlugField(default=MAIN)
     change = Row(Change, default=None, help_text="By default, live.")
 
 
 class NewTurn(Body):
     message = serializers.CharField(max_length=LONGEST_MESSAGE)
     talk = serializers.RegexField(_TALK, default="", help_text="To go on from an earlier answer.")
+    assistant = serializers.SlugField(default=MAIN)
     change = Row(Change, default=None, help_text="By default, live.")
 
 
@@ -54,7 +57,9 @@ class Playground(APIView):
         """No skill is run, and the turn is never counted as traffic."""
         given = body_of(NewTurn, request)
         talk = given["talk"] or uuid4().hex
-        turn = take_turn(given["message"], talk, given["change"], actor=actor_of(request))
+        turn = take_turn(
+            given["message"], talk, given["assistant"], given["change"], actor=actor_of(request)
+        )
         return reply(_turn(turn), 201)
 
 

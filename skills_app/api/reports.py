@@ -90,9 +90,10 @@ class Rerun(Body):
 class Erasure(Body):
     user_id = serializers.CharField(max_length=200, required=False)
     conversation_id = serializers.CharField(max_length=200, required=False)
+    assistant = serializers.SlugField(default="", help_text="If several have that conversation id.")
 
     def validate(self, given: dict[str, str]) -> dict[str, str]:
-        if len(given) != 1:
+        if ("user_id" in given) == ("conversation_id" in given):
             raise serializers.ValidationError(_("Give either user_id or conversation_id."))
         return given
 
@@ -127,6 +128,9 @@ class ReportData(Shape):
     comment: str
     author: Username
     created: datetime
+    assistant: str
+    reproduced: bool | None
+    """Whether its case shows the fault under that assistant's test set-up. Null until tried."""
     fixed_in: int | None
     dismissal: str
 
@@ -185,7 +189,11 @@ class TraceRunAgain(APIView):
     def post(self, request: Request, number: int) -> Response:
         trace, change = trace_for(request, number), body_of(Rerun, request)["change"]
         again = try_conversation(
-            trace.exchange.conversation, change=change, rerun_of=trace, actor=actor_of(request)
+            trace.exchange.conversation,
+            assistant=trace.assistant,
+            change=change,
+            rerun_of=trace,
+            actor=actor_of(request),
         )
         return reply(RerunData.of(again, number=again.pk), 201)
 
@@ -215,7 +223,7 @@ class Erasures(APIView):
         given, actor = body_of(Erasure, request), actor_of(request)
         if "user_id" in given:
             return _erased(erasure.erase_user(given["user_id"], actor=actor))
-        return _erased(erasure.erase_conversation(given["conversation_id"], actor=actor))
+        return _erased(erasure.erase_conversation(**given, actor=actor))
 
 
 class Reports(APIView):

@@ -29,6 +29,7 @@ from skills_app.core.text import storable
 from skills_app.core.trace import Exchange
 from skills_app.i18n import say, say_problem
 from skills_app.models import Scope, Trace
+from skills_app.models.traces import Sender
 from skills_app.queries import lookup
 from skills_app.queries.downloads import traces_file
 from skills_app.queries.ids import shown_id, with_ids_shown
@@ -62,7 +63,7 @@ def _filter_field(each: Filter) -> "serializers.Field[Any, Any, Any, Any]":
             return serializers.ChoiceField(
                 get_args(Outcome), default="", allow_blank=True, **options
             )
-        case "words" | "id" | "skill":
+        case "words" | "id" | "skill" | "assistant":
             return serializers.CharField(default="", allow_blank=True, **options)
 
 
@@ -109,6 +110,9 @@ class Routed(Decided):
 class TraceData(Decided):
     url: str
     time: datetime
+    assistant: str
+    is_staging: bool
+    """Sent with a staging key, and so left out of health, alerts, trials and replays."""
     conversation_id: str
     user_id: str
     offered: list[str]
@@ -137,8 +141,8 @@ class Route(APIView):
 
     @extend_schema(request=Spoken, responses=Routed)
     def post(self, request: Request) -> Response:
-        """Decides with the live release, and records a trace. A model's failure answers 502."""
-        trace = route_for_runtime(_spoken(request.data))
+        """Decides for the key's assistant, and records a trace. A model's failure answers 502."""
+        trace = route_for_runtime(_spoken(request.data), **sender_of(request).columns)
         note_agents({str(request.auth): ""})
         conversation, decision = trace.exchange.conversation, trace.exchange.decision
         body = {"id": trace.key, "release": trace.release_number, "message": conversation.latest}
@@ -167,7 +171,7 @@ class Traces(APIView):
     def post(self, request: Request) -> Response:
         """Takes one trace or a list. Bad items are named under `rejected`; the rest are stored."""
         sent, rejected, ignored = _read_batch(SentTrace, request)
-        stored = record_traces(list(sent.values()))
+        stored = record_traces(list(sent.values()), **sender_of(request).columns)
         note_agents({each.agent or str(request.auth): "" for each in sent.values()})
         return _batch_reply({"stored": stored, "repeated": len(sent) - stored}, rejected, ignored)
 
@@ -175,7 +179,7 @@ class Traces(APIView):
     def patch(self, request: Request) -> Response:
         """Adds to traces sent before: a late result, or whether the task was completed."""
         sent, rejected, ignored = _read_batch(Sequel, request)
-        unknown = record_sequels(list(sent.values()))
+        unknown = record_sequels(list(sent.values()), **sender_of(request).columns)
         missing = [
             {"index": index, "id": each.id, "message": _("There is no trace with this id.")}
             for index, each in sent.items()
@@ -208,6 +212,11 @@ class OneTrace(APIView):
             **_trace_data(trace, reveal),
         )
         return reply(whole)
+
+
+def sender_of(request: Request) -> Sender:
+    key = key_of(request)
+    return Sender(key.assistant, key.is_staging)
 
 
 def _found(request: Request) -> QuerySet[Trace]:
@@ -275,6 +284,8 @@ def _trace_data(trace: Trace, reveal: bool) -> dict[str, Any]:
         "number": trace.pk,
         "url": trace.get_absolute_url(),
         "time": trace.time,
+        "assistant": trace.assistant,
+        "is_staging": trace.is_staging,
         "conversation_id": trace.conversation_id if reveal else shown_id(trace.conversation_id),
         "user_id": trace.user_id if reveal else shown_id(trace.user_id),
         "release": trace.release_number,

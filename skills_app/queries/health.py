@@ -15,7 +15,7 @@ from skills_app.analysis.masking.exchanges import masked_latest
 from skills_app.core.conversation import Conversation
 from skills_app.models import Alert, Release, Report, Skill, Trace, TraceSource
 from skills_app.models.traces import Tally
-from skills_app.queries.catalogue import live_edition
+from skills_app.queries.catalogue import live_catalogue
 from skills_app.queries.inbox import open_alerts
 from skills_app.queries.tallies import SUMS, day_at, day_of, start_of
 
@@ -169,29 +169,29 @@ def _few(said: Iterable[tuple[Conversation, int]]) -> list[tuple[str, int]]:
     return list(shown.items())
 
 
-def drifts() -> dict[str, tuple[set[str], int]]:
+def drifts(assistant: str | None = None) -> dict[str, tuple[set[str], int]]:
     """By agent, the skills that it lately offered in other words, and its newest such trace."""
     found: dict[str, tuple[set[str], int]] = {}
-    traces = traffic(timezone.now() - timedelta(days=1))
+    traces = traffic(timezone.now() - timedelta(days=1), assistant)
     newest = traces.filter(has_drift=True).order_by("-time").only("agent", "exchange")
     for row in newest[:_DRIFTS_READ]:
         found.setdefault(row.agent, (set(), row.pk))[0].update(row.exchange.drifted)
     return found
 
 
-def last_days(length: int) -> Traffic:
+def last_days(length: int, assistant: str) -> Traffic:
     """The traffic of this many days, ending with today."""
     today = day_at(timezone.now())
-    return Traffic(start_of(today - timedelta(length - 1)), today)
+    return Traffic(start_of(today - timedelta(length - 1)), today, assistant=assistant)
 
 
-def never_chosen(turns: Collection[str]) -> list[str]:
-    """The live skills that are not among those with turns."""
-    return sorted(live_edition().by_name.keys() - set(turns))
+def never_chosen(turns: Collection[str], assistant: str) -> list[str]:
+    """The assistant's live skills that are not among those with turns."""
+    return sorted(live_catalogue(assistant).by_name.keys() - set(turns))
 
 
-def alerts_about(**subject: Skill | Release) -> QuerySet[Alert]:
-    """The open alerts for a `skill` or a `release`."""
+def alerts_about(**subject: Skill | Release | str) -> QuerySet[Alert]:
+    """The open alerts for an `assistant`, a `skill` or a `release`."""
     return open_alerts().filter(**subject)
 
 

@@ -58,6 +58,8 @@ class AgreementOptions(Record):
     # The assistant as live or a change sets it up, and a digest of that.
     tested: Assistant
     setup: str
+    # How many turns of its traffic were stored, which shows when there is more to replay.
+    turns: int
 
 
 @dataclass(frozen=True)

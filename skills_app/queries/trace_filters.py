@@ -11,7 +11,7 @@ from skills_app.queries.ids import sent_id
 from skills_app.queries.periods import period
 from skills_app.queries.search import search_traces
 
-Kind = Literal["words", "id", "skill", "outcome", "flag", "number", "day"]
+Kind = Literal["words", "id", "assistant", "skill", "outcome", "flag", "number", "day"]
 
 
 class Filter(NamedTuple):
@@ -28,6 +28,7 @@ class Filter(NamedTuple):
 TRACE_FILTERS = {
     "id": Filter("id", None, "key", about="As its sender gave it."),
     "search": Filter("words", _("Search what was said"), bounds={"max_length": 1000}),
+    "assistant": Filter("assistant", _("Assistant"), "assistant", about="By default, all."),
     "skill": Filter("skill", _("Skill"), "skill"),
     "outcome": Filter("outcome", _("Outcome"), "outcome"),
     "guessed": Filter("flag", _("Has a guessed detail"), "has_guess"),

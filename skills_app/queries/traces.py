@@ -27,7 +27,9 @@ def agents_without_content() -> QuerySet[Agent]:
 
 def other_turns(trace: Trace) -> QuerySet[Trace]:
     """Its whole conversation, oldest first."""
-    turns = Trace.objects.filter(conversation_id=trace.conversation_id, change=trace.change)
+    turns = Trace.objects.filter(
+        conversation_id=trace.conversation_id, change=trace.change, **trace.sender.columns
+    )
     return turns.defer("text").order_by("time", "id") if trace.conversation_id else turns.none()
 
 
@@ -73,3 +75,8 @@ def _passing_since(passing: set[int], live: Release | None) -> int | None:
     while number - 1 in passing:
         number -= 1
     return number
+
+
+def untried_reports() -> QuerySet[Report]:
+    """Those of which it is not known yet whether a test reproduces them."""
+    return open_reports(None).filter(reproduced=None)

@@ -41,8 +41,8 @@ def customer_of(trace: Trace) -> str:
     """
     if trace.user_id or not trace.conversation_id:
         return trace.user_id
-    named = Trace.objects.filter(conversation_id=trace.conversation_id).exclude(user_id="")
-    return named.values_list("user_id", flat=True).first() or ""
+    named = Trace.objects.filter(conversation_id=trace.conversation_id, **trace.sender.columns)
+    return named.exclude(user_id="").values_list("user_id", flat=True).first() or ""
 
 
 def conversation_of(trace: Trace) -> QuerySet[Trace]:
@@ -51,7 +51,7 @@ def conversation_of(trace: Trace) -> QuerySet[Trace]:
     if not trace.conversation_id:
         turns = Q(pk__in=_joined_by_words(trace))
     else:
-        turns = Q(conversation_id=trace.conversation_id)
+        turns = Q(conversation_id=trace.conversation_id, **trace.sender.columns)
         turns &= Q(user_id__in=["", trace.user_id]) if trace.user_id else Q()
     return Trace.objects.filter(turns).defer("text").order_by("time", "id")
 
@@ -74,6 +74,7 @@ def _joined_by_words(trace: Trace) -> list[int]:
         conversation_id="",
         user_id__in=["", trace.user_id],
         agent=trace.agent,
+        **trace.sender.columns,
         source=trace.source,
         copy_of=None,
         time__range=(trace.time - _A_SITTING, trace.time + _A_SITTING),

@@ -20,8 +20,8 @@ from skills_app.analysis.masking import mask
 from skills_app.analysis.masking.exchanges import masked_latest
 from skills_app.i18n import say, say_check, say_problem
 from skills_app.models import Scope
-from skills_app.queries.agreement import agreement_of
 from skills_app.web.context import Labels
+from skills_app.web.display.agreement import agreement_note, assistant_labels
 from skills_app.web.display.comparison import headline
 from skills_app.web.display.values import ERRORS, show_value
 from skills_app.web.forms.traces import OUTCOMES
@@ -38,7 +38,8 @@ register.filter("show_value", show_value)
 register.filter("skill", Labels.skill)
 register.filter("expected", Labels.expected)
 register.filter("chosen", Labels.chosen)
-register.simple_tag(agreement_of, name="agreement_note")
+register.simple_tag(agreement_note)
+register.simple_tag(assistant_labels)
 
 _MARKUP = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 
@@ -57,6 +58,11 @@ def percent(rate: Rate) -> str:
 @register.filter
 def skills(labels: Labels, names: Iterable[str]) -> str:
     return show_value([labels.skill(name) for name in names])
+
+
+@register.filter
+def label(labels: dict[str, str], name: str) -> str:
+    return labels.get(name, name)
 
 
 @register.filter

@@ -1,6 +1,6 @@
 """Watching each new release for skills that lose their share of traffic."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from skills_app.actions.guards import audit, require
 from skills_app.actions.notifications.recipients import tell_of_alert
 from skills_app.analysis.health import has_dropped
-from skills_app.models import Alert, Skill, User
+from skills_app.models import Alert, Release, Skill, User
 from skills_app.queries.access import edits_for, reviews_for
-from skills_app.queries.catalogue import edition_of
+from skills_app.queries.catalogue import catalogue_of, edition_of, file_of
 from skills_app.queries.deployments import first_served, served_releases
 from skills_app.queries.health import Traffic
 
@@ -23,30 +23,39 @@ def raise_alerts() -> None:
     for release in served_releases():
         start, previous = first_served(release)
         if previous and timezone.now() - start < _WATCH:
-            names = set(edition_of(release).by_name)
-            before, after = (
-                Traffic(start - _WATCH, snapshot=each.snapshot_id).shares(names)
-                for each in (previous, release)
-            )
-            dropped = [name for name in names if has_dropped(before[name], after[name])]
-            Alert.objects.bulk_create(
-                [
-                    Alert(
-                        skill=skill,
-                        release=release,
-                        previous=previous,
-                        before=before[skill.name],
-                        after=after[skill.name],
-                    )
-                    for skill in Skill.objects.filter(name__in=dropped)
-                ],
-                update_conflicts=True,
-                unique_fields=["skill", "release", "assistant"],
-                update_fields=["before", "after"],
-            )
+            for assistant in edition_of(release).catalogues:
+                _compare(assistant, previous, release, start - _WATCH)
             standing = Alert.objects.filter(release=release, dismissed=False)
             for alert in standing.select_related("skill"):
                 tell_of_alert(alert)
+
+
+def _compare(assistant: str, previous: Release, release: Release, since: datetime) -> None:
+    old, new = file_of(previous, assistant), file_of(release, assistant)
+    if old is None or new is None:
+        return
+    names = set(catalogue_of(release, assistant).by_name)
+    before, after = (
+        Traffic(since, snapshot=each.snapshot_id, assistant=assistant).shares(names)
+        for each in (old, new)
+    )
+    dropped = [name for name in names if has_dropped(before[name], after[name])]
+    Alert.objects.bulk_create(
+        [
+            Alert(
+                skill=skill,
+                assistant=assistant,
+                release=release,
+                previous=previous,
+                before=before[skill.name],
+                after=after[skill.name],
+            )
+            for skill in Skill.objects.filter(name__in=dropped)
+        ],
+        update_conflicts=True,
+        unique_fields=["skill", "release", "assistant"],
+        update_fields=["before", "after"],
+    )
 
 
 @transaction.atomic

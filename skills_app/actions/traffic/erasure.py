@@ -11,9 +11,10 @@ from django.utils.translation import gettext as _
 
 from skills_app.actions.guards import Refused, audit, lock_catalogue, require_admin
 from skills_app.actions.traffic.privacy import delete_traces
-from skills_app.actions.traffic.spans import forget_spans
+from skills_app.actions.traffic.spans import forget_spans, span_senders
 from skills_app.actions.traffic.tallies import lock_traces
 from skills_app.analysis.audit import recorded_name, searched_text
+from skills_app.core.catalogue import MAIN
 from skills_app.core.finding import Finding
 from skills_app.jobs.wiping import wipe, zero_what_is_deleted
 from skills_app.models import (
@@ -27,6 +28,8 @@ from skills_app.models import (
     EvalRun,
     Lineage,
     ModelReply,
+    RecentSpan,
+    ReleaseFile,
     Report,
     RunState,
     Study,
@@ -34,7 +37,7 @@ from skills_app.models import (
     Upload,
     User,
 )
-from skills_app.models.privacy import mark_of
+from skills_app.models.privacy import conversation_mark, mark_of
 from skills_app.queries.ids import sent_id
 from skills_app.queries.studies import DECIDING_SENTENCE
 from skills_app.queries.turns import conversation_of, in_steps, original_of, with_copies
@@ -75,20 +78,24 @@ def erase_user(user_id: str, *, actor: User) -> Receipt:
         # A runtime may name the user on only some turns, and those may have expired.
         turns = [theirs]
         for known in (theirs, Trace.objects.filter(pk__in=kept.values("trace"))):
-            talks = known.exclude(conversation_id="").values("conversation_id")
-            turns.append(Trace.objects.filter(conversation_id__in=talks, user_id=""))
+            for assistant in set(known.values_list("assistant", flat=True)):
+                own = known.filter(assistant=assistant).exclude(conversation_id="")
+                unnamed = Trace.objects.filter(assistant=assistant, user_id="")
+                turns.append(unnamed.filter(conversation_id__in=own.values("conversation_id")))
         erased = _erase(turns, user_id=user_id, only=user_id)
         audit(actor, "erase_user", console, after={"user": mark_of(user_id), **_note(erased)})
     return _receipt(erased)
 
 
-def erase_conversation(conversation_id: str, *, actor: User) -> Receipt:
+def erase_conversation(conversation_id: str, *, assistant: str = "", actor: User) -> Receipt:
+    """`assistant` is needed only when several have given this id to a conversation."""
     with _erasing(actor) as console:
         if not conversation_id:
             raise Refused("no_conversation", _("Say which conversation to erase."))
         conversation_id = sent_id("conversation_id", conversation_id)
-        turns = Trace.objects.filter(conversation_id=conversation_id)
-        erased = _erase([turns], conversation_id=conversation_id)
+        assistant = assistant or _assistant_with(conversation_id)
+        turns = Trace.objects.filter(conversation_id=conversation_id, assistant=assistant)
+        erased = _erase([turns], conversations=[(assistant, conversation_id)])
         audit(actor, "erase_conversation", console, after=_note(erased))
     return _receipt(erased)
 
@@ -116,6 +123,24 @@ def erase_case(row: EvalCase, *, actor: User) -> Receipt:
     return _receipt(erased)
 
 
+def _assistant_with(conversation_id: str) -> str:
+    """The one that has a conversation of this id, or that had until its traces expired."""
+    names = {
+        name
+        for model in (Trace, RecentSpan)
+        for name in model.objects.filter(conversation_id=conversation_id).values_list(
+            "assistant", flat=True
+        )
+    }
+    for name in ReleaseFile.objects.values_list("assistant", flat=True).distinct():
+        if Lineage.objects.filter(conversation=conversation_mark(name, conversation_id)).exists():
+            names.add(name)
+    if len(names) > 1:
+        sentence = _("Several assistants have a conversation with this id. Name one of: %s.")
+        raise Refused("which_assistant", sentence % ", ".join(sorted(names)))
+    return min(names, default=MAIN)
+
+
 @contextmanager
 def _erasing(actor: User) -> Iterator[Console]:
     require_admin(actor)
@@ -131,28 +156,34 @@ def _erase(
     turns: Iterable[QuerySet[Trace]],
     *,
     user_id: str = "",
-    conversation_id: str = "",
+    conversations: Iterable[tuple[str, str]] = (),
     only: str = "",
 ) -> Erased:
     """These turns, and whatever has their ids or those given.
 
     `only` names a customer, and spares what names another in the same conversation.
     """
-    rows = {row for each in turns for row in each.values_list("pk", "key", "conversation_id")}
-    traces = with_copies(pk for pk, _key, _talk in rows)
-    talks = {conversation_id, *(talk for _pk, _key, talk in rows)} - {""}
+    columns = ("pk", "key", "assistant", "conversation_id")
+    rows = {row for each in turns for row in each.values_list(*columns)}
+    traces = with_copies(row[0] for row in rows)
+    talks = {(name, talk) for name, talk in (*conversations, *(row[2:] for row in rows)) if talk}
+    marks = [conversation_mark(name, talk) for name, talk in talks]
     theirs = Q(customer__in=["", mark_of(only)]) if only else Q()
     wanted = [
         *(Q(trace__in=some) for some in in_steps(traces)),
-        *(Q(conversation__in=some) & theirs for some in in_steps(map(mark_of, talks))),
+        *(Q(conversation__in=some) & theirs for some in in_steps(marks)),
         *([Q(customer=mark_of(user_id))] if user_id else []),
     ]
     lineages = {row for each in wanted for row in Lineage.objects.filter(each)}
     erased = _drop(traces=traces, reports=_reports(lineages), cases=_cases(lineages))
     for ids in in_steps(each.pk for each in lineages):
         Lineage.objects.filter(pk__in=ids).delete()
-    keys = [key for _pk, key, _talk in rows]
-    return erased._replace(spans=forget_spans(user_id, talks, keys, only=only))
+    spans = 0
+    for sender in span_senders():
+        ids = [talk for name, talk in talks if name == sender.assistant]
+        keys = [key for _pk, key, name, _talk in rows if name == sender.assistant]
+        spans += forget_spans(sender, user_id, ids, keys, only=only)
+    return erased._replace(spans=spans)
 
 
 def _reports(lineages: Collection[Lineage]) -> set[int]:

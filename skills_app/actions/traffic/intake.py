@@ -5,13 +5,16 @@ from collections.abc import Mapping, Sequence
 from django.db import transaction
 from django.utils import timezone
 
+from skills_app.actions.runs.runs import store_snapshot
 from skills_app.actions.traffic.tallies import count_in, count_out, lock_traces
 from skills_app.core.catalogue import MAIN, Catalogue
 from skills_app.core.trace import with_drift, with_origins
-from skills_app.models import Agent, Trace, TraceSource
+from skills_app.models import Agent, Change, Trace, TraceSource
 from skills_app.models.traces import Sender
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.deployments import Timeline
+from skills_app.queries.proposal import Proposal
+from skills_app.queries.staging import staged_change
 from skills_app.queries.turns import in_steps
 from skills_app.wire.traces import SentTrace, Sequel
 
@@ -30,10 +33,11 @@ def record_traces(
     sender = Sender(assistant, is_staging)
     held = _held([each.id for each in sent], sender)
     timeline, rows = Timeline(assistant), []
+    staged = on_staging(sender)
     for each in sent:
         if each.id not in held:
             held.add(each.id)
-            rows.append(_row(each, sender, source, timeline))
+            rows.append(_row(each, sender, source, timeline, staged))
     return store_traces(rows) if rows else 0
 
 
@@ -78,16 +82,30 @@ def note_agents(gaps: Mapping[str, str]) -> None:
     )
 
 
+def on_staging(sender: Sender) -> tuple[Change, str] | None:
+    """The change that this sender is served in place of live, and the key of its catalogue."""
+    change = staged_change() if sender.is_staging else None
+    catalogue = Proposal(change).candidate.catalogues.get(sender.assistant) if change else None
+    return (change, store_snapshot(catalogue)) if change and catalogue else None
+
+
 def _held(keys: Sequence[str], sender: Sender) -> set[str]:
     held = Trace.objects.filter(key__in=keys, **sender.columns)
     return set(held.order_by().values_list("key", flat=True))
 
 
-def _row(sent: SentTrace, sender: Sender, source: TraceSource, timeline: Timeline) -> Trace:
+def _row(
+    sent: SentTrace,
+    sender: Sender,
+    source: TraceSource,
+    timeline: Timeline,
+    staged: tuple[Change, str] | None,
+) -> Trace:
     time = sent.time or timezone.now()
     exchange, serving = sent.exchange(timezone.localdate()), timeline.serving(time)
     number = sent.release or timeline.matching(exchange.tools, time)
-    key = timeline.keys.get(number or next(iter(serving), 0))
+    change, key = staged or (None, timeline.keys.get(number or next(iter(serving), 0)))
+    served = [key] if key and change else [timeline.keys[each] for each in serving]
     exchange = with_origins(exchange, snapshot(key) if key else Catalogue())
     row = Trace(
         key=sent.id,
@@ -97,7 +115,8 @@ def _row(sent: SentTrace, sender: Sender, source: TraceSource, timeline: Timelin
         conversation_id=sent.conversation_id or "",
         user_id=sent.user_id or "",
         agent=sent.agent or "",
-        release_number=number,
+        release_number=None if change else number,
+        change=change,
         snapshot_id=key,
     )
-    return row.hold(with_drift(exchange, [snapshot(timeline.keys[each]) for each in serving]))
+    return row.hold(with_drift(exchange, [snapshot(each) for each in served]))

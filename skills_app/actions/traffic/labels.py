@@ -15,8 +15,11 @@ from skills_app.actions.changes.lineage import note_lineage, require_held
 from skills_app.actions.guards import Refused, audit, lock_catalogue, require_reporter
 from skills_app.analysis.excerpt import Excerpt
 from skills_app.core.case import ASK_BACK, Case, Kind
+from skills_app.core.conversation import Conversation
 from skills_app.core.skill import NO_SKILL
 from skills_app.models import EvalCase, Trace, User
+from skills_app.models.cases import conversation_key
+from skills_app.queries.catalogue import live_catalogue, live_edition
 from skills_app.queries.replay import case_like
 
 
@@ -73,7 +76,7 @@ def case_from(
     params: dict[str, object] | None,
     actor: User,
 ) -> EvalCase:
-    """The case that a trace becomes.
+    """The case that a trace becomes. Among several assistants, it is for the trace's alone.
 
     Under the lock. A case in the same words is used again, unless it disagrees.
     """
@@ -81,7 +84,8 @@ def case_from(
     require_held(trace)
     conversation = kept.conversation
     check_content(conversation.latest, skills)
-    if twin := case_like(conversation):
+    is_alone = live_edition().catalogues.keys() == {trace.assistant}
+    if twin := _twin(conversation, None if is_alone else trace.assistant):
         if set(twin.case.expected.split("|")) != set(places):
             raise CaseExists(twin)
         note_lineage(trace, twin)
@@ -93,8 +97,21 @@ def case_from(
         ask_back=ASK_BACK in places,
         params=params,
         kind="boundary" if ASK_BACK in places else kind,
+        assistants=() if is_alone else (trace.assistant,),
     )
     [row] = store_cases([case], actor, trace)
     note_lineage(trace, row)
     audit(actor, "add_case", row, after=case.data())
     return row
+
+
+def _twin(conversation: Conversation, assistant: str | None) -> EvalCase | None:
+    """A case in the same words. Given an assistant, one that it is tested with."""
+    twin = case_like(conversation)
+    if twin is None or assistant is None:
+        return twin
+    alike = EvalCase.objects.filter(
+        retired=False, key__in=[twin.key, conversation_key(conversation)]
+    )
+    catalogue = live_catalogue(assistant)
+    return next((row for row in alike if row.case.applies_to(catalogue)), None)

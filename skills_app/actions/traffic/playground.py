@@ -18,21 +18,25 @@ class Turn(NamedTuple):
     reply: str
 
 
-def turns_of(talk: str, change: Change | None, user: User) -> list[Turn]:
+def turns_of(talk: str, assistant: str, change: Change | None, user: User) -> list[Turn]:
     """The turns of a talk in the playground.
 
     Only one's own, since what was typed is shown without masking it.
     """
     traces = Trace.objects.filter(
-        source=TraceSource.PLAYGROUND, author=user, conversation_id=talk, change=change
+        source=TraceSource.PLAYGROUND,
+        author=user,
+        conversation_id=talk,
+        assistant=assistant,
+        change=change,
     )
     return [_turn(each) for each in traces.order_by("id")]
 
 
-def take_turn(text: str, talk: str, change: Change | None, *, actor: User) -> Turn:
+def take_turn(text: str, talk: str, assistant: str, change: Change | None, *, actor: User) -> Turn:
     messages: tuple[Message, ...] = ()
     previous = None
-    if earlier := turns_of(talk, change, actor):
+    if earlier := turns_of(talk, assistant, change, actor):
         last, reply = earlier[-1].trace.exchange, earlier[-1].reply
         messages = (*last.conversation.messages, Message(role="assistant", content=reply))
         previous = after(last.decision, timezone.now() - earlier[-1].trace.time)
@@ -42,7 +46,12 @@ def take_turn(text: str, talk: str, change: Change | None, *, actor: User) -> Tu
     conversation = Conversation(messages=messages, today=today)
     return _turn(
         try_conversation(
-            conversation, change=change, conversation_id=talk, previous=previous, actor=actor
+            conversation,
+            assistant=assistant,
+            change=change,
+            conversation_id=talk,
+            previous=previous,
+            actor=actor,
         )
     )
 

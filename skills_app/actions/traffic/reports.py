@@ -10,14 +10,15 @@ from skills_app.actions.changes.lineage import note_lineage
 from skills_app.actions.guards import Refused, audit, lock_catalogue, require, require_reporter
 from skills_app.actions.notifications.recipients import tell_of_report
 from skills_app.actions.traffic.labels import case_from, take_back_test
-from skills_app.actions.traffic.report_checks import try_report
+from skills_app.actions.traffic.report_checks import try_new_report
 from skills_app.analysis.evaluation.complaint import WrongDetails, is_one_choice
 from skills_app.analysis.excerpt import Excerpt
 from skills_app.analysis.masking import stand_ins
 from skills_app.core.catalogue import Catalogue
-from skills_app.models import Owner, Report, Trace, User
+from skills_app.models import Owner, Release, Report, Trace, User
 from skills_app.queries.access import can_dismiss
 from skills_app.queries.catalogue import live_release, snapshot
+from skills_app.queries.deployments import Timeline
 
 
 def report_trace(
@@ -35,10 +36,9 @@ def report_trace(
     """
     require_reporter(actor)
     kept = kept or Excerpt.of(trace.exchange)
-    report, live = _store_report(trace, kept, skill, details, comment, actor), live_release()
-    # A complaint about an earlier release may have been put right already.
-    if live and trace.release_number and trace.release_number < live.number:
-        try_report(report, live)
+    report = _store_report(trace, kept, skill, details, comment, actor)
+    if report.reproduced is None and (live := live_release()):
+        try_new_report(report, live)
     return report
 
 
@@ -67,9 +67,10 @@ def _store_report(
     report = Report.objects.create(
         trace=trace,
         case=row,
+        assistant=trace.assistant,
         chosen=trace.skill,
         wrong_details=wrong,
-        release_number=trace.release_number or (live.number if live else None),
+        release_number=_release_of(trace, live),
         comment=stand_ins(comment),
         author=actor,
     )
@@ -79,6 +80,14 @@ def _store_report(
     audit(actor, "report", report, after=after)
     tell_of_report(report, skill)
     return report
+
+
+def _release_of(trace: Trace, live: Release | None) -> int | None:
+    """The one that it names, or else the one that was live at the time."""
+    timeline = Timeline(trace.assistant)
+    if trace.release_number in timeline.keys:
+        return trace.release_number
+    return next(iter(timeline.serving(trace.time)), live.number if live else None)
 
 
 def _wrong_details(
@@ -105,5 +114,5 @@ def dismiss_report(report: Report, *, reason: str, actor: User) -> None:
     if not reason.strip():
         raise Refused("no_reason", _("Say why, so that support can tell the customer."))
     report.dismissal = reason
-    report.save()
+    report.save(update_fields=["dismissal"])
     audit(actor, "dismiss_report", report, after={"reason": reason})

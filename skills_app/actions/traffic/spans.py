@@ -16,64 +16,77 @@ from skills_app.formats.otlp.decisions import Gap
 from skills_app.formats.otlp.joins import find_echoes, find_names, find_sequels
 from skills_app.formats.otlp.pieces import Piece
 from skills_app.models import Agent, RecentSpan, Trace
+from skills_app.models.traces import Sender
 from skills_app.queries.turns import in_steps
 from skills_app.wire.traces import SentTrace
 
 logger = logging.getLogger(__name__)
 
 
-def record_spans(batch: Batch) -> list[Finding]:
+def record_spans(batch: Batch, sender: Sender) -> list[Finding]:
     """A cause for each decision that could not be stored. Repeating a batch changes nothing."""
-    echoes = find_echoes(batch.pieces, _linked_to(batch.pieces).values())
+    echoes = find_echoes(batch.pieces, _linked_to(batch.pieces, sender).values())
     # Before the lock, since finding origins is the slow part.
-    lost = _record([trace for trace in batch.traces if trace.id not in echoes])
+    lost = _record([trace for trace in batch.traces if trace.id not in echoes], sender)
     if pieces := [piece for piece in batch.pieces if piece.key not in echoes]:
-        _join(pieces)
+        _join(pieces, sender)
     _note_agents(batch)
     return lost
 
 
+def span_senders() -> list[Sender]:
+    """Those with spans that wait."""
+    pairs = RecentSpan.objects.values_list("assistant", "is_staging").distinct()
+    return [Sender(*pair) for pair in pairs]
+
+
 def forget_spans(
-    user_id: str, conversations: Iterable[str], trace_keys: Iterable[str], *, only: str
+    sender: Sender,
+    user_id: str,
+    conversations: Iterable[str],
+    trace_keys: Iterable[str],
+    *,
+    only: str,
 ) -> int:
     """The waiting spans of any of these, with all that are linked to them. Returns how many.
 
     `only` names a customer, and spares the spans that name another.
     """
-    theirs = [row.piece for row in RecentSpan.objects.filter(user_id=user_id)] if user_id else []
+    spans = RecentSpan.objects.filter(**sender.columns)
+    theirs = [row.piece for row in spans.filter(user_id=user_id)] if user_id else []
     for some in in_steps(conversations):
-        theirs += [row.piece for row in RecentSpan.objects.filter(conversation_id__in=some)]
+        theirs += [row.piece for row in spans.filter(conversation_id__in=some)]
     # The key of a trace that came as a span begins with the link to the rest of its turn.
     for some in in_steps(trace_keys):
         links = {key.partition("-")[0] for key in some}
-        theirs += [row.piece for row in RecentSpan.objects.filter(link__in=links, key__in=some)]
-    linked = _linked_to(theirs).values()
+        theirs += [row.piece for row in spans.filter(link__in=links, key__in=some)]
+    linked = _linked_to(theirs, sender).values()
     forgotten = [piece for piece in linked if not only or piece.user_id in ("", only)]
     for piece in forgotten:
-        RecentSpan.objects.filter(link__in=piece.links, key=piece.key).delete()
+        spans.filter(link__in=piece.links, key=piece.key).delete()
     return len(forgotten)
 
 
-def _record(traces: Sequence[SentTrace]) -> list[Finding]:
+def _record(traces: Sequence[SentTrace], sender: Sender) -> list[Finding]:
     """An exporter does not retry after a 500, so a fault in one trace must not reach the rest."""
     try:
-        record_traces(traces)
+        record_traces(traces, **sender.columns)
     except DatabaseFault:
         raise
     except Exception:
         if len(traces) > 1:
             half = len(traces) // 2
-            return _record(traces[:half]) + _record(traces[half:])
+            return _record(traces[:half], sender) + _record(traces[half:], sender)
         logger.exception("A span could not be stored")
         return [Finding.of("otlp_not_stored")]
     return []
 
 
 @transaction.atomic
-def _join(pieces: list[Piece]) -> None:
+def _join(pieces: list[Piece], sender: Sender) -> None:
     # A decision and its execution may be arriving at this moment, each unseen by the other.
     lock_traces()
-    known = _linked_to(pieces)
+    known = _linked_to(pieces, sender)
     new = {piece.key: piece for piece in pieces if piece.key not in known}
     RecentSpan.objects.bulk_create(
         RecentSpan(
@@ -82,13 +95,17 @@ def _join(pieces: list[Piece]) -> None:
             user_id=piece.user_id,
             conversation_id=piece.conversation_id,
             piece=piece,
+            **sender.columns,
         )
         for key, piece in new.items()
         for link in piece.links
     )
     before, after = known.values(), (known | new).values()
     told = find_sequels(before)
-    record_sequels([each for key, each in find_sequels(after).items() if each != told.get(key)])
+    record_sequels(
+        [each for key, each in find_sequels(after).items() if each != told.get(key)],
+        **sender.columns,
+    )
     for field in ("conversation_id", "user_id"):
         named, renamed = find_names(before, field), defaultdict(list)
         for key, name in find_names(after, field).items():
@@ -96,10 +113,10 @@ def _join(pieces: list[Piece]) -> None:
                 renamed[name].append(key)
         for name, keys in renamed.items():
             for some in in_steps(keys):
-                Trace.objects.filter(key__in=some).update(**{field: name})
+                Trace.objects.filter(key__in=some, **sender.columns).update(**{field: name})
 
 
-def _linked_to(pieces: Iterable[Piece]) -> dict[str, Piece]:
+def _linked_to(pieces: Iterable[Piece], sender: Sender) -> dict[str, Piece]:
     """At any remove: an execution leads to its decision, and that to its other executions."""
     found: dict[str, Piece] = {}
     followed: set[str] = set()
@@ -108,7 +125,7 @@ def _linked_to(pieces: Iterable[Piece]) -> dict[str, Piece]:
         pieces = [
             row.piece
             for some in in_steps(links)
-            for row in RecentSpan.objects.filter(link__in=some)
+            for row in RecentSpan.objects.filter(link__in=some, **sender.columns)
         ]
         found |= {piece.key: piece for piece in pieces}
     return found

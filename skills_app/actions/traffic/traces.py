@@ -6,16 +6,18 @@ from uuid import NAMESPACE_OID, uuid4, uuid5
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from skills_app.actions.changes.assistants import no_such_assistant
 from skills_app.actions.guards import Refused, require_reporter
 from skills_app.actions.runs.runs import store_snapshot
-from skills_app.actions.traffic.intake import store_traces
-from skills_app.core.catalogue import MAIN
+from skills_app.actions.traffic.intake import on_staging, store_traces
+from skills_app.core.catalogue import MAIN, Way
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Decision
 from skills_app.core.routing.confirmation import CONFIRMED, after
 from skills_app.core.trace import Exchange
 from skills_app.models import Change, Release, Trace, TraceSource, User
-from skills_app.queries.catalogue import live_release
+from skills_app.models.traces import Sender
+from skills_app.queries.catalogue import file_of, live_release
 from skills_app.queries.deployments import release_for
 from skills_app.queries.proposal import Proposal
 from skills_app.routers.routers import route_once
@@ -23,13 +25,26 @@ from skills_app.wire.traces import Spoken
 
 
 def route_for_runtime(
-    spoken: Spoken, *, source: TraceSource = TraceSource.ROUTE, time: datetime | None = None
+    spoken: Spoken,
+    *,
+    assistant: str = MAIN,
+    is_staging: bool = False,
+    source: TraceSource = TraceSource.ROUTE,
+    time: datetime | None = None,
 ) -> Trace:
-    trace = _on(release_for(spoken.conversation_id or ""), source)
+    """Decides with the console's router, whatever the assistant's way. Staging joins no trial."""
+    sender = Sender(assistant, is_staging)
+    if staged := on_staging(sender):
+        trace = Trace(source=source, change=staged[0], snapshot_id=staged[1], **sender.columns)
+    else:
+        release = live_release() if is_staging else release_for(spoken.conversation_id or "")
+        trace = _on(release, sender, source)
     trace.time = time or trace.time
     trace.conversation_id, trace.user_id = spoken.conversation_id or "", spoken.user_id or ""
     conversation = spoken.conversation(timezone.localdate(trace.time))
-    turns = Trace.objects.filter(source=trace.source, conversation_id=trace.conversation_id)
+    turns = Trace.objects.filter(
+        source=trace.source, conversation_id=trace.conversation_id, **sender.columns
+    )
     last = turns.filter(user_id=trace.user_id).first() if trace.conversation_id else None
     return _route(trace, conversation, _continued(last, conversation, trace.time), last)
 
@@ -37,6 +52,7 @@ def route_for_runtime(
 def try_conversation(
     conversation: Conversation,
     *,
+    assistant: str = MAIN,
     change: Change | None,
     conversation_id: str = "",
     previous: Decision | None = None,
@@ -49,10 +65,13 @@ def try_conversation(
     """
     require_reporter(actor)
     if change:
-        key = store_snapshot(Proposal(change).candidate.catalogue_for(MAIN))
-        trace = Trace(source=TraceSource.PLAYGROUND, snapshot_id=key, change=change)
+        catalogue = Proposal(change).candidate.catalogues.get(assistant)
+        if catalogue is None:
+            raise no_such_assistant(assistant)
+        trace = Trace(source=TraceSource.PLAYGROUND, assistant=assistant, change=change)
+        trace.snapshot_id = store_snapshot(catalogue)
     else:
-        trace = _on(live_release(), TraceSource.PLAYGROUND)
+        trace = _on(live_release(), Sender(assistant), TraceSource.PLAYGROUND)
     trace.author, trace.conversation_id = actor, conversation_id
     if rerun_of:
         # A copy of a customer's words is erased, and expires, with the original.
@@ -60,16 +79,25 @@ def try_conversation(
     return _route(trace, conversation, previous)
 
 
-def _on(release: Release | None, source: TraceSource) -> Trace:
+def _on(release: Release | None, sender: Sender, source: TraceSource) -> Trace:
     if release is None:
         raise Refused("no_release", _("Nothing is published yet. Import or create some skills."))
-    return Trace(source=source, release_number=release.number, snapshot_id=release.snapshot_id)
+    file = file_of(release, sender.assistant)
+    if file is None and (live := live_release()) and live != release:
+        # An assistant that a trial removes goes on with live.
+        return _on(live, sender, source)
+    if file is None:
+        raise no_such_assistant(sender.assistant)
+    return Trace(
+        source=source, release_number=release.number, snapshot_id=file.snapshot_id, **sender.columns
+    )
 
 
 def _route(
     trace: Trace, conversation: Conversation, previous: Decision | None, last: Trace | None = None
 ) -> Trace:
-    decision = route_once(trace.snapshot_id or "", conversation, previous)
+    way: Way | None = None if trace.source == TraceSource.PLAYGROUND else "route"
+    decision = route_once(trace.snapshot_id or "", conversation, previous, way)
     # Named for its question, so that of two yeses that arrive together only one is stored.
     trace.key = str(
         uuid5(NAMESPACE_OID, last.key) if last and CONFIRMED in decision.rules else uuid4()

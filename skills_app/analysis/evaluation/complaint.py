@@ -1,8 +1,9 @@
-"""A report that the right skill got wrong details, and whether a catalogue puts that right."""
+"""What a report complains of, and whether a test shows it."""
 
 from collections.abc import Collection
 from typing import Any
 
+from skills_app.analysis.evaluation.result import Arm
 from skills_app.analysis.excerpt import Excerpt
 from skills_app.analysis.masking import stand_ins
 from skills_app.core.catalogue import Catalogue
@@ -29,16 +30,32 @@ class WrongDetails(Record):
     def names(self) -> str:
         return ", ".join(self.values)
 
-    def are_put_right(self, decision: Decision, catalogue: Catalogue) -> bool:
-        # An assistant's own model may guess where the console's router never would, so a
-        # different answer proves nothing until something that the model reads has changed.
-        if _setup(self.skill, catalogue) == self.setup:
-            return False
-        return not any(
+    def are_repeated(self, decision: Decision) -> bool:
+        return any(
             same_value(value, decision.arguments.get(name))
             or decision.origins.get(name) == "inferred"
             for name, value in self.values.items()
         )
+
+    def could_be_put_right(self, catalogue: Catalogue) -> bool:
+        """A different answer proves nothing until something that the model reads has changed."""
+        return _setup(self.skill, catalogue) != self.setup
+
+
+def shows_fault(arm: Arm, wrong: WrongDetails | None) -> bool | None:
+    """Whether a report's case goes wrong in this arm. None if there was no answer."""
+    if arm.failed:
+        return None
+    return not arm.passed or bool(wrong and wrong.are_repeated(arm.decision))
+
+
+def as_tested_with(earlier: Catalogue, now: Catalogue) -> Catalogue:
+    """What a case must fail on for `now` to have fixed it.
+
+    For an assistant that takes the tool list, the model and prompt only describe it to the test.
+    Setting them fixes nothing, so the earlier skills are tried with those of `now`.
+    """
+    return earlier if now.way == "route" else now.replace(skills=earlier.skills)
 
 
 def is_one_choice(decision: Decision) -> bool:

@@ -29,7 +29,7 @@ OUTCOMES = {
 
 
 # The page shows these at once, and folds the others away.
-_USUAL = ("search", "skill", "outcome", "guessed", "reported")
+_USUAL = ("search", "assistant", "skill", "outcome", "guessed", "reported")
 
 
 def _filter_field(each: Filter) -> forms.Field:
@@ -43,6 +43,8 @@ def _filter_field(each: Filter) -> forms.Field:
             return forms.DateField(widget=DateInput, **options)
         case "outcome":
             return forms.ChoiceField(choices={"": _("All outcomes"), **OUTCOMES}, **options)
+        case "assistant":
+            return forms.ChoiceField(**options)
         case "skill":
             return SkillChoice(blank=_("All skills"), **options)
         case "words":
@@ -52,11 +54,17 @@ def _filter_field(each: Filter) -> forms.Field:
 
 
 class TraceFilters(forms.Form):
-    def __init__(self, data: QueryDict, titles: Mapping[str, str]) -> None:
+    def __init__(
+        self, data: QueryDict, titles: Mapping[str, str], assistants: Mapping[str, str]
+    ) -> None:
         super().__init__(data)
         self.fields = {
             n: _filter_field(each) for n, each in TRACE_FILTERS.items() if each.label is not None
         }
+        # One that has been removed can still be asked for by name.
+        asked = data.get("assistant", "")
+        choices = {"": _("All assistants"), **({asked: asked} if asked else {}), **assistants}
+        self.fields["assistant"].choices = list(choices.items())  # type: ignore[attr-defined]
         offered = {**titles, NO_SKILL: str(_("(No skill)"))}
         self.fields["skill"].offer(offered, data.get("skill"))  # type: ignore[attr-defined]
 

@@ -10,8 +10,10 @@ from skills_app.actions.releases import canary
 from skills_app.analysis.differences import differences
 from skills_app.queries import lookup
 from skills_app.queries.canary import trial_summary
+from skills_app.queries.deployments import canary_edition
 from skills_app.queries.health import alerts_about
 from skills_app.web.context import Labels
+from skills_app.web.display.assistants import pick_assistant
 from skills_app.web.display.measures import RATE_NAMES, side_by_side
 from skills_app.web.http import Request, number
 
@@ -19,7 +21,8 @@ _SKILLS_SHOWN = 10
 
 
 def canary_page(request: Request) -> HttpResponse:
-    trial = trial_summary()
+    picker = pick_assistant(request, canary_edition())
+    trial = trial_summary(picker.name)
     if trial is None:
         return redirect("releases")
     live, tried = trial.live.figures, trial.canary.figures
@@ -33,6 +36,7 @@ def canary_page(request: Request) -> HttpResponse:
     )
     context = {
         "trial": trial,
+        "picker": picker,
         "figures": [live, tried],
         "rates": [
             side_by_side(str(label), str(meaning), live.rates[key], tried.rates[key])
@@ -47,7 +51,7 @@ def canary_page(request: Request) -> HttpResponse:
             )
             for name in names[:_SKILLS_SHOWN]
         ],
-        "alerts": alerts_about(release=trial.canary.release),
+        "alerts": alerts_about(release=trial.canary.release, assistant=picker.name),
     }
     return render(request, "canary/canary.html", context)
 

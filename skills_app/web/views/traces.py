@@ -40,6 +40,7 @@ from skills_app.queries.traces import (
 )
 from skills_app.queries.turns import conversation_of, original_of
 from skills_app.web.context import Labels
+from skills_app.web.display.agreement import assistant_labels
 from skills_app.web.display.erasure import describe_erasure
 from skills_app.web.display.viewer import explain
 from skills_app.web.forms.excerpt import ExcerptForm
@@ -159,7 +160,11 @@ def run_again(request: Request, pk: int) -> HttpResponse:
     change = lookup.change_or_none(number(request.POST.get("change")))
     return redirect(
         try_conversation(
-            trace.exchange.conversation, change=change, rerun_of=trace, actor=request.user
+            trace.exchange.conversation,
+            assistant=trace.assistant,
+            change=change,
+            rerun_of=trace,
+            actor=request.user,
         )
     )
 
@@ -208,7 +213,7 @@ def _trace(request: Request, pk: int) -> Trace:
 
 def _filtered(request: Request) -> tuple[TraceFilters, Any]:
     require_reporter(request.user)
-    form = TraceFilters(request.GET, Labels().titles)
+    form = TraceFilters(request.GET, Labels().titles, assistant_labels())
     filters = filters_of(form)
     # Named by one of their traces, since a customer's id may itself be personal data.
     if (customer := user_id_in(number(request.GET.get("same_customer")))) is not None:
