@@ -4,6 +4,7 @@ from rest_framework.views import APIView
 
 from skills_app.api import (
     advice,
+    agreement,
     assistants,
     audit,
     canary,
@@ -152,6 +153,8 @@ _VIEWS: dict[str, type[APIView]] = {
     "studies/<int:pk>": studies.OneStudy,
     "studies/<int:pk>/cancel": studies.StudyCancel,
     "sentences/<int:pk>": deciding_sentence.Sentences,
+    "assistants/<slug:assistant>/agreement": agreement.AssistantAgreement,
+    "assistants/<slug:assistant>/set-up": agreement.AssistantSetUp,
     "health": health.Health,
     "health/skills": health.HealthBySkill,
     "alerts": health.Alerts,

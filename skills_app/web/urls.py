@@ -4,6 +4,7 @@ from django.urls import include, path, register_converter
 from django.urls.converters import StringConverter
 
 from skills_app.web.views import (
+    agreement,
     assistants,
     audit,
     canary,
@@ -129,6 +130,8 @@ urlpatterns = [
     path("releases/<int:pk>/share", canary.set_share, name="set-share"),
     path("releases/<int:pk>/promote", canary.promote, name="promote"),
     path("releases/<int:pk>/end-trial", canary.end_canary, name="end-canary"),
+    path("settings/assistants/<assistant>/set-up", agreement.set_up_page, name="set-up-assistant"),
+    path("settings/assistants/<assistant>/agreement", agreement.measure, name="measure-agreement"),
     path("health", health.overview, name="health"),
     path("health/skills/<name>", health.skill_health, name="skill-health"),
     path("alerts/<int:pk>/dismiss", health.dismiss_alert, name="dismiss-alert"),

@@ -61,7 +61,7 @@ def answer(request, runtime, admin):
         if request.param == "library":
             return (turn := runtime.route(said(*spoken), conversation_id=talk)), turn.reply
         if request.param == "playground":
-            turn = take_turn(spoken[-1], talk, None, actor=admin)
+            turn = take_turn(spoken[-1], talk, "main", None, actor=admin)
             return turn.trace.exchange.decision, turn.reply
         decision = routed(spoken, talk)
         words = {"confirm": "Go ahead?", "ask": "Which order?"}

@@ -41,6 +41,7 @@ PAGES = {
     "notification": {"reviewer"},
     "erase-customer secrets": ADMIN,
     "webhooks new-webhook webhook audit download-audit audit-event": ADMIN,
+    "set-up-assistant": ADMIN,
     "import-preview": {"owner"},
 }
 BUTTONS = {
@@ -57,6 +58,7 @@ BUTTONS = {
     "stage unstage remove-in-change drop-assistant-edit": TEAM,
     "assistant remove-assistant": EDITORS,
     "answer-way": ADMIN,
+    "measure-agreement": AUTHORS,
     "dismiss-alert": COMPARERS,
     "discard drop-draft drop-case-edit dismiss-report dismiss-overlap likely": TEAM,
     "trace erase-customer erase-case drop-replies use-endpoint revoke-key password-link": ADMIN,
@@ -117,6 +119,9 @@ ROUTES = {
     POST changes/{pk}/assistants/{assistant}/drop, PUT changes/{pk}/staging,
     DELETE changes/{pk}/staging""": TEAM,
     "PUT way": ADMIN,
+    "GET assistants/{assistant}/agreement": EVERYONE,
+    "POST assistants/{assistant}/agreement": AUTHORS,
+    "GET assistants/{assistant}/set-up, POST assistants/{assistant}/set-up": ADMIN,
     # An upload is its author's alone.
     "GET imports/{pk}, PUT imports/{pk}/columns, POST imports/{pk}/confirm": {"owner"},
     "PUT imports/{pk}/encoding": {"owner"},

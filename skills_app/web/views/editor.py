@@ -97,7 +97,7 @@ def try_message(request: Request, pk: int) -> HttpResponse:
         assistant = pick_assistant(request, proposal.candidate).name
         is_live = proposal.release and proposal.live.assistant(assistant)
         tries = [
-            try_conversation(conversation, change=arm, actor=request.user)
+            try_conversation(conversation, assistant=assistant, change=arm, actor=request.user)
             for arm in ([None, change] if is_live else [change])
         ]
     return render(request, "editor/tried.html", {"form": form, "tries": tries})
