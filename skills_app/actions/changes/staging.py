@@ -15,20 +15,23 @@ def stage(change: Change, *, actor: User) -> None:
     if holds_secret(change):
         sentence = _("This change holds a key or a password. Take it out, then try again.")
         raise Refused("secret", sentence)
-    if not change.is_staged:
-        if other := change_on_staging():
-            _mark(other, False, actor)
-        _mark(change, True, actor)
+    if change.is_staged:
+        return
+    if other := change_on_staging():
+        _take_off(other, actor)
+    change.is_staged = True
+    change.save(update_fields=["is_staged"])
+    audit(actor, "stage", change)
 
 
 @transaction.atomic
 def unstage(change: Change, *, actor: User) -> None:
     lock_for_editing(change, actor)
     if change.is_staged:
-        _mark(change, False, actor)
+        _take_off(change, actor)
 
 
-def _mark(change: Change, is_staged: bool, actor: User) -> None:
-    change.is_staged = is_staged
+def _take_off(change: Change, actor: User) -> None:
+    change.is_staged = False
     change.save(update_fields=["is_staged"])
-    audit(actor, "stage" if is_staged else "unstage", change)
+    audit(actor, "unstage", change)

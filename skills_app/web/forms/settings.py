@@ -1,16 +1,20 @@
 """An admin's forms."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 from django.core.validators import MinValueValidator
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from skills_app.analysis.assistants import Assistant
 from skills_app.models import Console, Owner, PermissionLevel, Role, Scope, User
 from skills_app.models.setup import DEFAULT_SCOPES
 from skills_app.queries.people import people
 from skills_app.queries.reviewers import is_team
+from skills_app.web.forms.assistants import assistant_choices
 
 
 class PersonForm(forms.ModelForm[User]):
@@ -94,11 +98,38 @@ class LevelForm(forms.ModelForm[PermissionLevel]):
         self.fields["approvals"].validators.append(MinValueValidator(1))
 
 
-class ConnectForm(forms.Form):
+class KeyHolderForm(forms.Form):
+    """Whose key it is, which is asked only if there are several assistants."""
+
+    assistant = forms.ChoiceField(label=_("Assistant"))
+    is_staging = forms.BooleanField(
+        label=_("For staging"),
+        required=False,
+        help_text=_(
+            "It gets the change that an editor has put on staging, and otherwise live. Its "
+            "conversations stay out of health and trials."
+        ),
+    )
+
+    def __init__(self, data: QueryDict | None, assistants: Iterable[Assistant], first: str) -> None:
+        super().__init__(data, initial={"assistant": first})
+        self.order_fields(["name", "assistant", "scopes", "user"])
+        if len(choices := assistant_choices(assistants)) > 1:
+            self.fields["assistant"].choices = choices  # type: ignore[attr-defined]
+        else:
+            del self.fields["assistant"]
+
+
+class ConnectForm(KeyHolderForm):
     name = forms.CharField(label=_("What is the assistant called?"), max_length=200)
 
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        if "assistant" in self.fields:
+            self.fields["name"].label = _("What is the program that connects called?")
 
-class KeyForm(forms.Form):
+
+class KeyForm(KeyHolderForm):
     name = forms.CharField(label=_("What it is for"), max_length=200)
     scopes = forms.MultipleChoiceField(
         label=_("It may"),

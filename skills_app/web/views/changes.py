@@ -11,18 +11,18 @@ from django.views.decorators.http import require_POST
 from skills_app.actions.changes import cases, changes, drafts
 from skills_app.actions.guards import require_change_editor
 from skills_app.analysis.merge import clashes
-from skills_app.core.catalogue import MAIN
+from skills_app.models import Change
 from skills_app.queries import lookup
 from skills_app.queries.catalogue import live_version
 from skills_app.queries.changes import closed_changes, open_changes
 from skills_app.queries.deployments import undone_releases
 from skills_app.queries.inbox import sent_back
 from skills_app.queries.proposal import Proposal
+from skills_app.queries.staging import change_on_staging, has_staging_keys, holds_secret
 from skills_app.web.display.change_edits import describe_edits
 from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.diffs import Describer
-from skills_app.web.forms.router import RouterForm
-from skills_app.web.http import Request, number, page_of, posted, refusals_shown_on
+from skills_app.web.http import Request, number, page_of
 
 
 def change_list(request: Request) -> HttpResponse:
@@ -48,24 +48,7 @@ def change_page(request: Request, pk: int) -> HttpResponse:
     return render(
         request,
         "changes/change.html",
-        context | {"others": others},
-    )
-
-
-def edit_router(request: Request, pk: int) -> HttpResponse:
-    proposal = Proposal(lookup.change(pk))
-    require_change_editor(proposal.change, request.user)
-    form = RouterForm(
-        posted(request),
-        proposal.candidate.catalogue_for(MAIN).router,
-        is_admin=request.user.is_superuser,
-    )
-    if form.is_valid():
-        with refusals_shown_on(form):
-            drafts.set_router(proposal.change, MAIN, form.edits, actor=request.user)
-            return redirect(proposal.change)
-    return render(
-        request, "changes/router.html", change_context(request, proposal, "edit") | {"form": form}
+        context | {"others": others} | _staging(proposal.change),
     )
 
 
@@ -116,3 +99,11 @@ def discard(request: Request, pk: int) -> HttpResponse:
     changes.discard(lookup.change(pk), actor=request.user)
     messages.info(request, _("Discarded. You can still read it among the closed changes."))
     return redirect("changes")
+
+
+def _staging(change: Change) -> dict[str, Any]:
+    return {
+        "has_staging": has_staging_keys(),
+        "on_staging": change_on_staging(),
+        "is_withheld": change.is_staged and holds_secret(change),
+    }

@@ -10,7 +10,9 @@ from django.views.decorators.cache import never_cache
 
 from skills_app.actions.admin.setup import create_key
 from skills_app.actions.guards import require_admin
+from skills_app.core.catalogue import MAIN
 from skills_app.models.setup import DEFAULT_SCOPES
+from skills_app.queries.assistants import keyable_assistants
 from skills_app.queries.catalogue import live_release
 from skills_app.queries.health import drifts
 from skills_app.queries.setup import assistants_heard_from
@@ -30,11 +32,12 @@ def connect(request: Request) -> HttpResponse:
     }
     if request.htmx:
         return render(request, "settings/agents.html", context)
-    form = ConnectForm(posted(request))
+    first = request.GET.get("assistant", MAIN)
+    form = ConnectForm(posted(request), keyable_assistants().values(), first)
     if form.is_valid():
         with refusals_shown_on(form):
             name = form.cleaned_data["name"]
-            key = create_key(name, DEFAULT_SCOPES, actor=request.user)
+            key = create_key(scopes=DEFAULT_SCOPES, actor=request.user, **form.cleaned_data)
             address = own_address(request)
             return show_once(request, request.path, console_url=address, key=key, agent=name)
     snippets = _snippets(**made) if (made := shown_once(request)) else {}

@@ -1,9 +1,12 @@
 """An inbox, by role."""
 
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from skills_app.analysis.evaluation.gate import find_blockers
+from skills_app.queries.access import is_admin
+from skills_app.queries.assistants import is_way_unasked
 from skills_app.queries.catalogue import edition_of
 from skills_app.queries.deployments import running_canary
 from skills_app.queries.evidence import evidence_for
@@ -19,6 +22,7 @@ from skills_app.queries.proposal import Proposal, Standing
 from skills_app.queries.secrets import secrets_waiting_for
 from skills_app.queries.traces import with_fixes
 from skills_app.web.display.first_steps import first_steps
+from skills_app.web.forms.assistants import WayForm
 from skills_app.web.http import Request
 
 _SHOWN = 10
@@ -39,6 +43,9 @@ def home(request: Request) -> HttpResponse:
             (change, find_blockers(evidence_for(Proposal(change, standing)))[:1]) for change in mine
         ],
         "sent_back": sent_back(mine),
+        "way_form": WayForm()
+        if is_admin(user) and not settings.DEMO and is_way_unasked()
+        else None,
         "first_steps": first_steps(user, live),
         "reports": [(report, None) for report in reports_for(user)[:_SHOWN]],
         "reported": with_fixes(reported_by(user)[:_SHOWN], live),

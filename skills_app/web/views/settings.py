@@ -1,4 +1,4 @@
-"""Settings: routing, keys and rules."""
+"""Settings: keys and rules."""
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -8,42 +8,41 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.admin import setup
-from skills_app.actions.changes.changes import open_change
 from skills_app.actions.guards import require_admin
 from skills_app.actions.traffic import erasure
 from skills_app.core.catalogue import MAIN
 from skills_app.queries import lookup
-from skills_app.queries.catalogue import live_catalogue
+from skills_app.queries.assistants import keyable_assistants
 from skills_app.queries.reviewers import rules_in_force
 from skills_app.queries.setup import keys
-from skills_app.web.display.diffs import router_fields
 from skills_app.web.display.erasure import describe_erasure
-from skills_app.web.forms.router import RouterForm
+from skills_app.web.forms.assistants import assistant_choices
 from skills_app.web.forms.settings import EraseForm, KeyForm, RulesForm
 from skills_app.web.http import Request, posted, refusals_shown_on
 from skills_app.web.once import show_once, shown_once
 
 
-def routing(request: Request) -> HttpResponse:
-    if request.method == "POST":
-        return redirect("router", open_change(_("Routing settings"), actor=request.user).pk)
-    fields = [
-        (field, RouterForm.base_fields[field.key].help_text)
-        for field in router_fields(live_catalogue(MAIN).router)
-        if field.text
-    ]
-    return render(request, "settings/routing.html", {"fields": fields})
-
-
 @never_cache
 def key_list(request: Request) -> HttpResponse:
     require_admin(request.user)
-    form = KeyForm(posted(request))
+    assistants = keyable_assistants()
+    form = KeyForm(posted(request), assistants.values(), request.GET.get("assistant", MAIN))
     if form.is_valid():
         with refusals_shown_on(form):
             secret = setup.create_key(actor=request.user, **form.cleaned_data)
             return show_once(request, request.path, secret=secret)
-    context = {"form": form, "keys": keys(), **shown_once(request)}
+    labels = dict(assistant_choices(assistants.values()))
+    # Whose a key is goes without saying while there is only `main`.
+    rows = [
+        (
+            key,
+            labels.get(key.assistant, key.assistant)
+            if len(labels) > 1 or key.assistant != MAIN
+            else "",
+        )
+        for key in keys()
+    ]
+    context = {"form": form, "keys": rows, **shown_once(request)}
     return render(request, "settings/keys.html", context)
 
 
