@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("skills_app", "0022_studies_by_assistant"),
+        ("skills_app", "0023_way_from_traces"),
     ]
 
     operations = [
