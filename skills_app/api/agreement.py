@@ -1,6 +1,5 @@
 """How well an assistant's tests stand for it, and setting it up from its conversations."""
 
-from datetime import datetime
 from typing import Any, get_args
 
 from django.http import Http404
@@ -13,8 +12,8 @@ from rest_framework.views import APIView
 from skills_app.actions.changes.assistants import no_such_assistant
 from skills_app.actions.traffic.agreement import measure_agreement
 from skills_app.actions.traffic.set_up import propose_set_up, set_up
+from skills_app.analysis.agreement import Agreement
 from skills_app.analysis.assistants import Assistant
-from skills_app.analysis.evaluation.result import Rate
 from skills_app.api.access import ForAdmins, actor_of
 from skills_app.api.inputs import Body, Row, Text, body_of, query_of
 from skills_app.api.shapes import Shape, reply
@@ -46,17 +45,8 @@ class NewSetUp(Body):
     skills = serializers.ListField(child=serializers.CharField(), required=False, allow_null=True)
 
 
-class AgreementFigure(Shape):
-    agreed: int
-    of: int
-    with_a_skill: Rate
-    """Among the decisions where the assistant used a skill."""
-    unanswered: int
-    measured: datetime
-
-
 class AgreementState(Shape):
-    agreement: AgreementFigure | None
+    agreement: Agreement | None
     """Null until this very set-up has been measured."""
     study: StudyData | None
     way: Way
@@ -89,9 +79,8 @@ class AssistantAgreement(APIView):
     def get(self, request: Request, assistant: str) -> Response:
         """How often the test chose what the assistant chose, on its recent decisions."""
         tested = _tested(assistant, query_of(SetUpQuery, request)["change"])
-        found = agreement_under(tested)
         state = AgreementState(
-            agreement=AgreementFigure.of(found) if found else None,
+            agreement=agreement_under(tested),
             study=study_data(request, studies_of(tested).first()),
             way=tested.way,
             way_in_traffic=way_in_traffic(assistant),
