@@ -92,6 +92,10 @@ _CASES: Sentences = {
     "history_unreadable": _(
         "The earlier messages cannot be read. Begin each with “customer:” or “assistant:”."
     ),
+    "case_assistant_unknown": _("There is no assistant called “%(name)s”. Add it first."),
+    "call_unreadable": _(
+        "After “tool call:”, write the skill's name and then its details as JSON."
+    ),
     "messages_unreadable": _(
         "“messages” cannot be read. Give a list of messages, each with a role and its content."
     ),

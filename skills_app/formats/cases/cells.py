@@ -35,7 +35,9 @@ _ROLES: dict[Role, str] = {
     "tool": "tool 工具",
 }
 _ROLE_NAMES = {name: role for role, names in _ROLES.items() for name in names.split()}
-_SPEAKER = re.compile(rf"^[^\S\n]*({'|'.join(_ROLE_NAMES)})\s*[:：] ?", re.I | re.MULTILINE)
+_CALL = ("tool call", "工具调用")
+_SPEAKER = re.compile(rf"^[^\S\n]*({'|'.join([*_ROLE_NAMES, *_CALL])})\s*[:：] ?", re.I | re.M)
+_CALLED = re.compile(r"([^\s{]+)\s*(\{.*\})?", re.DOTALL)
 _NAMED = re.compile(r"(^|[;；,，&\s])([^\W\d][\w.-]*+)[ \t]*[=＝][ \t]*")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'|“[^”]*”""")
 _NOT_CHECKED = ("-", "—", "/", "n/a")
@@ -160,14 +162,7 @@ def read_value(text: str, spec: Schema) -> Any:
 def read_history(text: str, fault: str = "history_unreadable") -> tuple[Message, ...]:
     """A JSON list of messages, or lines that each begin with who speaks."""
     text = text.strip()
-    if re.match(r"\[\s*[{\]]", text):
-        turns = read_json(text)
-    else:
-        before, *pieces = _SPEAKER.split(text)
-        if before.strip():
-            raise bad_input(fault)
-        spoken = zip(pieces[::2], pieces[1::2], strict=True)
-        turns = [{"role": role, "content": content.strip()} for role, content in spoken]
+    turns = read_json(text) if re.match(r"\[\s*[{\]]", text) else _turns(text, fault)
     try:
         read = [read_wire(WireMessage, _with_usual_role(turn)) for turn in turns]
     except BadInput as error:
@@ -181,6 +176,26 @@ def read_messages(text: str) -> tuple[Message, ...]:
     if whole != whole.unanswered:
         raise bad_input("messages_answered")
     return whole.messages
+
+
+def _turns(lines: str, fault: str) -> list[dict[str, Any]]:
+    """A call belongs to the assistant's message before it, if there is one."""
+    before, *pieces = _SPEAKER.split(lines)
+    if before.strip():
+        raise bad_input(fault)
+    turns: list[dict[str, Any]] = []
+    for speaker, text in zip(pieces[::2], map(str.strip, pieces[1::2]), strict=True):
+        if speaker.lower() not in _CALL:
+            turns.append(_with_usual_role({"role": speaker, "content": text}))
+            continue
+        if not (called := _CALLED.fullmatch(text)):
+            raise bad_input("call_unreadable")
+        # Refused here, since model servers refuse arguments that are not JSON.
+        read_json(arguments := called[2] or "{}")
+        if not turns or turns[-1]["role"] != "assistant":
+            turns.append({"role": "assistant"})
+        turns[-1].setdefault("tool_calls", []).append({"name": called[1], "arguments": arguments})
+    return turns
 
 
 def _with_usual_role(turn: Any) -> Any:

@@ -62,13 +62,36 @@ def result_rows(results: Iterable[CaseResult]) -> Iterator[list[str]]:
 
 def write_history(messages: tuple[Message, ...]) -> str:
     """As lines that anyone can edit, unless those would be read back as something else."""
-    lines = "\n".join(f"{message.role}: {message.content}" for message in messages)
+    lines = _lines_for(messages)
+    return _json([message.as_openai() for message in messages]) if lines is None else lines
+
+
+def show_history(messages: tuple[Message, ...]) -> str:
+    """`write_history` for a form. It does without the calls' ids where their order says as much."""
+    made = [call.id for message in messages for call in message.tool_calls]
+    answered = [message.tool_call_id for message in messages if message.role == "tool"]
+    bare = tuple(
+        Message(
+            role=message.role,
+            content=message.content.strip(),
+            tool_calls=tuple(call.replace(id="") for call in message.tool_calls),
+        )
+        for message in messages
+    )
+    return (made == answered and _lines_for(bare)) or write_history(messages)
+
+
+def _lines_for(messages: tuple[Message, ...]) -> str | None:
+    lines = []
+    for message in messages:
+        if message.content or not message.tool_calls:
+            lines.append(f"{message.role}: {message.content}")
+        lines += [f"tool call: {call.name} {call.arguments}" for call in message.tool_calls]
+    text = "\n".join(lines)
     try:
-        if read_history(lines) == messages:
-            return lines
+        return text if read_history(text) == messages else None
     except BadInput:
-        pass
-    return _json([message.as_openai() for message in messages])
+        return None
 
 
 def write_params(params: dict[str, Any]) -> str:

@@ -12,6 +12,7 @@ from skills_app.core.conversation import Message, ToolCall
 from skills_app.core.skill import Definition
 from skills_app.formats.cases.cells import read_value
 from skills_app.formats.cases.write import write_value
+from skills_app.web.context import Labels
 from skills_app.web.forms.base import Text, as_validation_error, is_same
 from skills_app.web.forms.cases import DateInput
 from skills_app.wire.documents import read_json
@@ -46,13 +47,16 @@ class ExcerptForm(forms.Form):
         self._offered, messages = offered, offered.conversation.messages
         # By position, since even a detail's name may hold personal data.
         self._boxes: dict[Path, str] = {}
+        labels = Labels()
         for at, message in enumerate(messages):
             is_latest = at == offered.conversation.latest_index
             label = _("The customer says") if is_latest else _SPEAKERS[message.role]
             if message.content or not message.tool_calls:
                 self._add(f"message_{at}", label, message.content)
             for number, call in enumerate(message.tool_calls):
-                label = _("The assistant used “%(skill)s” with") % {"skill": call.name}
+                label = _("The assistant used “%(skill)s” with") % {
+                    "skill": labels.skill(call.name)
+                }
                 self._add(f"message_{at}_{number}", label, call.arguments)
         for at, (path, value) in enumerate(_leaves(offered.details, ())):
             name, *rest = (str(step + 1) if isinstance(step, int) else step for step in path)
