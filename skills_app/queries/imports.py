@@ -23,6 +23,7 @@ from skills_app.i18n import say
 from skills_app.models import OPEN, Change, EvalCase, Owner, Skill, User
 from skills_app.models.cases import conversation_key
 from skills_app.queries.access import edits_for, is_admin
+from skills_app.queries.cases import nameable_assistants
 from skills_app.queries.catalogue import (
     levels,
     live_edition,
@@ -254,10 +255,17 @@ def laid_over(entry: Entry, live: core.Definition) -> core.Definition:
 def _plan_cases(plan: ImportPlan, file: CaseFile) -> None:
     plan.refused += file.refused
     plan.notes += file.notes
+    known, usable = {*nameable_assistants(), *plan.edits}, []
+    for place, case in file.cases:
+        if unknown := set(case.assistants) - known:
+            finding = Finding.of("case_assistant_unknown", name=min(unknown)[:100])
+            plan.refused.append(place.problem(finding))
+        else:
+            usable.append((place, case))
     stored = defaultdict(list)
     for row in EvalCase.objects.filter(retired=False).iterator():
         stored[row.key].append(row)
-    for key, cases in _without_repeats(file, plan.notes).items():
+    for key, cases in _without_repeats(usable, plan.notes).items():
         # A stored case with the same label is its match. Any other left over is relabelled.
         by_digest = {row.digest: row for row in stored[key]}
         by_label = {row.case.expected: row for row in stored[key]}
@@ -265,13 +273,21 @@ def _plan_cases(plan: ImportPlan, file: CaseFile) -> None:
         spare = [row for row in stored[key] if row.case.expected not in labels]
         for case in cases:
             match = by_digest.get(case.digest) if by_digest else None
-            match = match or by_label.get(case.expected) or (spare.pop(0) if spare else None)
+            match = match or by_label.get(case.expected)
+            if match is None and (rivals := [r for r in spare if _share_assistant(r.case, case)]):
+                spare.remove(match := rivals[0])
             if match is None:
                 plan.new_cases.append(case)
             elif (merged := _over(case, match.case)) == match.case:
                 plan.same_cases += 1
             else:
                 plan.changed_cases.append((match, merged))
+
+
+def _share_assistant(one: Case, other: Case) -> bool:
+    """One message may rightly go to a different skill for each assistant."""
+    mine, theirs = set(one.assistants), set(other.assistants)
+    return not (mine and theirs) or bool(mine & theirs)
 
 
 def _over(case: Case, stored: Case) -> Case:
@@ -285,13 +301,16 @@ def _over(case: Case, stored: Case) -> Case:
         else stored.kind,
         must_pass=case.must_pass or stored.must_pass,
         note=case.note or stored.note,
+        assistants=case.assistants or stored.assistants,
     )
 
 
-def _without_repeats(file: CaseFile, notes: list[Problem]) -> dict[str, list[Case]]:
+def _without_repeats(
+    cases: list[tuple[Place, Case]], notes: list[Problem]
+) -> dict[str, list[Case]]:
     """The file's cases by conversation. More than one is left only where labels contradict."""
     seen: defaultdict[str, dict[str, tuple[Place, Case]]] = defaultdict(dict)
-    for place, case in file.cases:
+    for place, case in cases:
         labelled = seen[conversation_key(case.conversation)]
         if case.expected in labelled:
             at, first = labelled[case.expected]
@@ -300,8 +319,8 @@ def _without_repeats(file: CaseFile, notes: list[Problem]) -> dict[str, list[Cas
             notes.append(place.problem(Finding.of(code, row=at.row or 0)))
             labelled[case.expected] = at, _with_repeat(first, case)
             continue
-        if labelled:
-            at, other = next(iter(labelled.values()))
+        if rivals := [each for each in labelled.values() if _share_assistant(each[1], case)]:
+            at, other = rivals[0]
             labels = {"other": other.expected, "label": case.expected}
             notes.append(place.problem(Finding.of("case_contradicts", row=at.row or 0, **labels)))
         labelled[case.expected] = place, case
@@ -309,7 +328,9 @@ def _without_repeats(file: CaseFile, notes: list[Problem]) -> dict[str, list[Cas
 
 
 def _with_repeat(first: Case, repeat: Case) -> Case:
+    named = tuple(sorted({*first.assistants, *repeat.assistants}))
     return first.replace(
+        assistants=named if first.assistants and repeat.assistants else (),
         params=repeat.params if first.params is None else first.params,
         must_pass=first.must_pass or repeat.must_pass,
         note=first.note or repeat.note,

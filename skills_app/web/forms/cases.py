@@ -11,7 +11,7 @@ from skills_app.core.case import ASK_BACK, Case
 from skills_app.core.conversation import Conversation, Message
 from skills_app.core.skill import NO_SKILL
 from skills_app.formats.cases.cells import read_history, read_messages, read_params
-from skills_app.formats.cases.write import write_history, write_params
+from skills_app.formats.cases.write import show_history, write_params
 from skills_app.models import EvalCase
 from skills_app.queries.catalogue import live_edition
 from skills_app.web.forms.base import SkillChoice, Text, as_validation_error, is_same
@@ -140,8 +140,8 @@ def _shown(case: Case) -> dict[str, Any]:
         "message": case.message,
         "params": write_params(case.params or {}),
         "no_params": case.params == {},
-        "history": write_history(case.conversation.history),
-        "steps": write_history(case.conversation.steps),
+        "history": show_history(case.conversation.history),
+        "steps": show_history(case.conversation.steps),
         "today": case.conversation.today,
     }
 
