@@ -65,7 +65,7 @@ class RouterFields(Body):
     model = Text(**ROUTER_BOUNDS["model"])
     style = serializers.ChoiceField(Endpoint.Style.values)  # type: ignore[assignment]
     request_fields = serializers.DictField(validators=[check_request_fields])
-    system_prompt = Text()
+    system_prompt = Text(trim_whitespace=False)
     top_k = serializers.IntegerField(**ROUTER_BOUNDS["top_k"])
     examples_shown = serializers.IntegerField(**ROUTER_BOUNDS["examples_shown"])
     group_first = serializers.BooleanField()

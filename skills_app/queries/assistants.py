@@ -4,8 +4,7 @@ from django.db.models import QuerySet
 
 from skills_app.analysis.assistants import Assistant
 from skills_app.core.catalogue import MAIN
-from skills_app.models import OPEN, ApiKey, Change, ChangeState
-from skills_app.models.releases import WayAnswer
+from skills_app.models import OPEN, ApiKey, Change, ChangeState, WayAnswer
 from skills_app.queries.catalogue import live_edition
 from skills_app.queries.deployments import served_editions
 

@@ -15,8 +15,8 @@ from skills_app.models import (
     Skill,
     Snapshot,
     Version,
+    WayAnswer,
 )
-from skills_app.models.releases import WayAnswer
 
 
 def releases() -> QuerySet[Release]:

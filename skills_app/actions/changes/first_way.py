@@ -7,8 +7,7 @@ from skills_app.actions.changes.assistants import set_assistant
 from skills_app.actions.changes.changes import altering_open_changes, gathering_change
 from skills_app.actions.guards import audit, lock_catalogue, require_admin
 from skills_app.core.catalogue import MAIN, Way
-from skills_app.models import Change, User
-from skills_app.models.releases import WayAnswer
+from skills_app.models import Change, User, WayAnswer
 from skills_app.queries.catalogue import catalogue_of, live_release
 
 

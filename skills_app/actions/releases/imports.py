@@ -29,8 +29,8 @@ from skills_app.models import (
     Skill,
     User,
     Version,
+    WayAnswer,
 )
-from skills_app.models.releases import WayAnswer
 from skills_app.providers.embedders import check_embedder
 from skills_app.queries.catalogue import live_release, skills_by_name, version_ids
 from skills_app.queries.imports import ImportPlan, plan_import, waiting_change

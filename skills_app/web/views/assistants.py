@@ -88,6 +88,10 @@ def edit_assistant(request: Request, pk: int) -> HttpResponse:
     held = lookup.assistant(edition, request.GET.get("assistant") or picker.name)
     own = AssistantForm(posted(request), edition, held)
     form = RouterForm(posted(request), held.router, is_admin=is_admin(request.user))
+    form.fields["system_prompt"].help_text = _(
+        "If its own model chooses, give the assistant's system prompt word for word. If the "
+        "console chooses, you can leave this empty."
+    )
     if own.is_valid() and form.is_valid():
         with refusals_shown_on(form):
             edits = own.edits | {"router": form.edits}
