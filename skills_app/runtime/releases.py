@@ -14,7 +14,7 @@ class ReleaseError(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Release:
-    # None for a file that was never published, such as a change on staging.
+    # None for a file that was never published.
     number: int | None
     catalogue: Catalogue
     content: bytes

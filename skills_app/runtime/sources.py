@@ -136,7 +136,7 @@ def _published(content: bytes, etag: str) -> Release:
             f"What the console's address gave cannot be read as a release. {error}"
         ) from error
     if not release.matches_digest:
-        name = f"Release {release.number}" if release.number else "The change on staging"
+        name = f"Release {release.number}" if release.number else "The unpublished file"
         if hashlib.sha256(content).hexdigest() not in etag:
             raise ReleaseError(f"{name} arrived damaged.")
         # The bytes are whole. Refusing them would keep a retired skill in use.

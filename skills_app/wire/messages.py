@@ -53,10 +53,10 @@ def _objects(written: Any) -> list[dict[str, Any]]:
 
 def _call(written: dict[str, Any]) -> ToolCall:
     [inner, *_] = _objects([written.get("function"), written.get("custom"), written])
-    given = next((inner[k] for k in ("arguments", "input", "args") if inner.get(k) is not None), {})
+    given = [inner[key] for key in ("arguments", "input", "args") if inner.get(key) is not None]
     return ToolCall(
         name=label_of(inner.get("name")),
-        arguments=_as_text(given),
+        arguments=_as_text(given[0]) if given else "{}",
         id=label_of(written.get("call_id") or written.get("id")),
     )
 

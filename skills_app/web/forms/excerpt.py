@@ -54,10 +54,8 @@ class ExcerptForm(forms.Form):
             if message.content or not message.tool_calls:
                 self._add(f"message_{at}", label, message.content)
             for number, call in enumerate(message.tool_calls):
-                label = _("The assistant used “%(skill)s” with") % {
-                    "skill": labels.skill(call.name)
-                }
-                self._add(f"message_{at}_{number}", label, call.arguments)
+                used = _("The assistant used “%(skill)s” with") % {"skill": labels.skill(call.name)}
+                self._add(f"message_{at}_{number}", used, call.arguments)
         for at, (path, value) in enumerate(_leaves(offered.details, ())):
             name, *rest = (str(step + 1) if isinstance(step, int) else step for step in path)
             self._boxes[path] = f"detail_{at}"
