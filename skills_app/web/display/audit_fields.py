@@ -150,8 +150,8 @@ class EventDescriber(Describer):
                 yield Field(key, str(field.label if field else name), show_value(setting))
         elif key == "assistants" and isinstance(value, dict):
             for name, held in value.items():
-                for field in self._assistant(held):
-                    yield field._replace(label=f"{field.label} ({name})")
+                for each in self._assistant(held):
+                    yield each._replace(label=f"{each.label} ({name})")
         else:
             label = _LABELS.get(key) or capfirst(key.replace("_", " "))
             items = value if isinstance(value, list) else [value]

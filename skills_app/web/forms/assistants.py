@@ -82,7 +82,7 @@ class AssistantForm(forms.Form):
     def edits(self) -> dict[str, Any]:
         """As `set_assistant` takes them."""
         typed = self.cleaned_data
-        edits = {key: typed[key] for key in ("title", "way") if key in typed}
+        edits: dict[str, Any] = {key: typed[key] for key in ("title", "way") if key in typed}
         if "has" in typed:
             edits["skills"] = typed["skills"] if typed["has"] == "chosen" else None
         return edits

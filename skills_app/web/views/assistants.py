@@ -94,8 +94,9 @@ def edit_assistant(request: Request, pk: int) -> HttpResponse:
     )
     if own.is_valid() and form.is_valid():
         with refusals_shown_on(form):
-            edits = own.edits | {"router": form.edits}
-            assistants.set_assistant(change, held.name, actor=request.user, **edits)
+            assistants.set_assistant(
+                change, held.name, router=form.edits, actor=request.user, **own.edits
+            )
             return redirect(change)
     context = {
         "own": own,
