@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from skills_app.analysis.differences import skills_moved
 from skills_app.models import (
@@ -65,10 +65,10 @@ def owners_by_change(changes: QuerySet[Change] | Collection[int]) -> dict[int, s
         for skill in live_edition().skills
         if skill.definition.level == key
     }
+    editing = Change.objects.filter(Q(pk__in=changes), assistants__isnull=False)
     live = live_edition()
-    editing = Change.objects.filter(pk__in=changes).exclude(assistants=None)
     for change, held in editing.values_list("pk", "assistants"):
-        after = live.replace(assistants=held.applied_to(live.assistants))
+        after = live.replace(assistants=held.applied_to(live.assistants)) if held else live
         touched |= {(change, name) for name in skills_moved(live, after)}
     found: dict[int, set[Owner]] = defaultdict(set)
     for label in LabelEdit.objects.filter(change__in=changes).select_related("skill", "owner"):
