@@ -78,7 +78,7 @@ def explain(
         "decision": decision,
         "is_built_in": decision.router == BUILT_IN and not exchange.from_runtime,
         "headline": _headline(decision, labels),
-        "diagnoses": list(_diagnoses(exchange, expected or (), labels)),
+        "diagnoses": list(_diagnoses(exchange, then, expected or (), labels)),
         "turns": [
             Turn(message, _pieces(message, at, details), _made(message, labels))
             for at, message in enumerate(exchange.conversation.messages)
@@ -119,7 +119,9 @@ def _headline(decision: Decision, labels: Labels) -> str:
     return sentence % {"skill": labels.chosen(decision), "count": count}
 
 
-def _diagnoses(exchange: Exchange, expected: Sequence[str], labels: Labels) -> Iterator[str]:
+def _diagnoses(
+    exchange: Exchange, then: Catalogue, expected: Sequence[str], labels: Labels
+) -> Iterator[str]:
     decision = exchange.decision
     shown, called = {c.name for c in decision.shortlist}, {call.skill for call in decision.calls}
     for name in () if decision.outcome == "error" else (n for n in expected if n not in called):
@@ -131,6 +133,11 @@ def _diagnoses(exchange: Exchange, expected: Sequence[str], labels: Labels) -> I
             sentence = _(
                 "“%s” was shown but not chosen. To fix that, sharpen its description, or give the "
                 "chosen skill a “not for” line."
+            )
+        elif then.way == "tools":
+            sentence = _(
+                "“%s” was not among the assistant's tools, so it could not be chosen. To fix "
+                "that, give the assistant this skill."
             )
         else:
             sentence = _(
@@ -161,7 +168,7 @@ def _skills(exchange: Exchange, then: Catalogue) -> tuple[list[Seen], list[Seen]
         return Seen(candidate, name in called, version, wording, rows.get(name), has_changed)
 
     shown = [seen(candidate) for candidate in decision.shortlist]
-    if exchange.from_runtime:
+    if exchange.from_runtime or all(each.candidate.score is None for each in shown):
         shown.sort(key=lambda each: (not each.is_chosen, -(each.candidate.score or 0)))
     names = {each.candidate.name for each in shown}
     return shown, list(map(seen, decision.missed)), [n for n in called if names and n not in names]
