@@ -278,10 +278,17 @@ def test_a_value_copied_from_the_skills_example_is_inferred(value):
     assert not source_of("order_id", value, f"Where is {value}?").from_example
 
 
-@pytest.mark.parametrize("value", ["N/A", "<order id>", "order_id", "XXXX", "未知", "12345", ""])
+@pytest.mark.parametrize("value", ["N/A", "<order id>", "order_id", "XXXX", "未知", "12345"])
 def test_a_placeholder_is_marked(value):
     source = source_of("order_id", value, "Where is my order?")
     assert (source.origin, source.placeholder) == ("inferred", True)
+
+
+@pytest.mark.parametrize(("rules", "is_placeholder"), [({}, False), ({"minLength": 1}, True)])
+def test_the_schema_decides_whether_empty_text_is_a_placeholder(rules, is_placeholder):
+    schema = {"properties": {"note": {"type": "string"} | rules}, "required": ["note"]}
+    found = find_sources({"note": ""}, Conversation.of("Clear it."), Definition(parameters=schema))
+    assert found["note"].placeholder == is_placeholder
 
 
 def test_a_value_that_looks_made_up_is_real_when_the_user_said_it():
