@@ -28,7 +28,7 @@ SENTENCES: Sentences = {
     "lint_no_summary": _("“What it does” is empty, so the model has nothing to choose by."),
     "lint_too_many_shown": _(
         "The model would be shown %(shown)d skills at once, and model servers refuse more than "
-        "%(most)d. Show fewer in the routing settings."
+        "%(most)d. Give the assistant fewer skills, or let the console route and show fewer."
     ),
     "lint_step_missing": _("One of its steps calls “%(step)s”, which would not be live."),
     "lint_step_cycle": _(

@@ -62,9 +62,9 @@ def test_an_array_with_no_item_type_cannot_be_approved(owner, reviewer):
     assert "does not say of what" in reviewer.approve(change).json()["error"]["message"]
 
 
-def test_showing_more_skills_than_servers_take_blocks_publishing(owner, monkeypatch):
+def test_many_skills_do_not_block_publishing_with_no_chat_model(owner, monkeypatch):
     monkeypatch.setattr("skills_app.core.lint.errors.MOST_TOOLS", 2)
-    assert "lint_too_many_shown" in owner.blockers(owner.propose("opening_hours", **CHRISTMAS))
+    assert "lint_too_many_shown" not in owner.blockers(owner.propose("opening_hours", **CHRISTMAS))
 
 
 def test_someone_with_no_role_can_read_but_not_write(owner, outsider):
