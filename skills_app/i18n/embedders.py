@@ -18,6 +18,9 @@ SENTENCES: Sentences = {
         "There is no embedder in %(path)s. The folder needs tokenizer.json, tokenizer_config.json, "
         "and model.onnx or onnx/model.onnx."
     ),
+    "embedder_pooling_unknown": _(
+        "%(path)s asks for the pooling “%(pooling)s”. Only mean, CLS and last-token pooling work."
+    ),
     "embedder_needs_server": _(
         "The embedder %(name)s runs on a model server, and none is set for it. Choose one in the "
         "router settings or, for a command, set OPENAI_BASE_URL."

@@ -15,13 +15,15 @@ from skills_app.analysis.advice.secrets import find_secret
 from skills_app.core.catalogue import MAIN
 from skills_app.core.routing.prompts import OWN_FIELDS
 from skills_app.models.people import User
-from skills_app.providers.server import is_web_address
+from skills_app.providers.server import Api, base_address, is_web_address
 
 # A model server is sent whatever its variable holds.
 _OWN_SECRETS = {
     *("SKILL_CONSOLE_SECRET_KEY", "SKILL_CONSOLE_EMAIL_URL", "SKILL_CONSOLE_OIDC_CLIENT_SECRET"),
     *("DATABASE_URL", "CELERY_BROKER_URL"),
 }
+# The one query that an address may have. Azure needs it, and a key could hide in any other.
+_API_VERSION = re.compile(r"api-version=(\d{4}-\d\d-\d\d(-preview)?|v?\d{1,2}|preview|latest)")
 
 
 def check_request_fields(fields: Any) -> None:
@@ -60,9 +62,14 @@ class Endpoint(models.Model):
         TOOLS = "tools", _("Function calling")
         JSON = "json", _("Structured answer, with a reason and a confidence")
 
+    class Speaks(models.TextChoices):
+        CHAT = "chat", _("Chat completions")
+        RESPONSES = "responses", _("Responses")
+
     name = models.SlugField(_("name"), unique=True)
     base_url = models.CharField(_("address"), max_length=500)
     key_variable = models.CharField(_("key variable"), max_length=100, blank=True)
+    api = models.CharField(_("API"), max_length=9, choices=Speaks, default=Speaks.CHAT)
     timeout = models.PositiveIntegerField(
         _("seconds to wait"), default=60, validators=[MinValueValidator(1), MaxValueValidator(600)]
     )
@@ -84,6 +91,10 @@ class Endpoint(models.Model):
         return self.name
 
     @property
+    def spoken_api(self) -> Api:
+        return "responses" if self.api == self.Speaks.RESPONSES else "chat"
+
+    @property
     def router_settings(self) -> dict[str, Any]:
         """Those that make this server's model choose."""
         own = {name: getattr(self, name) for name in ("model", "style", "request_fields")}
@@ -91,14 +102,18 @@ class Endpoint(models.Model):
 
     def clean_fields(self, exclude: Collection[str] | None = None) -> None:
         super().clean_fields(exclude)
-        self.base_url = self.base_url.removesuffix("/").removesuffix("/chat/completions")
+        self.base_url = base_address(self.base_url)
+        _path, mark, query = self.base_url.partition("?")
         faults: dict[str, Any] = {}
-        if not is_web_address(self.base_url) or "@" in self.base_url:
+        if not is_web_address(self.base_url) or "@" in self.base_url or "#" in self.base_url:
             faults["base_url"] = _(
                 "Write a web address with no password in it, such as https://example.com/v1."
             )
-        elif "?" in self.base_url:
-            faults["base_url"] = _("Leave out the “?” and what follows, where a key could hide.")
+        elif mark and not _API_VERSION.fullmatch(query):
+            faults["base_url"] = _(
+                "After the “?”, keep only a version, such as api-version=2024-10-21. A key could "
+                "hide in anything else."
+            )
         if self.key_variable in _OWN_SECRETS:
             faults["key_variable"] = _("That variable holds one of the console's own secrets.")
         if not re.fullmatch(r"([A-Z][A-Z0-9_]*)?", self.key_variable):

@@ -1,6 +1,6 @@
 """The embedder that a release's settings name. It is that one or an error, never another."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,13 +10,15 @@ import numpy as np
 import regex
 
 from skills_app.core.catalogue import NO_EMBEDDER, ON_A_SERVER, Catalogue
+from skills_app.core.embedders import Prefixes, prefixes_for
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.routing.protocols import Embedder, Vectors
 from skills_app.core.routing.similarity import indexed_texts
 from skills_app.core.text import storable
-from skills_app.providers.local_models import is_english_only, load_model, model_identity
+from skills_app.providers.local_models import is_english_only, load_model
+from skills_app.providers.model_folders import FOLDER, ModelFolder
 from skills_app.providers.server import ModelServer, open_client
-from skills_app.providers.vector_cache import FILE_NAME, CachedEmbedder
+from skills_app.providers.vector_cache import FILE_NAME, CachedEmbedder, Encoder
 
 if TYPE_CHECKING:
     from openai import OpenAI
@@ -40,25 +42,42 @@ def open_embedder(
 
     For live traffic pass `store_only`: that catalogue's texts are cached, and no customer's are.
     """
-    embedder: Embedder
+    encoder: Encoder
     if name == NO_EMBEDDER:
         return None
+    identity, prefixes = name, prefixes_for(name)
+    if name.startswith(FOLDER):
+        folder = ModelFolder.named(name)
+        identity, prefixes = folder.identity, folder.prefixes
     if not name.startswith(ON_A_SERVER):
-        embedder, identity = _LocalEmbedder(name), model_identity(name)
+        encoder = _LocalEmbedder(name)
     elif server:
-        embedder, identity = _ServerEmbedder(name, server), f"{name} {server.base_url}"
+        encoder, identity = _ServerEmbedder(name, server), f"{name} {server.base_url}"
     else:
         raise ProviderError(Finding.of("embedder_needs_server", name=name))
-    if cache_folder is None:
-        return embedder
-    storable = indexed_texts(store_only) if store_only else None
-    return CachedEmbedder(embedder, identity, cache_folder / FILE_NAME, storable)
+    if cache_folder:
+        own = store_only and {p + text for text in indexed_texts(store_only) for p in prefixes}
+        encoder = CachedEmbedder(encoder, identity, cache_folder / FILE_NAME, own)
+    return _Prefixed(encoder, prefixes)
 
 
 def check_embedder(name: str, *, server: ModelServer | None = None) -> None:
     """Raises `ProviderError` unless the embedder works now, whatever is cached."""
     if embedder := open_embedder(name, cache_folder=None, server=server):
         embedder.embed(["Hello"])
+
+
+@dataclass(frozen=True)
+class _Prefixed:
+    encoder: Encoder
+    prefixes: Prefixes
+
+    def reads(self, text: str) -> bool:
+        return self.encoder.reads(text)
+
+    def embed(self, texts: Sequence[str], descriptions: Container[str] = ()) -> Vectors:
+        asks, describes = self.prefixes
+        return self.encoder.embed([(describes if t in descriptions else asks) + t for t in texts])
 
 
 @dataclass(frozen=True)

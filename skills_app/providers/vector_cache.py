@@ -6,11 +6,12 @@ from collections.abc import Container, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
 from skills_app.core.finding import Finding, ProviderError
-from skills_app.core.routing.protocols import Embedder, Vectors
+from skills_app.core.routing.protocols import Vectors
 
 FILE_NAME = "vectors.sqlite3"
 _SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)"
@@ -18,9 +19,17 @@ _SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB
 _STEP = 512
 
 
+class Encoder(Protocol):
+    """A model that is given each text exactly as it is to read it."""
+
+    def reads(self, text: str) -> bool: ...
+
+    def embed(self, texts: Sequence[str]) -> Vectors: ...
+
+
 @dataclass(frozen=True)
 class CachedEmbedder:
-    embedder: Embedder
+    embedder: Encoder
     # Differs whenever the vectors could.
     identity: str
     path: Path

@@ -39,6 +39,7 @@ def server_of(endpoint: Endpoint) -> ModelServer:
         api_key=SecretStr(os.environ[variable] if variable else ""),
         timeout=endpoint.timeout,
         retries=endpoint.retries,
+        api=endpoint.spoken_api,
     )
 
 

@@ -1,9 +1,13 @@
+import json
+
 import pytest
 from django.core.management import CommandError
 
 from skills_app.core.catalogue import DEFAULT_EMBEDDER
+from skills_app.core.embedders import ACCURATE_ENGLISH, MANY_LANGUAGES, QUICK_ENGLISH
 from skills_app.core.finding import ProviderError
-from skills_app.providers.embedders import check_embedder
+from skills_app.providers.embedders import check_embedder, open_embedder
+from skills_app.providers.model_folders import ModelFolder
 from tests.support.desk import WHERE, open_desk
 from tests.support.model_server import Response, html_page, http_error, in_turn, word_vectors
 
@@ -100,3 +104,55 @@ def test_the_english_encoder_leaves_chinese_results_as_they_are(desk, encoder):
     ]
     plain = desk.evaluate(model="", catalogue=catalogue, cases=cases)
     assert desk.evaluate(*encoder, model="", catalogue=catalogue, cases=cases) == plain
+
+
+def test_a_model_is_given_the_prefixes_that_it_was_trained_with(desk):
+    desk.evaluate("--embedder", "openai:intfloat/multilingual-e5-large", model="")
+    assert {
+        f"query: {WHERE[0]}",
+        "query: Has parcel Z-9999 shipped?",
+        "passage: opening hours: Lists the opening hours of each store.",
+    } <= set(embedded(desk))
+
+
+def folder_with(path, files):
+    for name, content in files.items():
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
+        (path / name).write_text(json.dumps(content))
+    return ModelFolder(path)
+
+
+@pytest.mark.parametrize(
+    ("settings", "pooling"),
+    [
+        ({}, "MEAN"),
+        ({"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}, "CLS"),
+        ({"pooling_mode": "lasttoken"}, "LAST_TOKEN"),
+    ],
+)
+def test_a_folder_is_pooled_as_it_says(tmp_path, settings, pooling):
+    assert folder_with(tmp_path, {"1_Pooling/config.json": settings}).pooling == pooling
+
+
+def test_a_pooling_that_cannot_be_done_is_not_replaced_by_another(tmp_path):
+    files = {"model.onnx": "", "tokenizer.json": {}}
+    folder_with(tmp_path, files | {"1_Pooling/config.json": {"pooling_mode_max_tokens": True}})
+    with pytest.raises(ProviderError, match="max_tokens"):
+        check_embedder(f"folder:{tmp_path}")
+
+
+def test_a_folders_own_prefixes_count_over_those_of_its_name(tmp_path):
+    path, prompts = tmp_path / "e5-small-v2", {"prompts": {"query": "q: ", "document": "d: "}}
+    assert ModelFolder(path).prefixes == ("query: ", "passage: ")
+    assert folder_with(path, {"config_sentence_transformers.json": prompts}).prefixes == (
+        "q: ",
+        "d: ",
+    )
+
+
+def test_only_a_multilingual_embedder_is_given_chinese(tmp_path):
+    vocabulary = {chr(0x4E00 + at): at for at in range(2000)}
+    folder_with(tmp_path, {"model.onnx": "", "tokenizer.json": {"model": {"vocab": vocabulary}}})
+    names = (QUICK_ENGLISH, ACCURATE_ENGLISH, MANY_LANGUAGES, f"folder:{tmp_path}")
+    reads = [open_embedder(name, cache_folder=None).reads("我的包裹在哪") for name in names]
+    assert reads == [False, False, True, True]

@@ -41,3 +41,23 @@ def test_the_model_of_an_assistant_that_takes_the_tool_list_is_asked_once(desk, 
     desk.server.answer = in_turn(reply, tool_call("track_parcel", order="A-1042"))
     assert desk.decide(catalogue=desk.catalogue(way="tools"))["outcome"] == outcome
     assert len(desk.server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "message", "outcome"),
+    [
+        ("note", "", "Clear my note", "call"),
+        ("note", "Empty for none.", "Change my note", "call"),
+        ("note", "", "Change my note", "ask"),
+        ("note", "Must not be empty.", "Clear my note", "ask"),
+        ("note_id", "", "Delete my note", "ask"),
+    ],
+)
+def test_a_required_text_is_empty_only_on_purpose(desk, name, description, message, outcome):
+    schema = {
+        "properties": {name: {"type": "string", "description": description}},
+        "required": [name],
+    }
+    catalogue = desk.catalogue([{"name": "edit", "description": "Edits.", "parameters": schema}])
+    desk.server.answer = in_turn(tool_call("edit", **{name: ""}))
+    assert desk.decide(catalogue=catalogue, case=(message, "edit"))["outcome"] == outcome

@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy
 from skills_app.actions.changes.assistants import set_router
 from skills_app.actions.changes.changes import altering_open_changes, open_change
 from skills_app.actions.guards import Refused, audit, lock_catalogue, require_admin
-from skills_app.core.catalogue import MAIN
 from skills_app.models import Change, Endpoint, ModelReply, User
 from skills_app.queries.deployments import is_released
+from skills_app.queries.endpoints import last_release_naming, open_change_naming
 
 FIXED_ADDRESS = gettext_lazy(
     "A release sends messages to this address, so it stays. To move, add a server with the new "
@@ -32,11 +32,30 @@ def save_endpoint(endpoint: Endpoint, *, actor: User) -> Endpoint:
 
 
 @transaction.atomic
-def use_endpoint(endpoint: Endpoint, *, actor: User) -> Change:
-    """Opens a change that routes with its model."""
+def delete_endpoint(endpoint: Endpoint, *, actor: User) -> None:
+    require_admin(actor)
+    lock_catalogue()
+    if reason := why_it_stays(endpoint):
+        raise Refused("in_use", reason)
+    audit(actor, "delete_endpoint", endpoint, before=model_to_dict(endpoint))
+    endpoint.delete()
+
+
+def why_it_stays(endpoint: Endpoint) -> str:
+    """Empty for a server that can be removed."""
+    if number := last_release_naming(endpoint):
+        return _("Release %d names this server, so it cannot be removed.") % number
+    if change := open_change_naming(endpoint):
+        return _("The open change “%s” names this server, so it cannot be removed.") % change
+    return ""
+
+
+@transaction.atomic
+def use_endpoint(endpoint: Endpoint, assistant: str, *, actor: User) -> Change:
+    """Opens a change in which its model chooses for the assistant."""
     require_admin(actor)
     change = open_change(_("Route with %s") % endpoint.model, actor=actor)
-    set_router(change, MAIN, endpoint.router_settings, actor=actor)
+    set_router(change, assistant, endpoint.router_settings, actor=actor)
     return change
 
 

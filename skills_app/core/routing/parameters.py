@@ -13,11 +13,6 @@ from skills_app.core.schema import find_misfits
 from skills_app.core.skill import USER_MUST_SAY, Definition, Skill
 
 
-def given_arguments(arguments: dict[str, Any]) -> dict[str, Any]:
-    """The arguments that have a value. Models write null or "" for what they were not told."""
-    return {name: value for name, value in arguments.items() if value is not None and value != ""}
-
-
 def settle_parameters(
     decision: Decision, catalogue: Catalogue, conversation: Conversation
 ) -> Decision:

@@ -1,6 +1,6 @@
 """What the router needs from outside. Each raises `ProviderError` when it cannot answer."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -10,7 +10,7 @@ from skills_app.core.decision import Usage
 from skills_app.core.record import Record
 
 Vectors = NDArray[np.float32]
-# The body of a chat completion request, exactly as it goes out.
+# The body of a chat completion request. For the Responses API, the provider converts it.
 Request = dict[str, Any]
 
 
@@ -18,8 +18,11 @@ class Embedder(Protocol):
     def reads(self, text: str) -> bool:
         """Whether its vectors mean anything for the language of this text."""
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        """A row of unit length for each text, whatever else is in the batch."""
+    def embed(self, texts: Sequence[str], descriptions: Container[str] = ()) -> Vectors:
+        """A row of unit length for each text, whatever else is in the batch.
+
+        Texts are users' messages, but for those in `descriptions`. Some models tell them apart.
+        """
 
 
 class ToolCall(Record):

@@ -34,6 +34,8 @@ class _Text(NamedTuple):
     read: str
     # 0 for a text that counts against the skill.
     weight: int
+    # Whether it describes requests, and is not one itself.
+    describes: bool
 
 
 class Match(NamedTuple):
@@ -96,7 +98,8 @@ class SkillIndex:
         self._skill_vectors: Scores | None = None
         if embedder and self._readable.any():
             found = embedder.embed(
-                [text for text, ok in zip(read, self._readable, strict=True) if ok]
+                [text for text, ok in zip(read, self._readable, strict=True) if ok],
+                {text.read for text in self._texts if text.describes},
             )
             self._text_vectors = np.zeros((len(read), found.shape[1]))
             self._text_vectors[self._readable] = found
@@ -165,13 +168,15 @@ class SkillIndex:
 def _texts_of(at: int, skill: Skill) -> Iterator[_Text]:
     definition = skill.definition
     summary, name = definition.wording.summary, " ".join(_NAME_WORDS.findall(skill.name))
-    yield _Text(at, summary, f"{name}: {summary}"[:LONGEST_READ], _SUMMARY_WEIGHT)
-    for weight, texts in (
-        (1, [*definition.wording.use_when, *(each.user for each in definition.examples)]),
-        (0, [each.text for each in definition.wording.not_for]),
-        (0, [each.user for each in definition.negative_examples]),
+    yield _Text(at, summary, f"{name}: {summary}"[:LONGEST_READ], _SUMMARY_WEIGHT, True)
+    for weight, describes, texts in (
+        (1, True, definition.wording.use_when),
+        (1, False, [each.user for each in definition.examples]),
+        (0, True, [each.text for each in definition.wording.not_for]),
+        (0, False, [each.user for each in definition.negative_examples]),
     ):
-        yield from (_Text(at, text, text[:LONGEST_READ], weight) for text in texts if text.strip())
+        for text in filter(str.strip, texts):
+            yield _Text(at, text, text[:LONGEST_READ], weight, describes)
 
 
 def _powers(texts: Sequence[str]) -> Scores:

@@ -8,7 +8,6 @@ from django.utils.translation import gettext_lazy as _
 
 from skills_app.actions.admin.endpoints import FIXED_ADDRESS
 from skills_app.models import Endpoint
-from skills_app.providers.server import is_web_address
 from skills_app.queries.deployments import is_released
 from skills_app.web.forms.router import RequestFields
 
@@ -32,27 +31,22 @@ class EndpointForm(forms.ModelForm[Endpoint]):
     class Meta:
         model = Endpoint
         fields = (
-            *("name", "base_url", "key_variable", "model", "style"),
+            *("name", "base_url", "key_variable", "model", "api", "style"),
             *("timeout", "retries", "concurrency", "request_fields"),
         )
         help_texts = {
             "name": _("Letters, digits and dashes. Releases refer to the server by it."),
             "base_url": _("Of any server that speaks OpenAI's API. It usually ends in /v1."),
+            "api": _("If you are not sure, “Test connection” finds the one that works."),
         }
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
+        self.fields["api"].required = False
         self.fields["name"].disabled = bool(self.instance.pk)
         if self.instance.pk and is_released(self.instance.name):
             self.fields["base_url"].widget.attrs["readonly"] = True
             self.fields["base_url"].help_text = FIXED_ADDRESS
 
-    def clean_base_url(self) -> str:
-        address = (
-            str(self.cleaned_data["base_url"]).removesuffix("/").removesuffix("/chat/completions")
-        )
-        if not is_web_address(address) or "@" in address:
-            raise forms.ValidationError(
-                _("Write a web address with no password in it, such as https://example.com/v1.")
-            )
-        return address
+    def clean_api(self) -> str:
+        return str(self.cleaned_data["api"] or self.instance.api)
