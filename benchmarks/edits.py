@@ -8,7 +8,7 @@ The folder holds `NAME/skills.yaml` and `NAME/cases.csv`. Exits with 1 if a targ
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple, get_args
@@ -65,9 +65,10 @@ class Remembering:
     def reads(self, text: str) -> bool:
         return self._embedder.reads(text)
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
+    def embed(self, texts: Sequence[str], descriptions: Container[str] = ()) -> Vectors:
         if missing := sorted(set(texts) - self._rows.keys()):
-            self._rows.update(zip(missing, self._embedder.embed(missing), strict=True))
+            rows = self._embedder.embed(missing, descriptions)
+            self._rows.update(zip(missing, rows, strict=True))
         return np.array([self._rows[text] for text in texts])
 
 

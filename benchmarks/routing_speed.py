@@ -8,7 +8,7 @@ environment of its own. The two take turns on each message. Exits with 1 if ours
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 from statistics import median, quantiles
 from time import perf_counter
@@ -37,7 +37,7 @@ class Prepared:
         self.reads = embedder.reads
         self.vectors = dict(zip(texts, embedder.embed(texts), strict=True))
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
+    def embed(self, texts: Sequence[str], descriptions: Container[str] = ()) -> Vectors:
         return np.array([self.vectors[text] for text in texts])
 
 

@@ -214,6 +214,9 @@ GROUPS: list[tuple[StrOrPromise, dict[str, Verb]]] = [
             "save_endpoint": Verb(
                 _("Saved a model server"), _("%(who)s saved the model server “%(thing)s”.")
             ),
+            "delete_endpoint": Verb(
+                _("Removed a model server"), _("%(who)s removed the model server “%(thing)s”.")
+            ),
             "drop_replies": Verb(
                 _("Forgot saved answers"),
                 _("%(who)s made %(thing)s forget the model's saved answers."),

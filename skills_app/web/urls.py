@@ -160,6 +160,7 @@ urlpatterns = [
     path("settings/models/forget", endpoints.drop_replies, name="drop-replies"),
     path("settings/models/<int:pk>", endpoints.endpoint_page, name="endpoint"),
     path("settings/models/<int:pk>/use", endpoints.use_endpoint, name="use-endpoint"),
+    path("settings/models/<int:pk>/delete", endpoints.delete_endpoint, name="delete-endpoint"),
     path("settings/keys", settings.key_list, name="keys"),
     path("settings/keys/<int:pk>/revoke", settings.revoke_key, name="revoke-key"),
     path("settings/rules", settings.rules, name="rules"),

@@ -101,6 +101,7 @@ ROUTE_FOR = {
     "rules": "PATCH rules",
     "levels new-level": "POST levels",
     "level": "PATCH levels/{key}",
+    "delete-endpoint": "DELETE endpoints/{name}",
     "delete-level": "DELETE levels/{key}",
     "people new-person": "POST people",
     "person": "PATCH people/{pk}",

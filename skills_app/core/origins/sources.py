@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Origin, Source, Span
+from skills_app.core.origins.blanks import is_meant_empty
 from skills_app.core.origins.corrections import Claims, find_correction
 from skills_app.core.origins.parameter import Parameter, parameters_of
 from skills_app.core.origins.passage import Passage, passages_of
@@ -78,6 +79,8 @@ class _Tracer:
         if is_empty(value):
             # An empty value claims nothing, unless the skill cannot do without one.
             is_lacking = parameter.is_lacking(value)
+            if value == "" and parameter.required and not is_lacking:
+                is_lacking = not is_meant_empty(parameter, [each.text for each in self.users])
             source = Source(origin="inferred" if is_lacking else "default", placeholder=is_lacking)
         elif traced.search is None:
             source = _weakest(traced, parts).replace(parts=parts)

@@ -12,6 +12,7 @@ from skills_app.actions.changes import assistants
 from skills_app.actions.changes.changes import open_change, require_editor
 from skills_app.actions.changes.first_way import state_way
 from skills_app.actions.guards import require_admin, require_change_editor
+from skills_app.analysis.languages import needs_many_languages
 from skills_app.core.catalogue import MAIN
 from skills_app.models import Change
 from skills_app.queries import lookup
@@ -103,6 +104,9 @@ def edit_assistant(request: Request, pk: int) -> HttpResponse:
         "form": form,
         "picker": picker,
         "route_only": ROUTE_ONLY,
+        "needs_many_languages": needs_many_languages(
+            edition.catalogue_for(held.name), proposal.messages()
+        ),
         "is_main": held.name == MAIN,
     }
     return render(
