@@ -141,7 +141,7 @@ def test_a_skill_is_checked_before_its_launch(owner):
         "Not covered",
     ]
     owner.post(f"/changes/{owner.user.changes.get().pk}/discard")
-    assert "neither live nor in an open change" in owner.open("/skills/wrap_gift/ideas").text
+    assert "No assistant has this skill" in owner.open("/skills/wrap_gift/ideas").text
     assert owner.buttons == []
 
 
