@@ -22,6 +22,7 @@ from skills_app.models import EvalResult, EvalRun, Study
 from skills_app.models.runs import RunPart
 from skills_app.queries import lookup
 from skills_app.queries.access import readable, readable_failure
+from skills_app.queries.agreement import agreement_of
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.runs import (
@@ -62,6 +63,13 @@ class RunHeading(JobData):
     change: int
 
 
+class PartAgreement(Shape):
+    """On the assistant's recent decisions, how often the test chose what it chose."""
+
+    agreed: int
+    decisions: int
+
+
 class PartData(Shape):
     """A comparison as it concerns one assistant."""
 
@@ -74,6 +82,7 @@ class PartData(Shape):
     summary: Summary | None
     unseen: list[Remark]
     """What the comparison could not see."""
+    agreement: PartAgreement | None
 
 
 class RunData(RunHeading):
@@ -185,8 +194,12 @@ def _result(row: EvalResult) -> ResultData:
 
 
 def _part(part: RunPart) -> PartData:
+    agreement = agreement_of(part.assistant)
     return PartData.of(
         part,
+        agreement=PartAgreement(agreed=agreement.agreed, decisions=agreement.of)
+        if agreement
+        else None,
         name=part.assistant,
         verdict=part.summary.verdict if part.summary else "unchanged",
         fixed=case_ids_in(part, "fixed"),

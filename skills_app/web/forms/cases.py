@@ -13,7 +13,9 @@ from skills_app.core.skill import NO_SKILL
 from skills_app.formats.cases.cells import read_history, read_messages, read_params
 from skills_app.formats.cases.write import show_history, write_params
 from skills_app.models import EvalCase
+from skills_app.queries.cases import nameable_assistants
 from skills_app.queries.catalogue import live_edition
+from skills_app.web.display.assistants import label_of
 from skills_app.web.forms.base import SkillChoice, Text, as_validation_error, is_same
 from skills_app.wire.limits import LONGEST_MESSAGE
 
@@ -60,6 +62,12 @@ class CaseForm(forms.Form):
         help_text=_("What “tomorrow” is counted from."),
     )
     note = Text(label=_("Note"))
+    assistants = forms.MultipleChoiceField(
+        label=_("Only for these assistants"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("With none ticked, it tests every assistant that has the skill."),
+    )
 
     def __init__(
         self, data: QueryDict | None, held: Case | None, titles: Mapping[str, str], skill: str = ""
@@ -80,6 +88,13 @@ class CaseForm(forms.Form):
         offered = {**titles, **{key: str(label) for key, label in _SPECIAL.items()}}
         for name in ("expected", *self._also):
             self.fields[name].offer(offered)  # type: ignore[attr-defined]
+        # One that has been removed stays on offer, so that saving never drops it unasked.
+        choices = {name: name for name in (held.assistants if held else ())}
+        choices |= {name: label_of(each) for name, each in nameable_assistants().items()}
+        if len(choices) > 1 or (held and held.assistants):
+            self.fields["assistants"].choices = list(choices.items())  # type: ignore[attr-defined]
+        else:
+            del self.fields["assistants"]
 
     @property
     def also(self) -> list[forms.BoundField]:
@@ -129,6 +144,7 @@ class CaseForm(forms.Form):
             else typed["kind"],
             must_pass=typed["must_pass"],
             note=typed["note"],
+            assistants=tuple(sorted(typed.get("assistants", ()))),
         )
 
     def _is_untouched(self, name: str) -> bool:
@@ -143,6 +159,7 @@ def _shown(case: Case) -> dict[str, Any]:
         "history": show_history(case.conversation.history),
         "steps": show_history(case.conversation.steps),
         "today": case.conversation.today,
+        "assistants": list(case.assistants),
     }
 
 

@@ -240,7 +240,8 @@ class Console(RuleBasedStateMachine):
                     self.proposed[slot].runs.append(self.what_ran(run))
 
     def what_ran(self, run):
-        arms = [Served.of(release_yaml(arm.catalogue, 0)) for arm in (run.arm_a, run.arm_b)]
+        part = run.part_for("main")
+        arms = [Served.of(release_yaml(arm.catalogue, 0)) for arm in (part.arm_a, part.arm_b)]
         address = self.addresses[0] if arms[1].router["embedder_endpoint"] else ""
         results = list(run.results.all())
         broken = (

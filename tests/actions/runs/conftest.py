@@ -1,0 +1,1 @@
+from tests.support.cast import admin, owner, reviewer, shop  # noqa: F401
