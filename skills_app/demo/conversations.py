@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from skills_app.actions.traffic.intake import record_sequels, record_traces
 from skills_app.actions.traffic.traces import route_for_runtime
-from skills_app.core.catalogue import MAIN
 from skills_app.core.routing.replies import reply_to
+from skills_app.demo.story import PHONE
 from skills_app.models import Trace, TraceSource
 from skills_app.queries.catalogue import live_catalogue
 from skills_app.wire.traces import SentTrace, Sequel, Spoken
@@ -29,7 +29,8 @@ def add_conversations(path: Path) -> None:
         for number, turns in enumerate(scripts, 1)
     ]
     record_sequels(
-        [_outcome(each, random) for each in traces if each.outcome in ("call", "confirm")]
+        [_outcome(each, random) for each in traces if each.outcome in ("call", "confirm")],
+        assistant=PHONE,
     )
     sent = [
         _sent(sample, f"sent-{number}", now - timedelta(hours=5 * number))
@@ -62,9 +63,12 @@ def _route(turns: str | list[str], key: str, time: datetime) -> Trace:
             {"messages": messages, "conversation_id": key, "user_id": f"{key}-customer"}
         )
         trace = route_for_runtime(
-            spoken, source=TraceSource.SAMPLE, time=time + timedelta(minutes=minute)
+            spoken,
+            assistant=PHONE,
+            source=TraceSource.SAMPLE,
+            time=time + timedelta(minutes=minute),
         )
         exchange = trace.exchange
-        reply = reply_to(exchange.conversation, exchange.decision, live_catalogue(MAIN))
+        reply = reply_to(exchange.conversation, exchange.decision, live_catalogue(PHONE))
         messages.append({"role": "assistant", "content": reply})
     return trace

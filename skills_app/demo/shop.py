@@ -1,20 +1,24 @@
 """Sets up the sample shop, through the same actions that people use."""
 
+from functools import partial
+
 from django.db import transaction
 
 from skills_app.actions.admin.people import save_person
+from skills_app.actions.changes.assistants import set_assistant
 from skills_app.actions.changes.changes import ask_for_review, open_change
 from skills_app.actions.changes.drafts import save_draft, working_definition
 from skills_app.actions.releases.imports import import_files, settle_embedder
 from skills_app.actions.runs.execute import execute_run
 from skills_app.actions.runs.runs import start_run
 from skills_app.actions.traffic.reports import report_trace
+from skills_app.core.catalogue import MAIN, RouterSettings
 from skills_app.core.finding import Problem
 from skills_app.demo.conversations import add_conversations
-from skills_app.demo.story import Story, folder_of, story_of
+from skills_app.demo.story import PHONE, Story, folder_of, story_of
 from skills_app.formats.cases.read import inspect_cases
 from skills_app.formats.skills.read import read_skills
-from skills_app.models import Owner, Role, Skill, Trace, User
+from skills_app.models import Change, Owner, Role, Skill, Trace, User
 from skills_app.queries.imports import labelling_skills
 from skills_app.queries.people import command_line
 
@@ -26,12 +30,23 @@ def open_shop(language: str = "en") -> list[Problem]:
     cases = inspect_cases("cases.csv", (data / "cases.csv").read_bytes(), labelling_skills(files))
     settle_embedder(files)
     with transaction.atomic():
-        done = import_files(files, cases, title=story.first_import, actor=command_line())
+        add = partial(_add_assistants, story, files.router or RouterSettings())
+        done = import_files(
+            files, cases, title=story.first_import, add_to=add, actor=command_line()
+        )
         _add_people(story)
         add_conversations(data / "conversations.yaml")
         _report_a_misroute(story, User.objects.get(username="support"))
         _propose_a_change(story, User.objects.get(username="editor"))
     return done.plan.notes
+
+
+def _add_assistants(story: Story, router: RouterSettings, change: Change) -> None:
+    titles, actor = story.assistants, command_line()
+    set_assistant(change, MAIN, title=titles[MAIN], actor=actor)
+    set_assistant(
+        change, PHONE, title=titles[PHONE], way="route", router=router.data(), actor=actor
+    )
 
 
 def _add_people(story: Story) -> None:

@@ -7,6 +7,8 @@ import yaml
 
 from skills_app.core.record import Record
 
+# The console routes this assistant. The other, `main`, takes the tool list.
+PHONE = "phone"
 _DATA = Path(__file__).parent / "data"
 
 
@@ -18,6 +20,8 @@ class ProposedLine(Record):
 
 class Story(Record):
     first_import: str
+    # The title of each, by its name.
+    assistants: dict[str, str]
     people: dict[str, str]
     unreported_order: str
     report: str

@@ -67,11 +67,12 @@ def import_files(
     owner: str = "",
     previewed: str = "",
     show: Callable[[ImportPlan], None] | None = None,
+    add_to: Callable[[Change], None] | None = None,
     actor: User,
 ) -> Imported:
     """Import skills and cases, unless the plan differs from the digest `previewed`.
 
-    `show` gets the plan before any write.
+    `show` gets the plan before any write, and `add_to` the new change before it can go live.
     """
     require_case_author(actor)
     lock_catalogue()
@@ -92,6 +93,8 @@ def import_files(
     is_repeat = bool(change) or not plan.needs_change
     if not is_repeat:
         change = _open(plan, rows, title, actor)
+        if add_to:
+            add_to(change)
     if plan.new_cases or plan.shelves or not is_repeat:
         counts = {"skills": len(plan.drafts), "cases": len(plan.new_cases), "title": title}
         audit(actor, "import", change or lock_catalogue(), after=counts)

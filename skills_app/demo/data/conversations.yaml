@@ -1,6 +1,6 @@
 # Everything here is made up. Phone numbers and addresses come from ranges kept for examples.
 
-# What customers say, a list for several turns. The built-in router decides each.
+# What customers say on the phone line, a list for several turns. The built-in router decides each.
 complaints:
   - I posted the parcel back to you ten days ago, has it arrived? Order F-7731
   - Where is the package I sent back last Friday?
@@ -58,7 +58,7 @@ routed:
   - Is gift wrapping free at Christmas?
   - Is there a student scheme?
 
-# What an assistant with a chat model would send. The console works out each value's origin.
+# What the web chat, with its own model, would send. The console works out each value's origin.
 # $tomorrow stands for the day after the conversation.
 sent:
   - conversation_id: sample-moved

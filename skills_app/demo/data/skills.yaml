@@ -1,5 +1,5 @@
 # The shop's skills as they are first imported: release 1.
-assistant: {name: main, way: route}
+assistant: {name: main, way: tools}
 skills:
   - name: track_parcel
     title: Track a parcel

@@ -1,5 +1,6 @@
 # What has happened in the shop by the time that the demo opens.
 first_import: The shop's first skills
+assistants: {main: Web chat, phone: Phone line}
 people:
   owner: Product owner
   editor: After-sales editor

@@ -3,7 +3,7 @@ router:
   # The default embedder knows only English, so this shop is matched by characters.
   embedder: none
   min_score: 0.3
-assistant: {name: main, way: route}
+assistant: {name: main, way: tools}
 skills:
   - name: track_parcel
     title: 查物流

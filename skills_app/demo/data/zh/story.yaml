@@ -1,5 +1,6 @@
 # The Chinese shop's story. ../story.yaml explains the parts.
 first_import: 店铺的第一批技能
+assistants: {main: 在线客服, phone: 电话客服}
 people:
   owner: 产品负责人
   editor: 售后组编辑
