@@ -59,7 +59,7 @@ def said(message, *skills, **fields):
 
 
 def answer(change, path="", **query):
-    return Caller("read", user="owner").get(f"runs/{last_finished_run(change).pk}{path}", **query)
+    return Caller("manage", user="owner").get(f"runs/{last_finished_run(change).pk}{path}", **query)
 
 
 def parts(change):

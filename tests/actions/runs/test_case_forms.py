@@ -32,7 +32,7 @@ def row(owner):
 
 @pytest.fixture
 def api(owner):
-    return Caller("read", "write", user="owner")
+    return Caller("manage", user="owner")
 
 
 def add_phone(admin):
