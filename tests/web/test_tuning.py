@@ -65,11 +65,11 @@ def test_suggested_settings_go_live_as_an_ordinary_change(cases, owner, reviewer
     assert "kept aside" in owner.text
     assert owner.all("svg.scores .right") and owner.all("svg.scores .wrong")
     assert owner.all(".primary") == ["Put these in the change"]
-    assert Change.objects.first().router is None
+    assert Change.objects.first().assistants is None
 
     owner.press("Put these in the change")
 
-    values = Change.objects.first().router.values
+    values = Change.objects.first().edit_to("main").router.values
     assert values.keys() == {"min_score"} and values["min_score"] > 0.25
     assert "These settings are in this change" in owner.another_tab().open(page()).text
     steps.finish(owner, reviewer)
@@ -87,7 +87,7 @@ def test_an_outdated_suggestion_cannot_be_taken(cases, owner, refusal):
     assert refusal(owner.post(page("tuning/take"), study=study)) == "stale"
     suggest(owner)
     assert refusal(old.press("Put these in the change")) == "stale"
-    assert Change.objects.first().router is None
+    assert Change.objects.first().assistants is None
 
 
 def test_too_few_cases_and_no_model_each_say_what_to_do(owner):
@@ -112,7 +112,7 @@ def test_a_model_that_is_wrong_when_unsure_gets_a_higher_bar(committed_db, cases
     assert "How sure the model was" in admin.text
     assert "Weakest match" not in admin.text
     admin.press("Put these in the change")
-    assert Change.objects.first().router.values["min_confidence"] == 0.65
+    assert Change.objects.first().edit_to("main").router.values["min_confidence"] == 0.65
 
 
 def test_a_failing_model_gives_no_suggestion(committed_db, cases, admin):
@@ -147,7 +147,7 @@ def test_two_models_side_by_side_with_cost_and_honest_waits(committed_db, admin)
         contest(admin, afresh="on")
         assert len(server.requests) == 32
     admin.press("Use B")
-    assert Change.objects.first().router.values["model"] == "big"
+    assert Change.objects.first().edit_to("main").router.values["model"] == "big"
     assert "out of date" not in admin.open(page("tuning/models")).text
 
 
@@ -176,7 +176,7 @@ def test_an_owner_compares_wordings_on_the_live_model_only(
     assert all(request.description("track_parcel") == PLAIN for request in server.requests)
     assert "A and B get the same test messages right" in owner.text
     owner.press("Use B")
-    assert Change.objects.first().router.values == {"plain_descriptions": True}
+    assert Change.objects.first().edit_to("main").router.values == {"plain_descriptions": True}
 
 
 def test_only_an_admin_takes_another_model_and_both_results_stand(
