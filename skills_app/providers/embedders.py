@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import regex
 
 from skills_app.core.catalogue import NO_EMBEDDER, ON_A_SERVER, Catalogue
 from skills_app.core.embedders import Prefixes, prefixes_for
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.core.routing.protocols import Embedder, Vectors
-from skills_app.core.routing.similarity import indexed_texts
+from skills_app.core.routing.similarity import indexed_texts, is_latin
 from skills_app.core.text import storable
 from skills_app.providers.local_models import is_english_only, load_model
 from skills_app.providers.model_folders import FOLDER, ModelFolder
@@ -23,8 +22,6 @@ from skills_app.providers.vector_cache import FILE_NAME, CachedEmbedder, Encoder
 if TYPE_CHECKING:
     from openai import OpenAI
 
-_LATIN_WORD = regex.compile(r"\p{Latin}+")
-_OTHER_WORD = regex.compile(r"\p{Han}{1,2}|[^\P{L}\p{Latin}\p{Han}]+")
 # 64 texts of the length that the shortlist reads stay under OpenAI's 300,000 tokens a request.
 _BATCH = 64
 # DashScope's limit, the lowest known.
@@ -56,7 +53,7 @@ def open_embedder(
     else:
         raise ProviderError(Finding.of("embedder_needs_server", name=name))
     if cache_folder:
-        own = store_only and {p + text for text in indexed_texts(store_only) for p in prefixes}
+        own = {p + t for t in indexed_texts(store_only) for p in prefixes} if store_only else None
         encoder = CachedEmbedder(encoder, identity, cache_folder / FILE_NAME, own)
     return _Prefixed(encoder, prefixes)
 
@@ -85,13 +82,7 @@ class _LocalEmbedder:
     name: str
 
     def reads(self, text: str) -> bool:
-        """Whether the model can make sense of this text.
-
-        An English model can skip a foreign name, but a sentence around English names is lost.
-        """
-        foreign = len(_OTHER_WORD.findall(text))
-        is_english = 4 * foreign <= len(_LATIN_WORD.findall(text)) and not _OTHER_WORD.match(text)
-        return is_english or not is_english_only(self.name)
+        return is_latin(text) or not is_english_only(self.name)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         # A batch is padded to its longest text, so like lengths go together.

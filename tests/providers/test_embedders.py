@@ -156,3 +156,15 @@ def test_only_a_multilingual_embedder_is_given_chinese(tmp_path):
     names = (QUICK_ENGLISH, ACCURATE_ENGLISH, MANY_LANGUAGES, f"folder:{tmp_path}")
     reads = [open_embedder(name, cache_folder=None).reads("我的包裹在哪") for name in names]
     assert reads == [False, False, True, True]
+
+
+def test_a_weak_match_across_scripts_is_not_marked_down_for_its_spelling(desk):
+    def vectors(request):
+        rows = [
+            [0.3, 0, 0.95] if text == "包裹" else [1, 0, 0] if "parcel" in text else [0, 1, 0]
+            for text in request.body["input"]
+        ]
+        return Response({"data": [{"index": at, "embedding": row} for at, row in enumerate(rows)]})
+
+    desk.server.embed = vectors
+    assert desk.decide(*ENDPOINT, model="", case=("包裹", "track_parcel"))["passed"]

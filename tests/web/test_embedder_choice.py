@@ -5,6 +5,7 @@ from skills_app.core.catalogue import Catalogue, RouterSettings
 from skills_app.core.embedders import MANY_LANGUAGES, QUICK_ENGLISH
 from skills_app.core.skill import Definition, Skill, Wording
 from skills_app.models import Change
+from tests.support import steps
 
 ENGLISH = ["Where is my parcel?", "yes", "A-1042", "refund pls", "Send it to Jürgen in Köln"]
 
@@ -35,3 +36,11 @@ def test_an_admin_chooses_an_embedder_or_names_another(admin):
     assert admin.open(url).all("details[open]")
     assert saved(top_k=3) == "folder:mine"
     assert saved(embedder=MANY_LANGUAGES) == MANY_LANGUAGES
+
+
+def test_the_routing_form_suggests_many_languages_until_it_is_chosen(admin):
+    change = steps.drafted(admin, "查询包裹现在到了哪里")
+    admin.open(f"{change.get_absolute_url()}/router")
+    url, before = admin.url, admin.all("form .notice.warn")
+    admin.press("Save in this change", embedder=MANY_LANGUAGES)
+    assert before and not admin.open(url).all("form .notice.warn")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from skills_app.core.catalogue import Catalogue
@@ -25,6 +26,8 @@ _SUMMARY_WEIGHT = 2
 # A "not for" line counts once it is nearly as close as the skill's closest own text.
 _NEARLY = 0.75
 _NAME_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*")
+_LATIN_WORD = regex.compile(r"\p{Latin}+")
+_OTHER_WORD = regex.compile(r"\p{Han}{1,2}|[^\P{L}\p{Latin}\p{Han}]+")
 
 
 class _Text(NamedTuple):
@@ -54,6 +57,13 @@ class Reading(NamedTuple):
     powers: Scores
     # None if no message has one. A message without is a row of zeros.
     meanings: Scores | None
+    is_latin: NDArray[np.bool_]
+
+
+def is_latin(text: str) -> bool:
+    """Whether it is in Latin letters. It may hold a foreign name, but not a sentence around one."""
+    foreign = len(_OTHER_WORD.findall(text))
+    return 4 * foreign <= len(_LATIN_WORD.findall(text)) and not _OTHER_WORD.match(text)
 
 
 def gram_space(skills: Sequence[Skill], messages: Sequence[str] = ()) -> GramSpace:
@@ -80,6 +90,7 @@ class SkillIndex:
         owners = np.array([text.skill for text in self._texts])
         weights = np.array([text.weight for text in self._texts], float)
         self._is_for = weights > 0
+        self._scripts = list({is_latin(text.read) for text in self._texts if text.weight})
         self._starts = np.searchsorted(owners, np.arange(len(skills) + 1))
         self._places: defaultdict[tuple[int, bool], list[int]] = defaultdict(list)
         for place, text in enumerate(self._texts):
@@ -119,7 +130,8 @@ class SkillIndex:
             if places:
                 meanings = np.zeros((len(texts), self._skill_vectors.shape[1]))
                 meanings[places] = embedder.embed([texts[at] for at in places])
-        return Reading(self._grams.vectors(texts), _powers(texts), meanings)
+        scripts = np.array([is_latin(text) for text in texts], bool).reshape(-1, 1)
+        return Reading(self._grams.vectors(texts), _powers(texts), meanings, scripts)
 
     def score(self, reading: Reading) -> Match:
         """Each part has a row for each message."""
@@ -134,6 +146,8 @@ class SkillIndex:
                 + _CLOSEST * self._best(by_meaning * self._is_for)
                 + _SPELLING * by_skill
             )
+            # Spelling can add nothing in a script that no skill uses, so meaning takes its share.
+            blend /= np.where(np.isin(reading.is_latin, self._scripts), 1, 1 - _SPELLING)
             scores = np.where(is_read & self._has_meaning, blend, scores)
             text_blend = (1 - _SPELLING) * by_meaning + _SPELLING * by_text
             likeness = np.where(is_read & self._readable, text_blend, likeness)
