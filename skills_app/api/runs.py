@@ -22,7 +22,7 @@ from skills_app.models import EvalResult, EvalRun, Study
 from skills_app.models.runs import RunPart
 from skills_app.queries import lookup
 from skills_app.queries.access import readable, readable_failure
-from skills_app.queries.agreement import agreement_of
+from skills_app.queries.agreement import agreement_under, as_set_up
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
 from skills_app.queries.runs import (
@@ -194,7 +194,9 @@ def _result(row: EvalResult) -> ResultData:
 
 
 def _part(part: RunPart) -> PartData:
-    agreement = agreement_of(part.assistant)
+    change = part.run.change
+    tested = as_set_up(part.assistant, change if change.is_open else None)
+    agreement = agreement_under(tested) if tested else None
     return PartData.of(
         part,
         agreement=PartAgreement(agreed=agreement.agreed, decisions=agreement.of)

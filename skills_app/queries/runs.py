@@ -16,7 +16,7 @@ _GROUPS = {
     "broken": Q(movement="broken"),
     "fixed": Q(movement="fixed", repeats_example=False),
     "wrong": Q(movement="still_wrong", repeats_example=False),
-    "ties": Q(near_tie=True),
+    "ties": Q(near_tie=True, case__is_probe=False),
     "unstable": Q(unstable=True, case__is_probe=False),
     "examples": Q(repeats_example=True),
     "all": Q(case__is_probe=False),
@@ -103,6 +103,10 @@ def unreached_skills(part: RunPart) -> list[str]:
     wrong = part.results.filter(movement="still_wrong")
     missed = new.intersection(wrong.values_list("case__skills__name", flat=True))
     return sorted(missed.difference(part.results.values_list("skill_b", flat=True).distinct()))
+
+
+def edited_skills(run: EvalRun) -> set[str]:
+    return set(run.change.drafts.values_list("skill__name", flat=True))
 
 
 def examples_edited(part: RunPart) -> list[str]:

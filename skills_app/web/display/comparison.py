@@ -13,6 +13,7 @@ from skills_app.models.runs import Effect, RunPart
 from skills_app.queries.access import withheld
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.runs import (
+    edited_skills,
     left_to_accept,
     neighbours_losses,
     parts_of,
@@ -70,9 +71,10 @@ def describe_run(request: Request, run: EvalRun, summary: Summary) -> dict[str, 
 
 def describe_breaks(run: EvalRun, accepted: frozenset[int]) -> list[Break]:
     names, labels = {part.assistant: part_label(part) for part in parts_of(run)}, Labels()
+    edited = edited_skills(run)
     found: dict[int, Break] = {}
     for row in left_to_accept(run, accepted):
-        reason = why_moved(row.result, labels)
+        reason = why_moved(row.result, labels, edited)
         if len(names) > 1:
             words = {"subject": names[row.assistant], "sentence": reason}
             reason = _("%(subject)s: %(sentence)s") % words
@@ -95,6 +97,7 @@ def _describe_part(
     shown = shown if shown in [tab.key for tab in tabs] else "all"
     page = page_of(request, ranked_results(request.user, part, shown), 25)
     a, b = snapshot(part.arm_a_id), snapshot(part.arm_b_id)
+    edited = edited_skills(part.run)
     return {
         "tested_with": _tested_with(a, b, part_label(part)),
         "asked_a_model": bool(a.router.model or b.router.model),
@@ -106,7 +109,7 @@ def _describe_part(
         "tabs": tabs,
         "shown": shown,
         "page": page,
-        "rows": [(row, why_moved(row.result, labels)) for row in page],
+        "rows": [(row, why_moved(row.result, labels, edited)) for row in page],
         "withheld": withheld(request.user, results_in(part, shown)),
         "erased": summary.cases - results_in(part, "all").count(),
     }

@@ -1,5 +1,7 @@
 """Why one test message counts as broken, fixed or a near tie, in plain words."""
 
+from collections.abc import Set
+
 from django.utils.translation import gettext as _
 
 from skills_app.analysis.evaluation.result import Arm, CaseResult
@@ -7,14 +9,20 @@ from skills_app.web.context import Labels
 from skills_app.web.display.values import show_value
 
 
-def why_moved(result: CaseResult, labels: Labels) -> str:
-    """Empty if it is none of those."""
+def why_moved(result: CaseResult, labels: Labels, edited: Set[str]) -> str:
+    """Empty if it is none of those. `edited` names the skills that the change edits."""
     words = {
         "expected": labels.expected(result.case),
         "before": labels.chosen(result.a.decision),
         "after": labels.chosen(result.b.decision),
     }
     match result.by:
+        case "description" if edited.isdisjoint(result.case.skills):
+            said = _(
+                "An edited description now fits it about as well as that of “%(expected)s”, so a "
+                "model could be misled."
+            )
+            return said % words
         case "probe":
             return (
                 _("“%(after)s” takes it from “%(expected)s”, which has no test messages.") % words

@@ -17,7 +17,7 @@ from skills_app.queries.access import readable_failure
 from skills_app.queries.catalogue import snapshot
 from skills_app.queries.downloads import results_file
 from skills_app.queries.proposal import Proposal
-from skills_app.queries.runs import parts_of, readable_result, why_stale
+from skills_app.queries.runs import edited_skills, parts_of, readable_result, why_stale
 from skills_app.web.context import Labels
 from skills_app.web.display.change_pages import change_context
 from skills_app.web.display.comparison import describe_run, part_label
@@ -90,7 +90,7 @@ def result_page(request: Request, pk: int, case: int) -> HttpResponse:
     exchange = Exchange(conversation=result.case.conversation, decision=arm.decision)
     context = explain(exchange, snapshot(key), () if arm.passed else result.case.skills)
     context |= {"row": row, "run": run, "arm": arm, "is_live": is_live}
-    context["reason"] = why_moved(result, Labels())
+    context["reason"] = why_moved(result, Labels(), edited_skills(run))
     context["whose"] = part_label(part) if len(parts) > 1 else ""
     return render(request, "runs/result.html", context)
 
