@@ -28,7 +28,7 @@ from skills_app.models import Endpoint, EvalCase
 from skills_app.queries.catalogue import level_rows
 from skills_app.web.context import Labels
 from skills_app.web.display.values import ERRORS, parameter_facts, show_named, show_value
-from skills_app.web.forms.router import RouterForm
+from skills_app.web.forms.router import EMBEDDERS, RouterForm
 
 _LONGEST_FILE_SHOWN = 100_000
 
@@ -160,6 +160,8 @@ def router_fields(router: RouterSettings) -> list[Field]:
     shown["request_fields"] = _json(router.request_fields)
     shown["model"] = router.model or _("Built-in router")
     shown["style"] = str(Endpoint.Style(router.style).label)
+    plain = {name: str(label) for name, label, _about in EMBEDDERS}
+    shown["embedder"] = plain.get(router.embedder, router.embedder)
     return [Field(name, labels[name], text) for name, text in shown.items()]
 
 
