@@ -57,7 +57,8 @@ class Reading(NamedTuple):
     powers: Scores
     # None if no message has one. A message without is a row of zeros.
     meanings: Scores | None
-    is_latin: NDArray[np.bool_]
+    # How much of a score it can earn. Spelling earns nothing in a script that no skill uses.
+    reach: Scores
 
 
 def is_latin(text: str) -> bool:
@@ -90,7 +91,7 @@ class SkillIndex:
         owners = np.array([text.skill for text in self._texts])
         weights = np.array([text.weight for text in self._texts], float)
         self._is_for = weights > 0
-        self._scripts = list({is_latin(text.read) for text in self._texts if text.weight})
+        self._scripts = {is_latin(text.read) for text in self._texts if text.weight}
         self._starts = np.searchsorted(owners, np.arange(len(skills) + 1))
         self._places: defaultdict[tuple[int, bool], list[int]] = defaultdict(list)
         for place, text in enumerate(self._texts):
@@ -130,8 +131,10 @@ class SkillIndex:
             if places:
                 meanings = np.zeros((len(texts), self._skill_vectors.shape[1]))
                 meanings[places] = embedder.embed([texts[at] for at in places])
-        scripts = np.array([is_latin(text) for text in texts], bool).reshape(-1, 1)
-        return Reading(self._grams.vectors(texts), _powers(texts), meanings, scripts)
+        reach = np.array(
+            [1 if is_latin(text) in self._scripts else 1 - _SPELLING for text in texts]
+        )
+        return Reading(self._grams.vectors(texts), _powers(texts), meanings, reach.reshape(-1, 1))
 
     def score(self, reading: Reading) -> Match:
         """Each part has a row for each message."""
@@ -145,9 +148,7 @@ class SkillIndex:
                 _MEANING * (reading.meanings @ self._skill_vectors.T)
                 + _CLOSEST * self._best(by_meaning * self._is_for)
                 + _SPELLING * by_skill
-            )
-            # Spelling can add nothing in a script that no skill uses, so meaning takes its share.
-            blend /= np.where(np.isin(reading.is_latin, self._scripts), 1, 1 - _SPELLING)
+            ) / reading.reach
             scores = np.where(is_read & self._has_meaning, blend, scores)
             text_blend = (1 - _SPELLING) * by_meaning + _SPELLING * by_text
             likeness = np.where(is_read & self._readable, text_blend, likeness)
