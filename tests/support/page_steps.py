@@ -7,7 +7,7 @@ from tests.support.visitor import do_queued_runs
 
 LIVE = "Shows where a parcel or a delivery is."
 FIXING = "Shows where a parcel or a delivery is, and if the courier has scanned it."
-GREEDY = "Shows where a parcel or a delivery is. The refund is late and missing."
+GREEDY = "Shows where a parcel or a delivery is. It is late and missing."
 SAVE = "Edit another skill too"
 
 

@@ -56,7 +56,7 @@ def test_widening_a_description_reports_the_neighbour_it_takes_from(owner):
 
 
 def test_with_as_many_fixed_as_broken_the_broken_lead_and_block(owner, reviewer, refusal):
-    url = submitted(owner, f"{GREEDY} Has the courier scanned it yet?")
+    url = submitted(owner, f"{GREEDY} Late, missing or scanned by the courier.")
     owner.open(url)
     assert "Breaks 1 test message and fixes 1." in owner.text
     assert owner.all("#results [aria-current]") == ["Broken (1)"]
