@@ -227,6 +227,11 @@ class Proposal:
         found = dict(self._unedited_cases().values_list("id", "case")) | self._relabelled
         return dict(sorted(found.items()))
 
+    def messages(self) -> list[str]:
+        """Of those cases, and much quicker to read."""
+        relabelled = (case.message for case in self._relabelled.values())
+        return [*self._unedited_cases().values_list("message", flat=True), *relabelled]
+
     @property
     def case_digests(self) -> dict[int, str]:
         return self._case_set[0]
