@@ -1,7 +1,8 @@
 import pytest
 
 from skills_app.actions.releases.canary import promote
-from skills_app.models import EvalCase, Report
+from skills_app.actions.traffic.report_checks import try_untried_reports
+from skills_app.models import EvalCase, Report, Study
 from tests.support import steps
 from tests.support.page_steps import GREEDY
 from tests.support.traffic import make_test, report, routed, sent
@@ -65,7 +66,7 @@ def test_a_trace_with_several_calls_offers_no_details_to_tick(support):
     assert "it should have gone to" in support.text
 
 
-def test_a_guess_is_not_fixed_until_its_skill_changes(owner, neighbour, reviewer, support, refusal):
+def test_a_guess_that_the_test_does_not_make_is_never_fixed(owner, reviewer, support, refusal):
     url = sent("Where is my parcel in Leeds?", arguments={"city": "Leeds", "order": "A-1042"})
     assert refusal(report(support, url, "track_parcel")) == "nothing_wrong"
     assert support.all("fieldset label") == ["city: Leeds", "order: A-1042"]
@@ -74,12 +75,45 @@ def test_a_guess_is_not_fixed_until_its_skill_changes(owner, neighbour, reviewer
     assert "with wrong details: order" in owner.open("/").text
     assert Report.objects.get().case.case.params == {"city": "Leeds"}
 
+    steps.published(owner, reviewer)
+    do_queued_runs()
+    assert "Could not be reproduced" in support.reload().text
+
+
+def test_a_misroute_that_no_test_shows_is_not_fixed_by_a_release(
+    owner, neighbour, reviewer, support
+):
+    report(support, sent("Where is parcel A-1042?", "refund_status"), "track_parcel")
+    assert "Could not be reproduced" in support.text and "passes already" in support.text
     steps.published(
         neighbour, reviewer, "Says when a refund will reach the bank account.", "refund_status"
     )
-    assert "Not fixed yet" in support.reload().text
+    do_queued_runs()
+    assert "Could not be reproduced" in support.reload().text
+    assert "Where is parcel A-1042?" in owner.open("/").text
+
+
+def test_a_fix_lasts_through_later_releases(owner, neighbour, reviewer, support):
+    report(support, routed("Was it scanned by the courier?"), "track_parcel")
     steps.published(owner, reviewer)
-    assert "Fixed in release 3" in support.reload().text
+    steps.published(
+        neighbour, reviewer, "Says when a refund will reach the bank account.", "refund_status"
+    )
+    assert "Fixed in release 2" in support.reload().text
+
+
+def test_marks_from_before_an_upgrade_stay_only_if_a_test_bears_them_out(owner, reviewer, support):
+    true = report(support, routed("Was it scanned by the courier?"), "track_parcel").url
+    false = report(support, sent("Where is parcel A-1042?", "refund_status"), "track_parcel").url
+    steps.published(owner, reviewer)
+    Study.objects.all().delete()
+    Report.objects.update(reproduced=None, failed_on=None)
+    for each in Report.objects.all():
+        each.passes_on.add(2)
+    try_untried_reports()
+    do_queued_runs()
+    assert "Fixed in release 2" in support.open(true).text
+    assert "Could not be reproduced" in support.open(false).text
 
 
 def test_a_detail_that_is_still_taken_wrongly_is_not_fixed(owner, reviewer, support):

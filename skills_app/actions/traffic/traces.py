@@ -52,7 +52,7 @@ def route_for_runtime(
 def try_conversation(
     conversation: Conversation,
     *,
-    assistant: str = MAIN,
+    assistant: str,
     change: Change | None,
     conversation_id: str = "",
     previous: Decision | None = None,
