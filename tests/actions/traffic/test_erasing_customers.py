@@ -73,7 +73,10 @@ def use_model(admin, server):
     change = open_change("Use a model", actor=admin.user)
     chat = {"model": "tiny", "endpoint": "local"}
     set_router(
-        change, chat | {"embedder": "openai:e", "embedder_endpoint": "local"}, actor=admin.user
+        change,
+        "main",
+        chat | {"embedder": "openai:e", "embedder_endpoint": "local"},
+        actor=admin.user,
     )
     return change
 
@@ -92,7 +95,7 @@ def test_nothing_is_left_in_any_table_file_or_new_backup(
     amend_case(report.case, report.case.case.replace(note=WORD), actor=actor)
     unnamed = trace(LATE, "Sorry.", f"Where is my parcel, {WORD}?", conversation_id=TALK)
     again = try_conversation(
-        unnamed.exchange.conversation, change=None, rerun_of=unnamed, actor=actor
+        unnamed.exchange.conversation, assistant="main", change=None, rerun_of=unnamed, actor=actor
     )
     row = make_test(again, actor=actor)
     edited = row.case.replace(skills=("close_account",))
