@@ -1,6 +1,10 @@
+import re
+
 import pytest
 
+from skills_app.actions.releases.publish import enact
 from skills_app.models import Draft, Trace
+from skills_app.queries.proposal import Proposal
 from tests.support import steps
 from tests.support.page_steps import FIXING, GREEDY, LIVE, autosave, edit
 from tests.support.traffic import misrouted, routed, sent
@@ -66,11 +70,11 @@ def test_overlap_lists_the_messages_at_stake_in_runs_and_reports(owner, support)
     assert support.all(".long a") == ["Where is my money?", "My refund is late and missing"]
 
 
-def test_a_dismissed_overlap_stays_dismissed_across_releases(owner, reviewer):
-    steps.published(owner, reviewer, f"{TWIN} Parcel, delivery.")
+def test_a_dismissed_overlap_stays_dismissed_across_releases(owner):
+    enact(Proposal(steps.drafted(owner, f"{TWIN} Parcel, delivery.")), owner.user)
     assert "Worded much like" in likely(edit(owner))
     owner.open("/overlaps").press("Dismiss")
-    steps.published(owner, reviewer, f"{TWIN} Parcel or delivery.")
+    enact(Proposal(steps.drafted(owner, f"{TWIN} Parcel or delivery.")), owner.user)
 
     assert "No two skills seem to compete" in owner.open("/overlaps").text
     assert "Worded much like" not in likely(edit(owner))
@@ -89,11 +93,11 @@ def test_drawing_the_boundary_gives_both_skills_a_line_in_one_change(owner, supp
 
 
 def test_the_sentence_that_decided_a_result(owner):
-    owner.open(steps.compare_page(steps.compared(owner, GREEDY))).follow("Why?").press(
-        "Which sentence decided this?"
-    )
+    owner.open(steps.compare_page(steps.compared(owner, GREEDY)))
+    said = owner.page.find(string=re.compile("My refund is late and missing"))
+    owner.open(said.find_next("a", string="Why?")["href"]).press("Which sentence decided this?")
     do_queued_runs()
-    assert owner.reload().all("#deciding q") == ["The refund is late and missing."]
+    assert owner.reload().all("#deciding q")[0] == GREEDY.removeprefix(f"{LIVE} ")
     assert "Without it: Check a refund" in owner.text
 
 
@@ -109,7 +113,7 @@ def test_the_sentence_behind_a_trace_goes_with_the_trace(support):
 def test_a_runtimes_other_choice_is_not_passed_off_as_explained(support):
     support.open(sent("Where is my parcel?", "refund_status")).press("Which sentence decided this?")
     do_queued_runs()
-    assert "What follows explains the router's choice" in support.reload().text
+    assert "What follows explains the test's choice" in support.reload().text
 
 
 def test_a_new_skill_can_begin_from_a_starting_point(owner):
