@@ -42,7 +42,10 @@ def nameable_assistants() -> dict[str, Assistant]:
     live = live_edition().assistants
     edits = Change.objects.filter(state__in=OPEN).exclude(assistants=None)
     coming = (
-        a for each in edits.values_list("assistants", flat=True) for a in each.applied_to(live)
+        a
+        for each in edits.values_list("assistants", flat=True)
+        if each
+        for a in each.applied_to(live)
     )
     found = {each.name: each for each in live}
     return found | {each.name: each for each in coming if each.name not in found}
