@@ -11,7 +11,7 @@ from skills_app.tasks import sweep
 from tests.support import steps
 from tests.support.cast import person
 from tests.support.model_server import ModelServer, http_error, tool_calls
-from tests.support.page_steps import FIXING, GREEDY, add_server, edit
+from tests.support.page_steps import FIXING, GREEDY, LIVE, add_server, edit
 from tests.support.shop_model import by_keyword
 from tests.support.traffic import PHONE, sent
 from tests.support.visitor import do_queued_runs
@@ -84,7 +84,7 @@ def test_a_label_makes_a_case_with_stand_ins(owner):
 def test_what_a_label_keeps_is_shown_first_and_can_be_edited(owner):
     sent(f"{LATE}, says zebra")
     before = EvalCase.objects.count()
-    run(owner, draft(owner)).press("Live was right")
+    run(owner, draft(owner, f"{LIVE} {LATE}.")).press("Live was right")
     assert owner.all("textarea") == [f"{LATE}, says zebra"]
     assert EvalCase.objects.count() == before
     owner.press("Save the test message", **{"kept-message_0": f"{LATE}, he says"})
