@@ -105,7 +105,7 @@ class AssistantSetUp(ForAdmins):
         """Opens a change with that set-up, and measures the agreement that it would give."""
         given, actor = body_of(NewSetUp, request), actor_of(request)
         found = propose_set_up(assistant, actor=actor)
-        proposed = {name: getattr(found, name) for name in NewSetUp().fields}
+        proposed = {name: getattr(found, name) for name in NewSetUp().get_fields()}
         change = set_up(assistant, actor=actor, **proposed | given)
         study = study_data(request, studies_of(_tested(assistant, change)).first())
         return reply(SetUpChange(change=change.pk, study=study), 201)

@@ -180,9 +180,9 @@ def _erase(
         Lineage.objects.filter(pk__in=ids).delete()
     spans = 0
     for sender in span_senders():
-        ids = [talk for name, talk in talks if name == sender.assistant]
+        own = [talk for name, talk in talks if name == sender.assistant]
         keys = [key for _pk, key, name, _talk in rows if name == sender.assistant]
-        spans += forget_spans(sender, user_id, ids, keys, only=only)
+        spans += forget_spans(sender, user_id, own, keys, only=only)
     return erased._replace(spans=spans)
 
 

@@ -118,13 +118,14 @@ def _is_settled_by(run: EvalRun, report: Report, release: Release) -> bool:
     was_fixed = report.passes_on.filter(pk=run.release_id or 0).exists()
     row = run.results.filter(case=report.case_id, assistant=report.assistant).first()
     if live.setup_digest == now.setup_digest:
-        fails, failed = not was_fixed, None
-    elif row:
-        fails, failed = (shows_fault(a, report.wrong_details) for a in (row.result.b, row.result.a))
-        if fails:
-            _note_failure(report, release)
-    else:
+        if was_fixed:
+            report.passes_on.add(release)
+        return True
+    if row is None:
         return False
+    failed, fails = (shows_fault(arm, report.wrong_details) for arm in (row.result.a, row.result.b))
+    if fails:
+        _note_failure(report, release)
     if fails is not False:
         return bool(fails)
     if was_fixed:
