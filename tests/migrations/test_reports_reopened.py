@@ -11,7 +11,7 @@ from tests.support.traffic import routed, sent
 upgrade = import_module("skills_app.migrations.0021_traffic_by_assistant")
 
 
-def test_a_fix_with_no_failing_test_behind_it_is_taken_back(support):  # noqa: F811
+def test_a_fix_with_no_failing_test_behind_it_is_taken_back(support):
     routed("Was it scanned by the courier?")
     sent("Where is parcel A-1042?", "refund_status")
     for trace in Trace.objects.all():
