@@ -194,7 +194,8 @@ def test_a_case_is_added_once_with_all_its_columns(owner):
         "note": "From a complaint.",
     }
     added = owner.post("cases", case)
-    assert (added.status_code, added.json()) == (201, case | {"id": added.json()["id"]})
+    rest = {"id": added.json()["id"], "messages": None, "assistants": []}
+    assert (added.status_code, added.json()) == (201, case | rest)
     assert error_of(owner.post("cases", case)) == (409, "case_exists")
     assert owner.post("cases", case | {"expected_skill": "fly_me"}).status_code == 400
     assert error_of(owner.post("cases", case | {"mustpass": True})) == (400, "field_unknown")

@@ -21,8 +21,9 @@ from skills_app.queries.catalogue import catalogue_of, levels
 from skills_app.queries.people import command_line
 from skills_app.queries.proposal import Proposal
 from skills_app.wire.release import read_release_yaml
+from tests.support import steps
 from tests.support.history import AWKWARD, PASSWORD
-from tests.support.page_steps import approve, newest_skills
+from tests.support.page_steps import GREEDY, approve, newest_skills
 from tests.support.served import command
 from tests.support.stored import lines_of, run, write_lines
 from tests.support.traffic import PHONE
@@ -84,6 +85,9 @@ def assert_it_opens_whole(ids):
     waiting = Change.objects.get(state="review", level_edits=None)
     admin.post("/releases/4/promote")
     do_queued_runs()
+    # As it was stored, its description crowds out a must-pass message of a neighbour.
+    assert "gate_must_pass_broken" in steps.blockers(waiting)
+    assert steps.compared(Visitor(waiting.author), GREEDY) == waiting
     assert (
         "Release 5 is live" in approve(admin, f"/changes/{waiting.pk}/review").press("Publish").text
     )
