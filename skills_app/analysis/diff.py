@@ -34,6 +34,11 @@ def diff_words(old: str, new: str) -> list[Segment]:
     ]
 
 
+def diff_whole(old: str, new: str) -> list[Segment]:
+    """One value in place of another, for those whose parts mean nothing alone."""
+    return [segment for segment in _replace([old], [new]) if segment.text]
+
+
 def diff_lines(old: str, new: str) -> list[Segment]:
     """The lines that differ, among a few neighbours, with invisible characters spelt out."""
     before, after = (

@@ -31,13 +31,13 @@ _YAML = "application/yaml; charset=utf-8"
 _MOST_NOTES = 10
 
 
-class AssistantQuery(serializers.Serializer[Any]):
+class RecipientQuery(serializers.Serializer[Any]):
     assistant = Text(
         default="", max_length=64, help_text="The key's by default. Another takes `manage`."
     )
 
 
-class ServingQuery(AssistantQuery):
+class ServingQuery(RecipientQuery):
     conversation_id = Text(
         default="", trim_whitespace=False, help_text="With it, `live` follows a trial."
     )
@@ -88,7 +88,7 @@ def find_release(number: str) -> Release:
 
 
 def assistant_of(request: Request) -> str:
-    key, asked = key_of(request), query_of(AssistantQuery, request)["assistant"]
+    key, asked = key_of(request), query_of(RecipientQuery, request)["assistant"]
     if asked not in ("", key.assistant) and Scope.MANAGE not in key.scopes:
         raise PermissionDenied(_("This key belongs to the assistant “%s”.") % key.assistant)
     return str(asked or key.assistant)

@@ -35,11 +35,11 @@ from skills_app.queries.runs import (
 )
 
 
-class AssistantQuery(serializers.Serializer[Any]):
+class AssistantFilter(serializers.Serializer[Any]):
     assistant = serializers.CharField(default="", max_length=64, help_text="An assistant's name.")
 
 
-class ResultQuery(AssistantQuery):
+class ResultQuery(AssistantFilter):
     movement = serializers.ChoiceField(get_args(Movement), default="")
     unstable = serializers.BooleanField(default=False)
     near_tie = serializers.BooleanField(default=False)
@@ -171,10 +171,10 @@ class RunResults(APIView):
 
 
 class RunResult(APIView):
-    @extend_schema(parameters=[AssistantQuery], responses=ResultData)
+    @extend_schema(parameters=[AssistantFilter], responses=ResultData)
     def get(self, request: Request, pk: int, case: int) -> Response:
         """By default for `main`, or else for the first assistant that was tested with the case."""
-        wanted = query_of(AssistantQuery, request)
+        wanted = query_of(AssistantFilter, request)
         return reply(_result(readable_result(actor_of(request), lookup.run(pk), case, **wanted)))
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from skills_app.core.record import Record, digest
-from skills_app.core.skill import Skill
+from skills_app.core.skill import Definition, Skill, Wording
 
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 NO_EMBEDDER = "none"
@@ -106,9 +106,13 @@ class Catalogue(Record):
         if self.way == "route":
             return self.skills
         return tuple(
-            skill.replace(definition=skill.definition.replace(examples=(), negative_examples=()))
-            for skill in self.skills
+            skill.replace(definition=self._listed(skill.definition)) for skill in self.skills
         )
+
+    def _listed(self, definition: Definition) -> Definition:
+        plain = self.router.plain_descriptions and definition.plain_description
+        wording = Wording(summary=plain) if plain else definition.wording
+        return definition.replace(wording=wording, examples=(), negative_examples=())
 
     @cached_property
     def by_name(self) -> dict[str, Skill]:

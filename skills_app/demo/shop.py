@@ -11,6 +11,7 @@ from skills_app.actions.changes.drafts import save_draft, working_definition
 from skills_app.actions.releases.imports import import_files, settle_embedder
 from skills_app.actions.runs.execute import execute_run
 from skills_app.actions.runs.runs import start_run
+from skills_app.actions.traffic.agreement import refresh_agreements
 from skills_app.actions.traffic.reports import report_trace
 from skills_app.core.catalogue import MAIN, RouterSettings
 from skills_app.core.finding import Problem
@@ -37,6 +38,7 @@ def open_shop(language: str = "en") -> list[Problem]:
         _add_people(story)
         add_conversations(data / "conversations.yaml")
         _report_a_misroute(story, User.objects.get(username="support"))
+        refresh_agreements()
         _propose_a_change(story, User.objects.get(username="editor"))
     return done.plan.notes
 

@@ -11,7 +11,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from skills_app.analysis.diff import Segment, diff_words
+from skills_app.analysis.diff import Segment, diff_whole, diff_words
 from skills_app.i18n.audit import VERBS, say_event
 from skills_app.models import AuditEvent, EvalCase, PermissionLevel, Skill, Trace, Version, Webhook
 from skills_app.models.people import COMMAND_LINE
@@ -92,7 +92,7 @@ def event_rows(events: Iterable[AuditEvent]) -> Iterator[list[str]]:
 def _difference(old: str, new: str) -> list[Segment]:
     """A version number or a fingerprint is replaced whole, since its parts mean nothing alone."""
     if all(text.isascii() and len(text.split()) <= 1 for text in (old, new)):
-        return [each for each in (Segment("removed", old), Segment("added", new)) if each.text]
+        return diff_whole(old, new)
     return diff_words(old, new)
 
 

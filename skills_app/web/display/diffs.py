@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from skills_app.analysis.diff import Segment, diff_lines, diff_words
+from skills_app.analysis.diff import Segment, diff_lines, diff_whole, diff_words
 from skills_app.analysis.differences import SkillDifference
 from skills_app.core.case import Case
 from skills_app.core.catalogue import RouterSettings
@@ -31,6 +31,8 @@ from skills_app.web.display.values import ERRORS, parameter_facts, show_named, s
 from skills_app.web.forms.router import EMBEDDERS, RouterForm
 
 _LONGEST_FILE_SHOWN = 100_000
+# Fields that hold a name or a choice.
+_NAMES = ("model", "endpoint", "embedder", "embedder_endpoint", "style", "way", "owner", "level")
 
 
 class Field(NamedTuple):
@@ -62,7 +64,8 @@ def diff_fields(old: Iterable[Field], new: Iterable[Field]) -> list[FieldDiff]:
     for label, field in (after | before).items():
         texts = [side[label].text if label in side else "" for side in (before, after)]
         if texts[0] != texts[1]:
-            diffs.append(FieldDiff(field.key, label, diff_words(*texts), field.technical))
+            differ = diff_whole if field.key in _NAMES else diff_words
+            diffs.append(FieldDiff(field.key, label, differ(*texts), field.technical))
     return diffs
 
 
