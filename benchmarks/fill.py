@@ -104,7 +104,7 @@ def add_traces(shop: Shop, total: int) -> None:
             each["error"] = None if n % 17 else "S3001"
             each["offered"] = [tool["name"] for tool in each["offered"]]
             del each["messages"][0]
-        record_traces([SentTrace.model_validate(each) for each in sent])
+        record_traces([SentTrace.model_validate(each) for each in sent], assistant="main")
     last = Trace.objects.latest("id").pk
     snapshots = dict(Release.objects.values_list("number", "snapshot"))
     for copy in range(1, COPIES):

@@ -36,7 +36,7 @@ def add_conversations(path: Path) -> None:
         _sent(sample, f"sent-{number}", now - timedelta(hours=5 * number))
         for number, sample in enumerate(samples["sent"], 1)
     ]
-    record_traces(sent, source=TraceSource.SAMPLE)
+    record_traces(sent, assistant=MAIN, source=TraceSource.SAMPLE)
 
 
 def _outcome(trace: Trace, random: Random) -> Sequel:

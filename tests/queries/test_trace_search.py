@@ -25,7 +25,8 @@ def store(*texts, **fields):
     said = [[{"role": "user", "content": text}] for text in texts]
     first = Trace.objects.count()
     record_traces(
-        [SentTrace(id=f"t{n}", messages=each, **fields) for n, each in enumerate(said, first)]
+        [SentTrace(id=f"t{n}", messages=each, **fields) for n, each in enumerate(said, first)],
+        assistant="main",
     )
 
 

@@ -50,7 +50,7 @@ def admin(db):
 
 def routed(spoken, talk):
     wire = Spoken.model_validate({"messages": said(*spoken), "conversation_id": talk})
-    return traces.route_for_runtime(wire).exchange.decision
+    return traces.route_for_runtime(wire, assistant="main").exchange.decision
 
 
 @pytest.fixture(params=["library", "route", "playground"])

@@ -13,13 +13,13 @@ def sent(text, skill="track_parcel", arguments=None, **fields):
     key = f"t{Trace.objects.count()}"
     calls = [{"skill": skill, "arguments": arguments or {}}] if skill else []
     trace = {"id": key, "messages": [{"role": "user", "content": text}], "calls": calls}
-    record_traces([SentTrace.model_validate(trace | fields)])
+    record_traces([SentTrace.model_validate(trace | fields)], assistant="main")
     return Trace.objects.get(key=key).get_absolute_url()
 
 
 def routed(text):
     return route_for_runtime(
-        Spoken(messages=[{"role": "user", "content": text}])
+        Spoken(messages=[{"role": "user", "content": text}]), assistant="main"
     ).get_absolute_url()
 
 
@@ -31,7 +31,8 @@ def traffic(release, **counts):
         for n in range(count)
     ]
     record_traces(
-        [SentTrace(messages=[{"role": "user", "content": "Hi"}], **each) for each in traces]
+        [SentTrace(messages=[{"role": "user", "content": "Hi"}], **each) for each in traces],
+        assistant="main",
     )
 
 

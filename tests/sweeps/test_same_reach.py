@@ -14,6 +14,8 @@ CHANGE, DRAFT = "changes/{pk}", "changes/{pk}/skills/{name}"
 RELEASE, TRACE = "releases/{number}", "traces/{number}"
 ROUTE_FOR = {
     "home": "GET inbox",
+    "set-up-assistant": "POST assistants/{assistant}/set-up",
+    "measure-agreement": "POST assistants/{assistant}/agreement",
     "profile": "PATCH me",
     "notifications": "GET notifications",
     "read-notifications": "POST notifications/read",

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from skills_app.actions.runs.runs import store_snapshot
 from skills_app.actions.traffic.tallies import count_in, count_out, lock_traces
-from skills_app.core.catalogue import MAIN, Catalogue
+from skills_app.core.catalogue import Catalogue
 from skills_app.core.trace import with_drift, with_origins
 from skills_app.models import Agent, Change, Trace, TraceSource
 from skills_app.models.traces import Sender
@@ -25,7 +25,7 @@ _SEQUEL_COLUMNS = ["exchange", "succeeded", "run_ms", "has_invalid", "completed"
 def record_traces(
     sent: Sequence[SentTrace],
     *,
-    assistant: str = MAIN,
+    assistant: str,
     is_staging: bool = False,
     source: TraceSource = TraceSource.RUNTIME,
 ) -> int:
@@ -54,7 +54,7 @@ def store_traces(rows: Sequence[Trace]) -> int:
 
 @transaction.atomic
 def record_sequels(
-    sequels: Sequence[Sequel], *, assistant: str = MAIN, is_staging: bool = False
+    sequels: Sequence[Sequel], *, assistant: str, is_staging: bool = False
 ) -> set[str]:
     """Adds what came of each decision to its trace. Returns the ids that name no trace."""
     lock_traces()

@@ -10,7 +10,7 @@ from skills_app.actions.changes.assistants import no_such_assistant
 from skills_app.actions.guards import Refused, require_reporter
 from skills_app.actions.runs.runs import store_snapshot
 from skills_app.actions.traffic.intake import on_staging, store_traces
-from skills_app.core.catalogue import MAIN, Way
+from skills_app.core.catalogue import Way
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Decision
 from skills_app.core.routing.confirmation import CONFIRMED, after
@@ -27,7 +27,7 @@ from skills_app.wire.traces import Spoken
 def route_for_runtime(
     spoken: Spoken,
     *,
-    assistant: str = MAIN,
+    assistant: str,
     is_staging: bool = False,
     source: TraceSource = TraceSource.ROUTE,
     time: datetime | None = None,

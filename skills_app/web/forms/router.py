@@ -94,7 +94,7 @@ class RouterForm(forms.Form):
         label=_("Embedder"),
         required=False,
         widget=EmbedderChoice,
-        template_name="forms/embedder_field.html",
+        template_name="forms/embedder_field.html",  # type: ignore[call-arg]
         help_text=_("The small model that matches messages to skills by meaning."),
         **ROUTER_BOUNDS["embedder"],
     )

@@ -51,8 +51,10 @@ def test_sums_follow_arrivals_late_results_erasure_expiry_and_a_new_time_zone(ad
     random = Random(1)
     for step in range(12):
         keys = [f"t{random.randrange(120)}" for _ in range(15)]
-        record_traces([trace(key, random) for key in keys])
-        record_sequels([Sequel(id=key, error="S3001", run_ms=step) for key in keys[:4]])
+        record_traces([trace(key, random) for key in keys], assistant="main")
+        record_sequels(
+            [Sequel(id=key, error="S3001", run_ms=step) for key in keys[:4]], assistant="main"
+        )
         if step % 4 == 3:
             erase_user(f"u{random.randrange(5)}", actor=admin.user)
         if step == 6:
@@ -69,7 +71,7 @@ def test_the_same_ids_sent_at_once_are_stored_and_counted_once(committed_db):
     def send(seed):
         sent = [trace(f"t{n}", Random(n)) for n in range(100)]
         try:
-            return record_traces(Random(seed).sample(sent, len(sent)))
+            return record_traces(Random(seed).sample(sent, len(sent)), assistant="main")
         finally:
             connections.close_all()
 
