@@ -13,7 +13,7 @@ from skills_app.actions.releases.publish import roll_back
 from skills_app.api.access import actor_of
 from skills_app.api.inputs import Body, Text, body_of
 from skills_app.api.paging import PageQuery, paged
-from skills_app.api.releases import AssistantQuery, assistant_of, find_release, not_in
+from skills_app.api.releases import RecipientQuery, assistant_of, find_release, not_in
 from skills_app.api.shapes import Shape, Username, list_of, reply
 from skills_app.core.catalogue import RouterSettings
 from skills_app.models import Deployment
@@ -71,7 +71,7 @@ class Releases(APIView):
 
 
 class OneRelease(APIView):
-    @extend_schema(parameters=[AssistantQuery], responses=ReleaseData)
+    @extend_schema(parameters=[RecipientQuery], responses=ReleaseData)
     def get(self, request: Request, number: str) -> Response:
         release = find_release(number)
         catalogues, previous = edition_of(release).catalogues, first_served(release)[1]

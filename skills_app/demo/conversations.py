@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from skills_app.actions.traffic.intake import record_sequels, record_traces
 from skills_app.actions.traffic.traces import route_for_runtime
+from skills_app.core.catalogue import MAIN
 from skills_app.core.routing.replies import reply_to
 from skills_app.demo.story import PHONE
 from skills_app.models import Trace, TraceSource

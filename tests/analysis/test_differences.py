@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from skills_app.analysis.differences import differences, router_differences
+from skills_app.analysis.assistants import Assistant, Edition
+from skills_app.analysis.differences import assistant_differences, differences
 from skills_app.core.catalogue import Catalogue, RouterSettings
 from skills_app.core.skill import STANDARD_LEVELS, Definition, Skill
 
@@ -52,6 +53,11 @@ def test_the_differences_lead_from_one_catalogue_to_the_other_and_back():
         assert {name: skill for name, skill in applied.items() if skill} == new.by_name
         assert all(each.old != each.new for each in found)
         assert differences(new, old) == [(name, after, before) for name, before, after in found]
+
+
+def router_differences(old, new):
+    editions = (Edition(assistants=(Assistant(router=each),)) for each in (old, new))
+    return assistant_differences(*editions).get("main", {})
 
 
 def test_only_the_router_settings_that_differ_are_given_and_one_is_not_true():

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from skills_app.analysis.assistants import Assistant, Edition
 from skills_app.analysis.evaluation.gate import (
     Approval,
     Evidence,
@@ -14,7 +15,7 @@ from skills_app.analysis.evaluation.gate import (
     find_blockers,
     run_checks,
 )
-from skills_app.core.catalogue import Catalogue, RouterSettings
+from skills_app.core.catalogue import RouterSettings
 from skills_app.core.finding import Finding
 from skills_app.core.skill import Definition, Skill
 from skills_app.i18n import say_check
@@ -194,12 +195,12 @@ def test_approvals_that_do_not_count_and_their_order_make_no_difference():
 
 def test_a_submission_has_another_digest_for_anything_that_a_reviewer_would_see():
     skill = Skill(name="track", definition=Definition())
-    live = Catalogue(skills=(skill,))
+    live = Edition(skills=(skill,))
     candidates = [
-        Catalogue(),
-        live.replace(router=RouterSettings(top_k=1)),
+        Edition(),
+        live.replace(assistants=(Assistant(router=RouterSettings(top_k=1)),)),
         *(
-            Catalogue(skills=(skill.replace(**edit),))
+            Edition(skills=(skill.replace(**edit),))
             for edit in ({"title": "T"}, {"owner": "T"}, {"definition": Definition(priority=1)})
         ),
     ]
