@@ -12,7 +12,7 @@ _SLOW_FIXTURES = {"filled", "open_page", "processes"}
 
 
 def pytest_addoption(parser):
-    about = "Fail a test that would be skipped, unless it needs a real chat model."
+    about = "Fail a test that would be skipped, unless it needs a real chat model or git history."
     parser.addoption("--no-skips", action="store_true", help=about)
     about = "Sound and unsound requests to make up for each route of the API."
     parser.addoption("--requests", type=int, default=2, help=about)
@@ -20,6 +20,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: runs on each database; set by its fixtures")
+    config.addinivalue_line("markers", "git_history: needs a commit that a shallow clone lacks")
     config.addinivalue_line("markers", "slow: sweeps, real processes, races, the browser, fuzzing")
 
 
@@ -42,7 +43,8 @@ def pytest_collection_finish():
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    is_required = item.config.getoption("no_skips") and not item.get_closest_marker("real_model")
+    is_excused = item.get_closest_marker("real_model") or item.get_closest_marker("git_history")
+    is_required = item.config.getoption("no_skips") and not is_excused
     if report.skipped and is_required:
         report.outcome = "failed"
     return report

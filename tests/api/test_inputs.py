@@ -52,13 +52,17 @@ def test_the_form_and_the_api_take_the_same_router_settings(name):
 
 def test_settings_that_a_file_put_past_the_bounds_still_open():
     values = {"top_k": 10**9, "examples_shown": 10**9, "model": "m" * 999}
-    stored = Change._meta.get_field("router").from_db_value(json.dumps({"values": values}))
+    written = json.dumps({"by_name": {"main": {"router": {"values": values}}}})
+    stored = Change._meta.get_field("assistants").from_db_value(written).by_name["main"].router
     assert stored == RouterEdit(values=values)
     assert stored.applied_to(RouterSettings()).data() == values
 
 
 def test_the_page_and_the_api_read_trace_filters_alike():
     query = QueryDict("search=a&skill=none&outcome=ask&guessed=on&release=2&since=2026-01-02")
-    form, serializer = TraceFilters(query, {}), TraceQuery(data=query)
+    form, serializer = (
+        TraceFilters(query, {}, {"main": "Chat", "phone": "Phone"}),
+        TraceQuery(data=query),
+    )
     assert form.is_valid() and serializer.is_valid()
     assert serializer.validated_data == form.cleaned_data | {"id": ""}

@@ -100,6 +100,8 @@ def test_a_change_is_written_approved_and_published_by_keyboard_alone(sign_in):
     for box in reviewer.locator("[name=accepted]").all():
         reach(reviewer, box.evaluate("e => e.labels[0].innerText").strip())
         reviewer.keyboard.press("Space")
+    reach(reviewer, "Comment")
+    reviewer.keyboard.insert_text("What breaks is rare.")
     go(reviewer, "Approve")
     go(reviewer, "Publish")
     expect(reviewer.get_by_role("heading", name="Release 2 Live")).to_be_visible()

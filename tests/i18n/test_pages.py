@@ -57,7 +57,7 @@ def work_on_everything():
     owner.open(f"{editor}/suggest").press("Suggest wording")
     owner.open("/skills/exchange_item/ideas").press("Get ideas")
     owner.open(f"{change}/replay").press("Start the replay")
-    owner.open(f"{change}/tuning").press("Suggest settings")
+    owner.open(f"{change}/tuning?assistant=phone").press("Suggest settings")
     sentences = owner.post(f"/traces/{Trace.objects.earliest('pk').pk}/sentences").url
     chat = owner.open("/playground").press("Send", message="我的快递到哪了").url
     do_queued_runs()

@@ -94,7 +94,7 @@ def test_the_same_work_makes_the_same_digests_and_release(chinese_shop):
         publish(admin, reviewer, change.get_absolute_url())
         release = Release.objects.get(number=2)
         return {
-            "release": bytes(release.files.get().yaml).decode(),
+            "release": [bytes(each.yaml).decode() for each in release.files.order_by("pk")],
             "versions": sorted(Version.objects.values_list("digest", flat=True)),
             "cases": sorted(EvalCase.objects.values_list("digest", flat=True)),
             # Its digest of the cases covers their ids, which PostgreSQL never gives twice.

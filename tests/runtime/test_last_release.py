@@ -46,6 +46,7 @@ def released(tmp_path_factory):
 
 
 @pytest.mark.slow
+@pytest.mark.git_history
 def test_it_routes_lists_its_assistants_tools_and_sends_traces(released, shop, connect):
     change, skills = open_change("Chat", actor=shop.admin), ["track_parcel", "cancel_order"]
     set_assistant(change, "chat", way="tools", skills=skills, actor=shop.admin)

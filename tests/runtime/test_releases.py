@@ -47,7 +47,7 @@ def test_the_loaded_catalogue_is_the_compared_one_and_routes_the_same(link):
         for message, turn in zip(messages, turns, strict=True):
             sent = trace_of(runtime, turn).exchange
             theirs = route_once(
-                release.snapshot_id, Conversation.of(message, sent.conversation.today)
+                release.snapshot_id, Conversation.of(message, sent.conversation.today), way="route"
             )
             assert (sent.decision.outcome, sent.decision.calls) == (theirs.outcome, theirs.calls)
             for part in ("shortlist", "missed"):

@@ -36,7 +36,7 @@ def server(committed_db, shop):
         yield server
 
 
-def send_conversations(**sender):
+def send_conversations(assistant="main", **sender):
     traces = [
         {
             "id": name,
@@ -51,7 +51,9 @@ def send_conversations(**sender):
         }
         for n, name in enumerate(NAMES)
     ]
-    record_traces([SentTrace.model_validate(each) for each in traces], **sender)
+    record_traces(
+        [SentTrace.model_validate(each) for each in traces], assistant=assistant, **sender
+    )
 
 
 def figure():

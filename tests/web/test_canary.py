@@ -100,7 +100,7 @@ def test_another_change_waits_for_the_trial_and_is_then_compared_with_it(trial, 
     trial.follow("See how it is doing").press("Make it live for everyone")
     do_queued_runs()
 
-    assert "against release 2" in trial.open(url).text
+    assert "with release 2" in trial.open(url).text
     assert trial.press("Publish").url == "/releases/3"
 
 

@@ -116,4 +116,7 @@ def test_a_comparison_says_whether_it_fixes_what_was_reported(owner, support):
     sent("Any waybill number yet?", "refund_status")
     report_trace(Trace.objects.get(), skill="track_parcel", actor=support.user)
     assert "A reported conversation still goes wrong" in compared(FIXING).text
-    assert "Fixes a reported conversation" in compared("Says any waybill number.").text
+    assert (
+        "Fixes a reported conversation"
+        in compared("Shows where a parcel or a delivery is, and any waybill number yet.").text
+    )

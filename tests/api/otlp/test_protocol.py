@@ -124,7 +124,7 @@ def test_a_fault_while_storing_one_decision_spares_the_rest(sender, monkeypatch)
 
 
 def test_a_busy_database_asks_the_exporter_to_try_again(sender, monkeypatch):
-    def locked():
+    def locked(assistant):
         raise OperationalError("database is locked")
 
     monkeypatch.setattr(intake, "Timeline", locked)
