@@ -29,6 +29,7 @@ from django.utils import timezone
 from benchmarks.shop import Shop
 from skills_app import tasks
 from skills_app.actions.changes import changes, drafts
+from skills_app.actions.changes.first_way import state_way
 from skills_app.actions.releases.publish import enact
 from skills_app.actions.runs.runs import start_run
 from skills_app.actions.studies import deciding_sentence, ideas, replay, suggestions, tuning
@@ -47,6 +48,7 @@ from skills_app.models import (
     Trace,
     User,
 )
+from skills_app.queries.people import command_line
 from skills_app.queries.proposal import Proposal
 from skills_app.wire.traces import SentTrace
 
@@ -164,6 +166,7 @@ def main() -> None:
     if Skill.objects.exists() or Trace.objects.exists():
         sys.exit("This console is not empty. Name another with SKILL_CONSOLE_HOME or DATABASE_URL.")
     shop = Shop(round(SKILLS * share))
+    state_way("route", actor=command_line())
     import_shop(shop, round(CASES * share))
     editor, _reviewer = add_people()
     add_releases(shop, editor)
