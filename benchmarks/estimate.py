@@ -57,7 +57,7 @@ def main(folder: Path) -> None:
             page.goto(re.findall(r"http://\S+", console.stdout.readline())[0])
             for box in page.locator("[name=username], [type=password]").all():
                 box.fill("benchmark" if box.get_attribute("type") == "text" else "a long phrase")
-            page.get_by_role("button").click()
+            page.get_by_role("button", name="Create and sign in").click()
             page.wait_for_url("/")
             waits = [wait for name in names[:SKILLS] for wait in time_edits(page, name)]
     slow = quantiles(waits, n=20)[-1]
