@@ -37,16 +37,14 @@ from skills_app.queries.downloads import traces_file
 from skills_app.queries.ids import shown_id, with_ids_shown
 from skills_app.queries.reports import report_on
 from skills_app.queries.trace_filters import TRACE_FILTERS, Filter, find_traces
+from skills_app.wire.base import W, read_wire, unknown_fields
 from skills_app.wire.traces import (
     MOST_TRACES,
     SentTrace,
     Sequel,
     Spoken,
-    W,
     WireMessage,
     decision_data,
-    read_wire,
-    unknown_fields,
 )
 
 _MOST_UNKNOWN = 100

@@ -12,10 +12,10 @@ from skills_app.wire.limits import LONGEST_MESSAGE
 _OF_THE_FIRST_CALL = ("message", "skill", "outcome", "arguments", "origins")
 
 
-def trace_rows(traces: Iterable[tuple[str, datetime, str, Exchange]]) -> Iterator[list[str]]:
-    """A header, and a row for each trace. From each trace's id, time, user and exchange."""
-    yield [*_OF_THE_FIRST_CALL, "time", "user_id", "id", "later_calls"]
-    for key, time, user_id, exchange in traces:
+def trace_rows(traces: Iterable[tuple[str, datetime, str, str, Exchange]]) -> Iterator[list[str]]:
+    """A header and their rows, from each trace's id, time, user, assistant and exchange."""
+    yield [*_OF_THE_FIRST_CALL, "time", "user_id", "id", "later_calls", "assistant"]
+    for key, time, user_id, assistant, exchange in traces:
         decision = exchange.decision
         later = [
             {
@@ -35,4 +35,5 @@ def trace_rows(traces: Iterable[tuple[str, datetime, str, Exchange]]) -> Iterato
             user_id,
             key,
             json.dumps(later, ensure_ascii=False)[:LONGEST_MESSAGE] if later else "",
+            assistant,
         ]

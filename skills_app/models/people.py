@@ -60,6 +60,9 @@ class User(AbstractUser):
 
 
 class Owner(models.Model):
+    # The team of imported skills that name none.
+    UNASSIGNED = "Unassigned"
+
     name = models.CharField(_("name"), max_length=200)
 
     class Meta:
@@ -74,7 +77,7 @@ class Owner(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return str(_("Unassigned")) if self.name == self.UNASSIGNED else self.name
 
 
 class Membership(models.Model):

@@ -49,7 +49,13 @@ def results_file(run: EvalRun, kind: str, reader: User) -> HttpResponse:
 
 def traces_file(traces: QuerySet[Trace], kind: str) -> HttpResponse:
     rows = (
-        (shown_id(t.key), timezone.localtime(t.time), shown_id(t.user_id), masked(t.exchange))
+        (
+            shown_id(t.key),
+            timezone.localtime(t.time),
+            shown_id(t.user_id),
+            t.assistant,
+            masked(t.exchange),
+        )
         for t in traces[:MOST_DOWNLOADED].iterator()
     )
     return _table("conversations", kind, trace_rows(rows))

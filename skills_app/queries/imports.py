@@ -18,8 +18,8 @@ from skills_app.core.record import digest
 from skills_app.core.tools import model_schema
 from skills_app.formats.cases.read import CaseFile
 from skills_app.formats.skills.entry import Entry
+from skills_app.formats.skills.found import SkillFiles
 from skills_app.formats.skills.hints import level_from_hints
-from skills_app.formats.skills.read import SkillFiles
 from skills_app.models import (
     OPEN,
     Change,

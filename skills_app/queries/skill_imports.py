@@ -13,7 +13,7 @@ from skills_app.core.lint.errors import skill_errors
 from skills_app.core.lint.secrets import secret_errors
 from skills_app.core.source_names import source_name
 from skills_app.formats.skills.entry import Entry
-from skills_app.formats.skills.read import SkillFiles
+from skills_app.formats.skills.found import SkillFiles
 from skills_app.formats.skills.said import follow_entry, said_after
 from skills_app.i18n import say
 from skills_app.models import Owner, Skill, Source, User, Version
@@ -21,7 +21,6 @@ from skills_app.queries.access import edits_for, is_admin
 from skills_app.queries.bases import Bases
 from skills_app.queries.catalogue import levels, live_edition, skills_by_name
 
-UNASSIGNED = "Unassigned"
 # shelved: switched off in the file and new here, so kept as a retired skill.
 # gone: no longer in the source, and left live.
 Status = Literal["new", "changed", "renamed", "retired", "gone", "shelved", "same"]
@@ -131,7 +130,7 @@ class SkillPlanner:
         name, written = self._name(entry), entry.skill.definition
         live, labelled = self._live.get(was or name), self._rows[was.lower()] if was else row
         owner = labelled.owner.name if labelled else entry.skill.owner or self.default_owner
-        skill = entry.skill.replace(name=name, owner=owner or UNASSIGNED)
+        skill = entry.skill.replace(name=name, owner=owner or Owner.UNASSIGNED)
         if not entry.enabled:
             status: Status = "retired" if live else "same" if row else "shelved"
             return SkillStep(status, skill, live, Said(None) if live else None)

@@ -13,15 +13,10 @@ from skills_app.core.decision import Call
 from skills_app.core.finding import BadInput
 from skills_app.core.text import storable
 from skills_app.runtime.cleaning import as_json, clean_text, compact
+from skills_app.wire.base import read_wire
 from skills_app.wire.documents import read_json
 from skills_app.wire.messages import CALL_ITEMS, RESULT_ITEMS
-from skills_app.wire.traces import (
-    LONGEST_CONVERSATION,
-    MOST_MESSAGES,
-    Spoken,
-    WireMessage,
-    read_wire,
-)
+from skills_app.wire.traces import LONGEST_CONVERSATION, MOST_MESSAGES, Spoken, WireMessage
 
 Messages = str | Iterable[Any]
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from django import template
@@ -25,6 +26,7 @@ from skills_app.web.display.agreement import agreement_note, assistant_labels
 from skills_app.web.display.cases import expected_details
 from skills_app.web.display.comparison import headline
 from skills_app.web.display.reports import complaint
+from skills_app.web.display.results import readable
 from skills_app.web.display.values import ERRORS, show_value
 from skills_app.web.forms.traces import OUTCOMES
 
@@ -33,6 +35,7 @@ register = template.Library()
 register.filter("say", say)
 register.filter("say_check", say_check)
 register.filter("headline", headline)
+register.filter("readable", partial(readable, most=1000))
 register.filter("mask", mask)
 register.filter("masked_latest", masked_latest)
 register.filter("say_problem", say_problem)

@@ -1,17 +1,12 @@
 """Conversations and traces as runtimes send them, and decisions as they get them back."""
 
-from collections.abc import Iterator
 from datetime import UTC, date, datetime
-from functools import cache
-from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args
+from typing import Annotated, Any, Self
 
 from pydantic import (
-    AfterValidator,
-    BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
-    ValidationError,
     field_validator,
     model_validator,
 )
@@ -21,9 +16,9 @@ from skills_app.core.conversation import Conversation, Message, Role, ToolCall
 from skills_app.core.decision import Call, Candidate, Decision, Outcome, Usage
 from skills_app.core.finding import BadInput, bad_input
 from skills_app.core.skill import NO_SKILL
-from skills_app.core.text import storable
 from skills_app.core.tools import Tool
 from skills_app.core.trace import Exchange, Run
+from skills_app.wire.base import Id, Name, Wire
 from skills_app.wire.documents import read_json
 from skills_app.wire.messages import in_chat_shape, label_of, text_of
 
@@ -31,7 +26,6 @@ MOST_MESSAGES = 1_000
 LONGEST_CONVERSATION = 1_000_000
 MOST_TRACES = 5_000
 MOST_CALLS = 100
-W = TypeVar("W", bound="Wire")
 
 _ROLES = {"developer": "system", "function": "tool", "human": "user", "ai": "assistant"}
 
@@ -43,20 +37,7 @@ def _arguments(written: Any) -> Any:
         raise ValueError("should be an object, or a string that holds one as JSON") from error
 
 
-Id = Annotated[str, Field(max_length=200), AfterValidator(storable)]
-Name = Annotated[Id, Field(min_length=1)]
 Words = Annotated[str, Field(max_length=LONGEST_CONVERSATION), BeforeValidator(text_of)]
-
-
-class Wire(BaseModel):
-    """The base of every record that a runtime sends.
-
-    Keys that a newer or another client adds are ignored, and `unknown_fields` names them.
-    """
-
-    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
-    # Keys that belong to a vendor's shape or to the library's, and so are no slip.
-    usual: ClassVar[set[str]] = set()
 
 
 class WireMessage(Wire):
@@ -262,44 +243,6 @@ class CallToExplain(Spoken):
     skill: str = ""
     parameters: dict[str, Any] | None = None
     arguments: Annotated[dict[str, Any], BeforeValidator(_arguments)]
-
-
-def read_wire(kind: type[W], written: Any) -> W:
-    if not isinstance(written, dict):
-        raise bad_input("wire_not_object")
-    try:
-        return kind.model_validate(written)
-    except ValidationError as error:
-        first = error.errors()[0]
-        detail = first["msg"].removeprefix("Value error, ")
-        raise bad_input(
-            "field_invalid", field=".".join(map(str, first["loc"])), detail=detail
-        ) from error
-
-
-def unknown_fields(kind: type[Wire], written: Any) -> Iterator[str]:
-    """The keys that `read_wire` passes over, such as `userid` and `calls.args`."""
-    for name, value in written.items() if isinstance(written, dict) else ():
-        if name not in kind.model_fields:
-            if name not in kind.usual:
-                yield name
-        elif part := _parts(kind).get(name):
-            for item in value if isinstance(value, list) else [value]:
-                yield from (f"{name}.{key}" for key in unknown_fields(part, item))
-
-
-@cache
-def _parts(kind: type[Wire]) -> dict[str, type[Wire]]:
-    """The fields that hold records of their own."""
-    fields = kind.model_fields.items()
-    return {name: part for name, field in fields for part in _records_in(field.annotation)}
-
-
-def _records_in(annotation: Any) -> Iterator[type[Wire]]:
-    if isinstance(annotation, type) and issubclass(annotation, Wire):
-        yield annotation
-    for each in get_args(annotation):
-        yield from _records_in(each)
 
 
 def decision_data(decision: Decision) -> dict[str, Any]:

@@ -241,9 +241,10 @@ def test_an_ibans_stand_in_is_an_iban():
         ("地址是北京市{}，谢谢", "朝阳区建国路88号"),
     ],
 )
-def test_stand_ins_replace_names_and_addresses_and_nothing_around_them(sentence, personal):
+@pytest.mark.parametrize("change", [stand_ins, mask])
+def test_names_and_addresses_go_and_nothing_around_them(change, sentence, personal):
     before, after = sentence.format("|").split("|")
-    swapped = stand_ins(before + personal + after)
+    swapped = change(before + personal + after)
     assert swapped.startswith(before) and swapped.endswith(after)
     words = set(re.findall(r"[\u4e00-\u9fff]|\w+", personal)) - {"Street", "Drive", *"区路号"}
     assert words.isdisjoint(re.findall(r"[\u4e00-\u9fff]|\w+", swapped[len(before) :]))
@@ -258,8 +259,16 @@ def test_stand_ins_replace_names_and_addresses_and_nothing_around_them(sentence,
         "我叫了外卖，帮我叫出租车，地址在哪？",
     ],
 )
-def test_stand_ins_leave_other_words_alone(text):
-    assert stand_ins(text) == text
+def test_other_words_are_left_alone(text):
+    assert stand_ins(text) == mask(text) == text
+
+
+def test_a_name_that_a_result_gives_is_hidden_wherever_it_is_said_but_for_its_initials():
+    said = ["Book it for Mia Li, from MIA.", '{"first_name": "Mia", "last_name": "Li"}']
+    assert mask_value([said, {"origin": "MIA", "for": "MIA LI"}]) == [
+        ["Book it for M•• L•, from MIA.", '{"first_name": "M••", "last_name": "L•"}'],
+        {"origin": "MIA", "for": "M•• L•"},
+    ]
 
 
 def test_a_name_and_an_address_are_replaced_alike_throughout_a_conversation_and_its_details():

@@ -109,7 +109,7 @@ def test_a_file_over_the_size_limit_is_refused(tmp_path):
 def test_many_references_to_one_large_file_are_refused():
     skills = [{"name": f"s{n}", "description_ref": "big.md"} for n in range(5)]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("skills_app.formats.skills.read.MOST_UNPACKED", 3_000)
+        patch.setattr("skills_app.formats.skills.reader.MOST_UNPACKED", 3_000)
         assert "add up to too much" in refusal(inspect, {"a.json": skills, "big.md": "x" * 1000})
 
 

@@ -78,6 +78,22 @@ def test_personal_data_is_masked_on_every_page_and_download(support):
     assert len(support.open(f"/traces?search={PHONE}").all("td a")) == 1
 
 
+def test_names_and_streets_are_masked_but_found_and_keep_their_origins(support):
+    details = {"city": "Leeds", "order": "B-7", "to": "Siobhan Doe", "street": "12 Quarry Road"}
+    url = sent("My name is Siobhan Doe. Send B-7 to 12 Quarry Road in Leeds", arguments=details)
+    for page in (f"{url}/report", "/traces", "/traces.csv", url):
+        content = support.open(page).response.content.decode()
+        assert "S•••••• D••" in content and "Siobhan" not in content and "Quarry" not in content
+    assert support.all("[data-detail] td").count("✓ The customer said it") == 4
+    assert len(support.open("/traces?search=siobhan+doe").all("td a")) == 1
+
+
+def test_a_download_says_whose_conversations_they_are(support):
+    sent("Where is it?")
+    head, row = support.open("/traces.csv").response.content.decode().splitlines()
+    assert head.endswith(",assistant") and row.endswith(",main")
+
+
 def test_revealing_is_a_permission_and_is_audited(support):
     url = sent(f"Call {PHONE}")
     assert support.open(url).post(url).status == 403

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from skills_app.core.conversation import Message
-from skills_app.wire.traces import SentTrace, Spoken, unknown_fields
+from skills_app.wire.base import unknown_fields
+from skills_app.wire.traces import SentTrace, Spoken
 from tests.support.tool_steps import LOOKED_UP, result, user
 
 ASKED, ORDER, NAME = LOOKED_UP[0], {"order": "A-1042"}, "track_parcel"

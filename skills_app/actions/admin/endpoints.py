@@ -1,12 +1,14 @@
 """Model servers, and the replies that are saved from them."""
 
+from functools import partial
+
 from django.db import transaction
 from django.forms import model_to_dict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from skills_app.actions.changes.assistants import set_router
-from skills_app.actions.changes.changes import altering_open_changes, open_change
+from skills_app.actions.changes.changes import altering_open_changes, propose_once
 from skills_app.actions.guards import Refused, audit, lock_catalogue, require_admin
 from skills_app.models import Change, Endpoint, ModelReply, User
 from skills_app.queries.deployments import is_released
@@ -50,13 +52,11 @@ def why_it_stays(endpoint: Endpoint) -> str:
     return ""
 
 
-@transaction.atomic
 def use_endpoint(endpoint: Endpoint, assistant: str, *, actor: User) -> Change:
     """Opens a change in which its model chooses for the assistant."""
     require_admin(actor)
-    change = open_change(_("Route with %s") % endpoint.model, actor=actor)
-    set_router(change, assistant, endpoint.router_settings, actor=actor)
-    return change
+    use = partial(set_router, assistant=assistant, values=endpoint.router_settings, actor=actor)
+    return propose_once(_("Route with %s") % endpoint.model, use, actor=actor)
 
 
 @transaction.atomic

@@ -6,7 +6,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from skills_app.actions.notifications.announce import announce
-from skills_app.actions.notifications.recipients import admins, news
+from skills_app.actions.notifications.audience import admins
+from skills_app.actions.notifications.recipients import news
 from skills_app.core.finding import Finding
 from skills_app.jobs.storage import free_bytes, needed_bytes, unkept
 from skills_app.models import Console

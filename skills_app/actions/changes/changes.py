@@ -1,6 +1,6 @@
 """Opening a change, sending it for review, and giving it up."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
@@ -36,6 +36,17 @@ def open_change(title: str, *, actor: User) -> Change:
     change.contributors.add(actor)
     audit(actor, "open_change", change)
     return change
+
+
+@transaction.atomic
+def propose_once(title: str, fill: Callable[[Change], object], *, actor: User) -> Change:
+    """A new change that `fill` edits, unless the actor has the very same one open already."""
+    change = open_change(title, actor=actor)
+    fill(change)
+    others = Change.objects.filter(author=actor, title=title, state__in=OPEN).exclude(pk=change.pk)
+    twin = next((each for each in others if Proposal(each).digest == Proposal(change).digest), None)
+    transaction.set_rollback(twin is not None)
+    return twin or change
 
 
 def change_for(skill: Skill, *, actor: User) -> Change:

@@ -102,21 +102,25 @@ def _lock_for_verdict(change: Change, actor: User) -> Proposal:
     reason = why_cannot_review(proposal, actor)
     require(not reason, reason)
     if change.state != ChangeState.REVIEW:
-        raise Refused("not_in_review", _("Its author has not asked for a review yet."))
+        last = change.reviews.filter(verdict=Verdict.SEND_BACK).order_by("id").last()
+        sent_back = _("%s has asked for changes, so it is with its author until they ask again.")
+        unasked = _("Its author has not asked for a review yet.")
+        raise Refused("not_in_review", sent_back % last.author if last else unasked)
     return proposal
 
 
 def _record(
     proposal: Proposal, verdict: Verdict, comment: str, actor: User, accepted: Collection[int] = ()
 ) -> Review:
-    review = Review.objects.create(
-        change=proposal.change,
-        author=actor,
-        verdict=verdict,
-        comment=comment,
-        change_digest=proposal.digest,
-        run=last_finished_run(proposal.change),
-    )
+    """The same form sent twice is recorded once."""
+    change = proposal.change
+    said = {"author": actor, "verdict": verdict, "comment": comment}
+    said |= {"change_digest": proposal.digest, "run": last_finished_run(change)}
+    last = change.reviews.order_by("id").last()
+    # One that sends it back again answers a new request for a review.
+    if last and verdict != Verdict.SEND_BACK and all(getattr(last, k) == said[k] for k in said):
+        return last
+    review = Review.objects.create(change=change, **said)
     review.accepted.set(accepted)
     seen = {
         "comment": comment,
@@ -125,7 +129,7 @@ def _record(
         "skills": [draft.skill.name for draft in proposal.drafts],
         "accepted": sorted(accepted),
     }
-    audit(actor, verdict.name.lower(), proposal.change, after=seen)
+    audit(actor, verdict.name.lower(), change, after=seen)
     tell = tell_of_comment if verdict == Verdict.COMMENT else tell_of_verdict
     tell(proposal, review)
     return review

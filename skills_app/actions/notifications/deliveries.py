@@ -11,7 +11,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from skills_app.actions.notifications.announce import announce, gets_email
-from skills_app.actions.notifications.recipients import admins, news
+from skills_app.actions.notifications.audience import admins
+from skills_app.actions.notifications.recipients import news
 from skills_app.actions.notifications.sending import send
 from skills_app.core.finding import Finding
 from skills_app.jobs import broker

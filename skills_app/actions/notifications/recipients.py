@@ -3,13 +3,22 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.urls import reverse
 from django.utils.text import Truncator
 
 from skills_app.actions.notifications.announce import announce
+from skills_app.actions.notifications.audience import (
+    active_people,
+    admins,
+    members_of,
+    members_or_admins,
+    teams_affected,
+    teams_between,
+    worked_on,
+)
 from skills_app.analysis.assistants import Edition
-from skills_app.analysis.differences import assistant_differences, differences
+from skills_app.analysis.differences import assistant_differences
 from skills_app.analysis.masking import mask
 from skills_app.core.finding import Finding
 from skills_app.core.text import storable
@@ -31,9 +40,8 @@ from skills_app.queries.approvers import shortage_of
 from skills_app.queries.catalogue import edition_of
 from skills_app.queries.change_sides import sides_of
 from skills_app.queries.evidence import evidence_for, last_finished_run
-from skills_app.queries.people import people
 from skills_app.queries.proposal import Proposal, Standing
-from skills_app.queries.reviewers import affected_owners, is_team, may_self_approve
+from skills_app.queries.reviewers import is_team, may_self_approve
 
 _LONGEST_NAME = 120
 _SKILLS_NAMED = 5
@@ -80,8 +88,8 @@ def _tell_reviewers(proposal: Proposal, actor: User) -> None:
 
     Admins stand in for a team with no reviewer.
     """
-    change, teams = proposal.change, _teams_affected(proposal)
-    able = _active()
+    change, teams = proposal.change, teams_affected(proposal)
+    able = active_people()
     if not may_self_approve():
         able = able.exclude(changes=change)
     void = Q(verdict=Verdict.APPROVE) & ~Q(change_digest=proposal.digest)
@@ -90,7 +98,7 @@ def _tell_reviewers(proposal: Proposal, actor: User) -> None:
         Topic.REVIEW_WANTED,
         _naming(news("review_wanted", who=actor, change=change), proposal.live, proposal.candidate),
         reverse("review", args=[change.pk]),
-        to=_members_or_admins(teams, able, [Role.REVIEWER]),
+        to=members_or_admins(teams, able, [Role.REVIEWER]),
         teams=None if change.assistants else teams,
         once=[change.pk, proposal.content_digest, sorted(teams or ()), rounds],
         actor=actor,
@@ -116,7 +124,7 @@ def _tell_neighbours(proposal: Proposal) -> None:
             Topic.TAKES_MESSAGES,
             news("takes_messages", change=change, skills=", ".join(names), team=team, count=count),
             reverse("review", args=[change.pk]),
-            to=_members([team.pk], _active().exclude(changes=change)),
+            to=members_of([team.pk], active_people().exclude(changes=change)),
             teams=[team.pk],
             once=[change.pk, sorted(skill.pk for skill in skills)],
             actor=None,
@@ -130,19 +138,21 @@ def tell_of_verdict(proposal: Proposal, review: Review) -> None:
         Topic.DECIDED,
         news(code, who=review.author, change=change),
         reverse("review", args=[change.pk]),
-        to=_active().filter(changes=change),
-        teams=None if change.assistants else _teams_affected(proposal),
+        to=active_people().filter(changes=change),
+        teams=None if change.assistants else teams_affected(proposal),
         actor=review.author,
     )
 
 
 def tell_of_comment(proposal: Proposal, review: Review) -> None:
     """Tell the authors and all who have spoken, and of an author's comment the reviewers asked."""
-    change, teams = proposal.change, _teams_affected(proposal)
+    change, teams = proposal.change, teams_affected(proposal)
     taking_part = Q(changes=change) | Q(pk__in=change.reviews.values("author"))
-    readers = list(_active().filter(taking_part))
+    readers = list(active_people().filter(taking_part))
     if change.state == ChangeState.REVIEW and change.contributors.contains(review.author):
-        readers += _members_or_admins(teams, _active().exclude(changes=change), [Role.REVIEWER])
+        readers += members_or_admins(
+            teams, active_people().exclude(changes=change), [Role.REVIEWER]
+        )
     announce(
         Topic.COMMENTED,
         news("commented", who=review.author, change=change),
@@ -166,28 +176,28 @@ def tell_of_publishing(
         reverse("release", args=[change.release_id])
         if change.made_release
         else reverse("review", args=[change.pk]),
-        to=[*_members(teams, _active()), *_worked_on(Change.objects.filter(pk=change.pk))],
+        to=[*members_of(teams, active_people()), *worked_on(Change.objects.filter(pk=change.pk))],
         teams=teams,
         actor=actor,
     )
 
 
 def tell_of_promotion(old: Release, canary: Release, actor: User) -> None:
-    teams = _teams_between(old, canary)
+    teams = teams_between(old, canary)
     announce(
         Topic.PUBLISHED,
         _naming(
             news("promoted", who=actor, release=canary.number), edition_of(old), edition_of(canary)
         ),
         canary.get_absolute_url(),
-        to=[*_members(teams, _active()), *_worked_on(canary.changes.all())],
+        to=[*members_of(teams, active_people()), *worked_on(canary.changes.all())],
         teams=teams,
         actor=actor,
     )
 
 
 def tell_of_rollback(undone: Release, live: Release, actor: User, *, was_canary: bool) -> None:
-    teams = _teams_between(undone, live)
+    teams = teams_between(undone, live)
     between = Q(release=undone) | Q(release__gt=live.number, release__lt=undone.number)
     changes = Change.objects.filter(between, made_release=True)
     code = "trial_ended" if was_canary else "rolled_back"
@@ -196,7 +206,7 @@ def tell_of_rollback(undone: Release, live: Release, actor: User, *, was_canary:
         Topic.ROLLED_BACK,
         _naming(said, edition_of(undone), edition_of(live)),
         reverse("releases"),
-        to=[*_members(teams, _active()), *_worked_on(changes), *admins()],
+        to=[*members_of(teams, active_people()), *worked_on(changes), *admins()],
         teams=teams,
         actor=actor,
     )
@@ -212,7 +222,7 @@ def tell_of_report(report: Report, expected: str) -> None:
         news(code, who=report.author, skill=skill) if skill else news("misused", who=report.author),
         # The conversation may expire before this is read, but its report stays.
         report.get_absolute_url(),
-        to=_members_or_admins(teams, _active(), [Role.EDITOR]) if teams else admins(),
+        to=members_or_admins(teams, active_people(), [Role.EDITOR]) if teams else admins(),
         teams=teams,
         actor=report.author,
     )
@@ -246,7 +256,7 @@ def tell_of_alert(alert: Alert) -> None:
         Topic.HEALTH_ALERT,
         news("health_alert", skill=alert.skill, before=before, after=after, **releases),
         reverse("skill-health", args=[alert.skill.name], query={"assistant": alert.assistant}),
-        to=_members_or_admins(teams, _active(), Role.values),
+        to=members_or_admins(teams, active_people(), Role.values),
         teams=teams,
         once=[alert.skill_id, alert.release_id],
         actor=None,
@@ -259,14 +269,6 @@ def news(code: str, **args: object) -> Finding:
         code=f"news_{code}",
         args={key: arg if isinstance(arg, int) else _line(str(arg)) for key, arg in args.items()},
     )
-
-
-def editors_or_admins(teams: Collection[int]) -> list[User]:
-    return _members_or_admins(teams, _active(), [Role.EDITOR])
-
-
-def admins() -> QuerySet[User]:
-    return _active().filter(is_superuser=True)
 
 
 def _naming(said: Finding, old: Edition, new: Edition) -> Finding:
@@ -282,44 +284,3 @@ def _line(name: str) -> str:
     return Truncator(mask(" ".join(storable(name[: 10 * _LONGEST_NAME]).split()))).chars(
         _LONGEST_NAME, "…"
     )
-
-
-def _active() -> QuerySet[User]:
-    return people().filter(is_active=True)
-
-
-def _members(
-    teams: Collection[int] | None, among: QuerySet[User], roles: Collection[str] = Role.values
-) -> QuerySet[User]:
-    in_teams = Q() if teams is None else Q(memberships__owner__in=teams)
-    return among.filter(in_teams, memberships__role__in=roles)
-
-
-def _members_or_admins(
-    teams: Collection[int] | None, among: QuerySet[User], roles: Collection[str]
-) -> list[User]:
-    members = _members(teams, among, roles)
-    staffed = set(members.values_list("memberships__owner", flat=True))
-    is_covered = staffed and staffed >= set(teams or ())
-    return [*members, *([] if is_covered else among.filter(is_superuser=True))]
-
-
-def _worked_on(changes: QuerySet[Change]) -> QuerySet[User]:
-    verdicts = Review.objects.filter(change__in=changes).exclude(verdict=Verdict.COMMENT)
-    return _active().filter(Q(changes__in=changes) | Q(pk__in=verdicts.values("author"))).distinct()
-
-
-def _teams_affected(proposal: Proposal) -> set[int] | None:
-    """The ids of the teams concerned, or None if none is, as with routing settings alone."""
-    owners = affected_owners(proposal.change)
-    return {owner.pk for owner in owners} or None
-
-
-def _teams_between(one: Release, other: Release) -> set[int] | None:
-    old, new = edition_of(one), edition_of(other)
-    if old.assistants != new.assistants:
-        return None
-    pairs = differences(old, new)
-    named = {name for pair in pairs for name in pair.parts.get("owner", ())}
-    teams = Owner.objects.filter(Q(skills__name__in=[p.name for p in pairs]) | Q(name__in=named))
-    return set(teams.values_list("pk", flat=True))

@@ -23,7 +23,7 @@ from skills_app.core.catalogue import (
 )
 from skills_app.core.finding import BadInput, Finding, Problem, ProviderError
 from skills_app.formats.cases.read import CaseFile
-from skills_app.formats.skills.read import SkillFiles
+from skills_app.formats.skills.found import SkillFiles
 from skills_app.models import (
     Change,
     Draft,

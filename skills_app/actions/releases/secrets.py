@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 
 from skills_app.actions.guards import Refused, audit, lock_catalogue, require_admin
 from skills_app.actions.notifications.announce import announce
-from skills_app.actions.notifications.recipients import admins, news
+from skills_app.actions.notifications.audience import admins
+from skills_app.actions.notifications.recipients import news
 from skills_app.actions.releases.secret_copies import drop_uploads, rewrite_rows, tables
 from skills_app.actions.runs.runs import repeat_stale_runs
 from skills_app.actions.traffic.tallies import lock_traces

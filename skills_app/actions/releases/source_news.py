@@ -1,7 +1,8 @@
 """Who is told what a check of a source found."""
 
 from skills_app.actions.notifications.announce import announce
-from skills_app.actions.notifications.recipients import admins, editors_or_admins, news
+from skills_app.actions.notifications.audience import admins, editors_or_admins
+from skills_app.actions.notifications.recipients import news
 from skills_app.actions.releases.imports import Imported
 from skills_app.models import Skill, Source, Topic, User
 

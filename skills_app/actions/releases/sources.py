@@ -20,7 +20,8 @@ from skills_app.analysis.import_choices import ImportChoices
 from skills_app.core.finding import BadInput, Finding, ProviderError
 from skills_app.formats.cases.read import CaseFile
 from skills_app.formats.files import Files
-from skills_app.formats.skills.read import SkillFiles, inspect_import
+from skills_app.formats.skills.found import SkillFiles
+from skills_app.formats.skills.read import inspect_import
 from skills_app.models import Source, User
 from skills_app.models.own_secrets import is_own_secret
 from skills_app.queries.catalogue import live_release

@@ -21,8 +21,9 @@ from skills_app.formats.archives import zipped
 from skills_app.formats.cases.folders import split_cases
 from skills_app.formats.cases.read import CaseFile, inspect_cases
 from skills_app.formats.files import Files, from_uploads
+from skills_app.formats.skills.found import SkillFiles
 from skills_app.formats.skills.left_out import fit_to_store, is_stand_in
-from skills_app.formats.skills.read import SkillFiles, inspect_import
+from skills_app.formats.skills.read import inspect_import
 from skills_app.formats.tables import Layout
 from skills_app.formats.text import Decoder, Tell, known_encoding
 from skills_app.models import Owner, Upload, User

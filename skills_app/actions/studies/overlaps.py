@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from skills_app.actions.changes.changes import open_change, require_editor
+from skills_app.actions.changes.changes import propose_once, require_editor
 from skills_app.actions.changes.drafts import save_draft, working_definition
 from skills_app.actions.guards import Refused, audit, require
 from skills_app.analysis.suggestions.boundary import Ground, Side, Tried, best_sides, try_sides
@@ -71,20 +71,20 @@ def try_boundary(pair: Pair, sides: Sequence[Side] | None = None, *, actor: User
         return attempt(error.finding)
 
 
-@transaction.atomic
 def draw_boundary(first: Skill, second: Skill, sides: Sequence[Side], *, actor: User) -> Change:
     """Opens a change that gives each skill its side."""
+
+    def draw(change: Change) -> None:
+        if not any(map(any, sides)):
+            raise Refused("empty", _("Write a line for at least one of the two skills."))
+        for skill, other, side in zip((first, second), (second, first), sides, strict=True):
+            held = working_definition(change, skill)
+            if (wording := side.applied_to(held.wording, other.name)) != held.wording:
+                edited = held.replace(wording=wording)
+                save_draft(change, skill, edited, loaded=held.digest, actor=actor)
+
     title = _("Boundary between %(first)s and %(second)s") % {"first": first, "second": second}
-    change = open_change(title, actor=actor)
-    if not any(map(any, sides)):
-        raise Refused("empty", _("Write a line for at least one of the two skills."))
-    for skill, other, side in zip((first, second), (second, first), sides, strict=True):
-        held = working_definition(change, skill)
-        if (wording := side.applied_to(held.wording, other.name)) != held.wording:
-            save_draft(
-                change, skill, held.replace(wording=wording), loaded=held.digest, actor=actor
-            )
-    return change
+    return propose_once(title, draw, actor=actor)
 
 
 @transaction.atomic

@@ -1,7 +1,7 @@
 """Hiding personal data, or swapping it for made-up data.
 
-A mask hides phone numbers, e-mail addresses, IBANs, card and identity numbers, and stated passwords
-and codes. Stand-ins, which are kept for good in tests, replace names and street addresses too.
+That is names, street and e-mail addresses, phone numbers, IBANs, card and identity numbers, and
+stated passwords and codes. Pages show a mask. Tests, which a model reads, keep stand-ins.
 """
 
 import unicodedata
@@ -49,12 +49,15 @@ def stand_in_value(value: Any) -> Any:
     Its parts are read together: given `[messages, details]`, a name that any of them introduces is
     replaced in all.
     """
-    return _changed(value, _swap, with_names=True)
+    return _changed(value, _swap)
 
 
 def as_tokens(value: Any, token: Callable[[str], str]) -> Any:
-    """Text or JSON data, with each swapped for the word that `token` makes of its characters."""
-    return _changed(value, partial(_to_token, token))
+    """Text or JSON data, with each swapped for the word that `token` makes of its characters.
+
+    Names and streets stay, since support looks for a customer by any spelling of those.
+    """
+    return _changed(value, partial(_to_token, token), with_names=False)
 
 
 def id_as_tokens(text: str, token: Callable[[str], str]) -> str:
@@ -71,7 +74,7 @@ def _to_token(token: Callable[[str], str], reading: Reading, found: Found) -> It
     yield found.places[0], found.places[-1] + 1, f" {token(_spelt(reading, found))} "
 
 
-def _changed(value: Any, change: _Change, *, with_names: bool = False) -> Any:
+def _changed(value: Any, change: _Change, *, with_names: bool = True) -> Any:
     def change_all(readings: list[Reading]) -> list[str]:
         found = find_personal(readings, with_names=with_names)
         return [_edited(*each, change) for each in zip(readings, found, strict=True)]
@@ -87,6 +90,9 @@ def _hide(reading: Reading, found: Found) -> Iterator[Edit]:
     kind, places = found
     if kind is EMAIL:
         places = [at for at in places[1:] if reading.plain[at] != "@"]
+    elif kind is WORDS and len(places) > 1 and _spelt(reading, found).isalpha():
+        # An initial, to tell two people apart.
+        places = places[1:]
     for at in places[: len(places) - kind.hint]:
         yield at, at + 1, HIDDEN * len(reading.as_written(at))
 

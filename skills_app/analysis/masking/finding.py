@@ -104,7 +104,10 @@ class _Known:
             # "will" and "mark" are names only beside another name, or as the whole of a value.
             is_plain_word = kind is WORDS and text.isalpha() and text.islower()
             is_whole = len(text) == len(reading.plain) - reading.start
-            if not is_plain_word or is_whole or not edges.isdisjoint((places[0], places[-1])):
+            # MIA is an airport, even where the customer is called Mia.
+            is_code = kind is WORDS and len(text) <= 3 and text.isalpha() and text.isupper()
+            is_name_alone = not is_code and (is_whole or not is_plain_word)
+            if is_name_alone or not edges.isdisjoint((places[0], places[-1])):
                 yield Found(kind, places)
 
     def _hits(self, reading: Reading) -> Iterator[Found]:

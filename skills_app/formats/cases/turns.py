@@ -6,8 +6,9 @@ from typing import Any
 
 from skills_app.core.conversation import Conversation, Message, Role
 from skills_app.core.finding import BadInput, bad_input
+from skills_app.wire.base import read_wire
 from skills_app.wire.documents import read_json
-from skills_app.wire.traces import WireMessage, read_wire
+from skills_app.wire.traces import WireMessage
 
 _ROLES: dict[Role, str] = {
     "user": "user customer human 用户 顾客 客户",

@@ -10,7 +10,8 @@ from skills_app.core.trace import Exchange
 from skills_app.formats.otlp.messages import as_wire, conversation_of, last_speaker
 from skills_app.formats.otlp.span import Span, as_label, as_text, milliseconds, structured_or_text
 from skills_app.formats.otlp.steps import ModelCall, ToolCall
-from skills_app.wire.traces import SentTrace, read_wire
+from skills_app.wire.base import read_wire
+from skills_app.wire.traces import SentTrace
 
 # The values of `Agent.Gap`, in the order in which they are pointed out.
 Gap = Literal["content", "attributes", "tools", "format"]

@@ -7,7 +7,8 @@ from skills_app.core.conversation import Message
 from skills_app.formats.otlp.span import as_label
 from skills_app.formats.otlp.steps import ModelCall, Said, ToolCall
 from skills_app.formats.skill_tool import is_loader, split_notes
-from skills_app.wire.traces import WireMessage, read_wire
+from skills_app.wire.base import read_wire
+from skills_app.wire.traces import WireMessage
 
 _ROLES = {
     "system": "system",

@@ -1,7 +1,6 @@
 """A span, whichever encoding it came in."""
 
 import json
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +11,6 @@ from skills_app.wire.documents import read_json
 
 Fields = dict[str, Any]
 
-_NUMBERED = re.compile(r"([0-9]{1,9})\.(.+)")
 _LONGEST_LABEL = 200
 LONGEST_FAILURE = 2_000
 
@@ -77,9 +75,10 @@ def numbered(fields: Fields, name: str) -> list[Fields]:
     """The items of a flattened list, in order. Their numbers need not begin at 0."""
     start = f"{name}."
     items: dict[int, Fields] = defaultdict(dict)
-    for key, value in fields.items():
-        if key.startswith(start) and (match := _NUMBERED.fullmatch(key, len(start))):
-            items[int(match[1])][match[2]] = value
+    for key in [key for key in fields if key.startswith(start)]:
+        number, _, rest = key[len(start) :].partition(".")
+        if rest and number.isdecimal() and len(number) < 10:
+            items[int(number)][rest] = fields[key]
     return [items[number] for number in sorted(items)]
 
 

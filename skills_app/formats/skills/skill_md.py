@@ -50,7 +50,7 @@ def read_skill_md(text: str, folder: str) -> tuple[dict[str, Any], list[Finding]
     if not fields.get("description"):
         paragraphs = (p.strip() for p in re.sub(r"(?m)^#.*", "", body).split("\n\n"))
         fields["description"] = next(filter(None, paragraphs), "")
-        notes.append(Finding.of("description_from_body"))
+        notes += [Finding.of("description_from_body")] if fields["description"] else []
     metadata = fields.get("metadata")
     if isinstance(metadata, dict) and isinstance(metadata.get(_CARRIED), str):
         return {"format": FORMAT, "skills": [_with_carried(fields, body)]}, notes

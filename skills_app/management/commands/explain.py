@@ -7,9 +7,10 @@ from skills_app.core.finding import at
 from skills_app.core.origins.sources import find_sources
 from skills_app.core.skill import Definition
 from skills_app.management.base import ConsoleCommand
+from skills_app.wire.base import read_wire
 from skills_app.wire.documents import read_json_lines
 from skills_app.wire.files import read_file
-from skills_app.wire.traces import CallToExplain, read_wire
+from skills_app.wire.traces import CallToExplain
 
 
 class Command(ConsoleCommand):

@@ -19,7 +19,8 @@ from skills_app.analysis.import_choices import EVERY, ImportChoices
 from skills_app.core.catalogue import MAIN, ON_A_SERVER, RouterSettings
 from skills_app.core.finding import BadInput
 from skills_app.formats.cases.read import CaseFile, inspect_cases
-from skills_app.formats.skills.read import SkillFiles, inspect_with_cases
+from skills_app.formats.skills.found import SkillFiles
+from skills_app.formats.skills.read import inspect_with_cases
 from skills_app.management.base import BAD_INPUT, PROBLEMS_SHOWN, ConsoleCommand, add_column_option
 from skills_app.models import Owner, Source
 from skills_app.providers.embedders import check_embedder

@@ -25,7 +25,7 @@ from skills_app.core.skill import (
 )
 from skills_app.formats.skills.release import skill_data
 from skills_app.formats.yaml_out import write_yaml
-from skills_app.models import Endpoint, EvalCase
+from skills_app.models import Endpoint, EvalCase, Owner
 from skills_app.queries.catalogue import level_rows
 from skills_app.web.context import Labels
 from skills_app.web.display.cases import detail_lines
@@ -187,7 +187,7 @@ def _parameter_fields(definition: Definition) -> Iterator[Field]:
     for name, spec in definition.properties.items():
         facts = " · ".join(parameter_facts(spec, required=name in definition.required))
         text = f"{spec.get('description', '')}\n{facts}".strip()
-        label = f"{spec['title']} ({name})" if spec.get("title") else name
+        label = f"{spec['title']} ({name})" if spec.get("title") else definition.label_of(name)
         yield Field("parameters", _("Detail: %s") % label, text)
 
 
@@ -202,7 +202,7 @@ def _example_notes(definition: Definition) -> str:
 def _label_fields(skill: Skill | None) -> Iterator[Field]:
     if skill:
         yield Field("title", _("Title"), skill.title)
-        yield Field("owner", _("Team"), skill.owner)
+        yield Field("owner", _("Team"), str(Owner(name=skill.owner)))
 
 
 def _rule_fields(permission: Permission | None) -> Iterator[Field]:

@@ -17,8 +17,8 @@ from skills_app.formats.cases.write import write_value
 from skills_app.formats.skills.names import machine_name
 from skills_app.web.display.values import KIND_NAMES, KINDS, item_spec, kind_of, listed
 from skills_app.web.forms.base import Text, as_validation_error
-from skills_app.web.forms.details import misfit_words
 from skills_app.web.forms.rows import Row, Setting
+from skills_app.web.forms.typed import misfit_words
 
 _KEYWORDS = {
     "title": "title",

@@ -1,7 +1,8 @@
 """The assistants under Settings, and adding, editing and removing one in a change."""
 
+from functools import partial
+
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -9,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.changes import assistants
-from skills_app.actions.changes.changes import open_change, require_editor
+from skills_app.actions.changes.changes import open_change, propose_once, require_editor
 from skills_app.actions.changes.first_way import state_way
 from skills_app.actions.guards import require_admin, require_change_editor
 from skills_app.analysis.languages import needs_many_languages
@@ -72,11 +73,17 @@ def new_assistant(request: Request) -> HttpResponse:
     form = AssistantForm(posted(request), edition, None)
     if form.is_valid():
         name, title = form.cleaned_data["name"], form.cleaned_data["title"]
-        with refusals_shown_on(form), transaction.atomic():
-            assistants.require_free_name(name, edition)
-            held = change or open_change(_("Add the assistant %s") % title, actor=request.user)
+
+        def add(held: Change) -> None:
             assistants.set_assistant(held, name, actor=request.user, **form.edits)
-            return _to_settings(held, name)
+
+        with refusals_shown_on(form):
+            assistants.require_free_name(name, edition)
+            if change:
+                add(change)
+            else:
+                change = propose_once(_("Add the assistant %s") % title, add, actor=request.user)
+            return _to_settings(change, name)
     back = change.get_absolute_url() if change else reverse("settings")
     return render(request, "settings/new_assistant.html", {"form": form, "back": back})
 
@@ -115,11 +122,10 @@ def edit_assistant(request: Request, pk: int) -> HttpResponse:
 
 
 @require_POST
-@transaction.atomic
 def propose_removing(request: Request, assistant: str) -> HttpResponse:
     label = label_of(lookup.assistant(live_edition(), assistant))
-    change = open_change(_("Remove the assistant %s") % label, actor=request.user)
-    assistants.remove_assistant(change, assistant, actor=request.user)
+    remove = partial(assistants.remove_assistant, name=assistant, actor=request.user)
+    change = propose_once(_("Remove the assistant %s") % label, remove, actor=request.user)
     messages.info(
         request, _("It stays live until this change is compared, approved and published.")
     )

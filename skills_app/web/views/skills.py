@@ -1,5 +1,6 @@
 """The catalogue, and a skill's own page."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from skills_app.actions.changes import drafts
-from skills_app.actions.changes.changes import change_for, open_change, require_editor
+from skills_app.actions.changes.changes import change_for, open_change, propose_once, require_editor
 from skills_app.actions.changes.skills import create_skill, describe_skill, require_editor_of
 from skills_app.core.skill import Definition, Wording
 from skills_app.core.text import has_chinese
@@ -170,8 +171,8 @@ def edit_skill(request: Request, name: str) -> HttpResponse:
 @require_POST
 def retire_skill(request: Request, name: str) -> HttpResponse:
     skill = lookup.skill(name)
-    change = open_change(_("Retire %s") % skill, actor=request.user)
-    drafts.retire(change, skill, actor=request.user)
+    retire = partial(drafts.retire, skill=skill, actor=request.user)
+    change = propose_once(_("Retire %s") % skill, retire, actor=request.user)
     messages.info(
         request, _("It stays live until this change is compared, approved and published.")
     )
@@ -181,9 +182,8 @@ def retire_skill(request: Request, name: str) -> HttpResponse:
 @require_POST
 def restore_version(request: Request, pk: int) -> HttpResponse:
     version = lookup.version(pk)
-    change = open_change(_("Restore %s") % version, actor=request.user)
-    drafts.restore(change, version, actor=request.user)
-    return redirect(change)
+    restore = partial(drafts.restore, version=version, actor=request.user)
+    return redirect(propose_once(_("Restore %s") % version, restore, actor=request.user))
 
 
 def _copy_title(title: str) -> str:
