@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 
 from skills_app.jobs.side_connection import side_connection
-from tests.support.database import add_standard_rows
+from skills_app.management.tables import add_standard_rows
 from tests.support.migrated import copy_migrated
 from tests.support.processes import processes  # noqa: F401
 from tests.support.services import database_url, postgres_url, redis_server  # noqa: F401

@@ -7,9 +7,8 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured, PermissionDenied
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -20,7 +19,7 @@ from skills_app.core.finding import BadInput, Finding, Place, Problem, ProviderE
 from skills_app.formats.cases.read import HEADERS
 from skills_app.formats.text import Decoder, Reading, known_encoding
 from skills_app.i18n import say, say_problem
-from skills_app.jobs.locks import locked
+from skills_app.management.tables import bring_up_to_date
 
 BAD_INPUT = 2
 PROBLEMS_SHOWN = 50
@@ -107,10 +106,7 @@ def between(min_value: int, max_value: int) -> Callable[[str], int]:
 def _migrate() -> None:
     with set_up_lock(settings.CONSOLE_HOME):
         _connect()
-        if _is_behind():
-            # Other machines may be starting too. Whoever comes second finds nothing left to do.
-            with locked("migrations"):
-                call_command("migrate", verbosity=0, interactive=False)
+        bring_up_to_date()
 
 
 def _connect() -> None:
@@ -122,8 +118,3 @@ def _connect() -> None:
         raise CommandError(
             f"Cannot open the database {place}: {cause}", returncode=BAD_INPUT
         ) from error
-
-
-def _is_behind() -> bool:
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))

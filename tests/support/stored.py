@@ -10,8 +10,8 @@ from django.core.management import call_command
 from django.db import connection
 
 from skills_app.backups.schema import known_steps, migrate_to
+from skills_app.management.tables import add_standard_rows
 from tests.support.cast import SHOP
-from tests.support.database import add_standard_rows
 
 
 def run(*words):

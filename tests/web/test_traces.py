@@ -79,8 +79,8 @@ def test_personal_data_is_masked_on_every_page_and_download(support):
 
 
 def test_names_and_streets_are_masked_but_found_and_keep_their_origins(support):
-    details = {"city": "Leeds", "order": "B-7", "to": "Siobhan Doe", "street": "12 Quarry Road"}
-    url = sent("My name is Siobhan Doe. Send B-7 to 12 Quarry Road in Leeds", arguments=details)
+    details = {"city": "Leeds", "order": "B-2210", "to": "Siobhan Doe", "street": "12 Quarry Road"}
+    url = sent("My name is Siobhan Doe. Send B-2210 to 12 Quarry Road in Leeds", arguments=details)
     for page in (f"{url}/report", "/traces", "/traces.csv", url):
         content = support.open(page).response.content.decode()
         assert "S•••••• D••" in content and "Siobhan" not in content and "Quarry" not in content
@@ -88,10 +88,28 @@ def test_names_and_streets_are_masked_but_found_and_keep_their_origins(support):
     assert len(support.open("/traces?search=siobhan+doe").all("td a")) == 1
 
 
+@pytest.mark.parametrize(
+    ("first", "personal"),
+    [
+        ("My name is {}.", "Siobhan Doe"),
+        ("我叫{}，要退货", "王小明"),
+        ("My password is {}", "tulip42"),
+    ],
+)
+def test_what_an_earlier_message_gave_away_is_masked_where_only_a_part_is_shown(
+    support, first, personal
+):
+    said = [first.format(personal), "Go on.", "It is late.", "Sorry.", f"Use {personal} for it"]
+    messages = [{"role": ("user", "assistant")[n % 2], "content": t} for n, t in enumerate(said)]
+    url = sent("", arguments={"note": personal}, messages=messages)
+    for page in ("/traces", f"{url}/report"):
+        assert "for it" in support.open(page).text and personal not in support.text
+
+
 def test_a_download_says_whose_conversations_they_are(support):
     sent("Where is it?")
     head, row = support.open("/traces.csv").response.content.decode().splitlines()
-    assert head.endswith(",assistant") and row.endswith(",main")
+    assert head.endswith(',"assistant"') and row.endswith(',"main"')
 
 
 def test_revealing_is_a_permission_and_is_audited(support):

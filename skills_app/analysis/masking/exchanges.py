@@ -2,11 +2,17 @@
 
 from typing import Any
 
+import regex
+
 from skills_app.analysis.masking import mask, mask_id, mask_value
 from skills_app.analysis.masking.calls import arguments_in, rewritten
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Source
 from skills_app.core.trace import Exchange
+
+# What could be part of a name, an address or a password.
+_TELLING = regex.compile(r"\p{Lu}\p{Ll}+|\p{Han}{2}|[a-zA-Z]*+[0-9]\w+")
+_MOST_TELLING = 100
 
 
 def masked(exchange: Exchange) -> Exchange:
@@ -58,10 +64,16 @@ def masked_beside(exchange: Exchange, other: Any) -> tuple[Exchange, Any]:
 
 
 def masked_latest(conversation: Conversation) -> str:
-    """For a list, which has no time for more than the message and the question that it answers."""
-    end = (conversation.latest_index or 0) + 1
-    said = [each.content for each in conversation.messages[max(0, end - 2) : end]]
-    return str(mask_value(said)[-1]) if conversation.latest else ""
+    """For a list, which has time only for the messages that could give a word of it away."""
+    if not (latest := conversation.latest):
+        return ""
+    texts, place = [each.content for each in conversation.messages], conversation.latest_index or 0
+    found = _TELLING.findall(latest, overlapped=not latest.isascii())
+    words = {latest.strip(), *found[:_MOST_TELLING]}
+    telling = {at for at, text in enumerate(texts) if any(word in text for word in words)}
+    # Each is read with the question that it answers.
+    read = [text if telling & {at, at + 1} else "" for at, text in enumerate(texts)]
+    return str(mask_value(read)[place])
 
 
 def _masked_names(sources: dict[str, Source]) -> dict[str, Source]:

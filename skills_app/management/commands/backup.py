@@ -3,12 +3,13 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from console.home import set_up_lock
 from skills_app.backups.save import save_backup
 from skills_app.backups.schema import applied_steps
 from skills_app.management.base import BAD_INPUT, ConsoleCommand
+from skills_app.management.tables import bring_up_to_date
 
 
 class Command(ConsoleCommand):
@@ -23,7 +24,7 @@ class Command(ConsoleCommand):
         with set_up_lock(settings.CONSOLE_HOME):
             if not applied_steps():
                 self.stderr.write("This console is new. Check SKILL_CONSOLE_HOME and DATABASE_URL.")
-                call_command("migrate", verbosity=0, interactive=False)
+                bring_up_to_date()
         try:
             rows = save_backup(file)
         except OSError as error:

@@ -7,6 +7,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from skills_app.analysis.masking.exchanges import masked
 from skills_app.analysis.replay import Places, Replay
 from skills_app.core.case import ASK_BACK
 from skills_app.core.catalogue import Catalogue
@@ -84,7 +85,7 @@ def describe_replay(
 
 
 def _earlier(moved: Moved) -> list[Message]:
-    before = moved.trace.exchange.conversation.history
+    before = masked(moved.trace.exchange).conversation.history
     spoken = [each for each in before if each.role in ("user", "assistant") and each.content]
     return spoken[-_EARLIER_SHOWN:]
 

@@ -9,9 +9,9 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from skills_app.analysis.evaluation.complaint import details_of, is_what_happened, skills_called
-from skills_app.analysis.masking import mask, mask_value
-from skills_app.core.decision import Decision
+from skills_app.analysis.masking.exchanges import masked
 from skills_app.core.skill import NO_SKILL
+from skills_app.core.trace import Exchange
 from skills_app.web.context import Labels
 from skills_app.web.display.values import show_named, show_value
 from skills_app.web.forms.base import SkillChoice, Text
@@ -21,16 +21,17 @@ class ReportForm(forms.Form):
     """Asks the same of each call of the turn: was it the right skill, and did it go well?"""
 
     def __init__(
-        self, data: QueryDict | None, offered: Mapping[str, str], decision: Decision
+        self, data: QueryDict | None, offered: Mapping[str, str], exchange: Exchange
     ) -> None:
         super().__init__(data)
+        decision, shown = exchange.decision, masked(exchange).decision
         self._decision, self._called, labels = decision, skills_called(decision), Labels()
         self._names = [list(details_of(decision, at)) for at in range(len(self._called))]
         self.groups: list[tuple[str, list[forms.BoundField]]] = []
         for at, name in enumerate(self._called or [""]):
             fields: dict[str, forms.Field] = {"skill": _skill_field(offered, was_called=bool(name))}
             if name and self._names[at]:
-                fields["details"] = _details_field(name, details_of(decision, at), labels)
+                fields["details"] = _details_field(name, details_of(shown, at), labels)
             if name and decision.outcome == "call":
                 label = _("The skill and its details were right, but it failed or answered wrongly")
                 fields["service"] = forms.BooleanField(label=label, required=False)
@@ -90,7 +91,7 @@ def _details_field(skill: str, details: dict[str, Any], labels: Labels) -> forms
     return forms.TypedMultipleChoiceField(
         label=_("If the skill was right, which details were wrong?"),
         choices=[
-            (place, _detail_label(labels.detail(skill, mask(name)), value))
+            (place, _detail_label(labels.detail(skill, name), value))
             for place, (name, value) in enumerate(details.items())
         ],
         coerce=int,
@@ -100,5 +101,5 @@ def _details_field(skill: str, details: dict[str, Any], labels: Labels) -> forms
 
 
 def _detail_label(label: str, value: object) -> str:
-    shown = _("(asked for)") if value is None else show_value(mask_value(value))
+    shown = _("(asked for)") if value is None else show_value(value)
     return Truncator(show_named(label, shown)).chars(200)

@@ -23,7 +23,7 @@ def report_trace(request: Request, pk: int) -> HttpResponse:
     require_reporter(request.user)
     trace, labels = lookup.trace(pk), Labels()
     titles = {name: labels.skill(name) for name in live_edition().by_name}
-    form = ReportForm(posted(request), titles, trace.exchange.decision)
+    form = ReportForm(posted(request), titles, trace.exchange)
     kept = ExcerptForm(posted(request), excerpt_of(trace), trace.exchange.decision.calls)
     if form.is_valid() and kept.is_valid():
         with refusals_shown_on(form):
