@@ -179,7 +179,6 @@ urlpatterns = [
     path("settings/keys", settings.key_list, name="keys"),
     path("settings/keys/<int:pk>/revoke", settings.revoke_key, name="revoke-key"),
     path("settings/rules", settings.rules, name="rules"),
-    path("settings/levels", levels.level_list, name="levels"),
     path("settings/levels/new", levels.level_page, name="new-level"),
     path("settings/levels/<int:pk>", levels.level_page, name="level"),
     path("settings/levels/<int:pk>/delete", levels.delete, name="delete-level"),

@@ -36,7 +36,7 @@ PAGES = {
     "rename-skill router editor schema merge request-review suggest split": TEAM,
     "roll-back": {"reviewer", *ADMIN},
     "endpoints new-endpoint endpoint keys rules connect": ADMIN,
-    "people new-person person new-owner owner levels new-level level": ADMIN,
+    "people new-person person new-owner owner new-level level": ADMIN,
     "notifications": EVERYONE,
     "notification": {"reviewer"},
     "erase-customer secrets": ADMIN,

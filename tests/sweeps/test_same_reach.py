@@ -108,7 +108,7 @@ ROUTE_FOR = {
     "keys": "POST keys",
     "revoke-key": "POST keys/{pk}/revoke",
     "rules": "PATCH rules",
-    "levels new-level": "POST levels",
+    "new-level": "POST levels",
     "level": "PATCH levels/{key}",
     "delete-endpoint": "DELETE endpoints/{name}",
     "delete-level": "DELETE levels/{key}",

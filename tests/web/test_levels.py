@@ -5,12 +5,12 @@ from tests.support.page_steps import SAVE, approve, edit, finish_review, newest_
 
 
 def add_level(admin, **typed):
-    admin.open("/settings/levels").follow("Add a level")
+    admin.open("/settings/rules").follow("Add a level")
     return admin.press("Save", **{"name": "Moves money", "key": "money"} | typed)
 
 
 def edit_level(admin, name, **typed):
-    return admin.open("/settings/levels").follow(name).press("Save", **typed)
+    return admin.open("/settings/rules").follow(name).press("Save", **typed)
 
 
 def test_a_new_level_can_be_given_to_a_skill_and_then_stays(admin, owner, reviewer, refusal):
@@ -19,7 +19,7 @@ def test_a_new_level_can_be_given_to_a_skill_and_then_stays(admin, owner, review
     steps.finish(owner, reviewer)
     assert newest_skills()["track_parcel"]["permission"]["level"] == "money"
 
-    assert "Delete" not in admin.open("/settings/levels").buttons
+    assert "Delete" not in admin.open("/settings/rules").buttons
     pk = PermissionLevel.objects.get(key="money").pk
     assert refusal(admin.post(f"/settings/levels/{pk}/delete")) == "in_use"
 
@@ -40,7 +40,7 @@ def test_a_level_needs_a_name_and_an_approval(admin, refusal):
 def test_new_rules_for_live_skills_are_a_change_of_their_own(admin, owner, reviewer):
     change = edit_level(admin, "Sensitive", confirm="").url
     assert "The customer must confirm" in admin.text and "Close an account" in admin.text
-    assert "waiting for a review" in admin.open("/settings/levels").text
+    assert "waiting for a review" in admin.open("/settings/rules").text
 
     steps.published(owner, reviewer)
     assert newest_skills()["close_account"]["permission"]["confirm"] is True

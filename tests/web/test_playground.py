@@ -2,6 +2,7 @@
 
 import pytest
 
+from skills_app.actions.changes import changes
 from skills_app.actions.changes.assistants import set_assistant
 from skills_app.actions.changes.changes import open_change
 from skills_app.actions.releases.publish import enact
@@ -105,3 +106,11 @@ def test_running_a_confirmed_turn_again_keeps_the_confirmation(support, asked_by
         support.post(f"/traces/{Trace.objects.latest('pk').pk}/run-again")
         again = Trace.objects.latest("pk")
         assert (bool(again.copy_of), again.outcome, again.skill) == (True, "call", "close_account")
+
+
+def test_it_says_when_the_built_in_router_stands_in_for_the_assistants_model(owner, reviewer):
+    assert "stands in" not in owner.open("/playground").text
+    change = changes.open_change("Its own model chooses", actor=owner.user)
+    set_assistant(change, "main", way="tools", actor=owner.user)
+    steps.finish(owner, reviewer)
+    assert "the built-in router stands in" in owner.open("/playground").text

@@ -1,7 +1,5 @@
 """Settings: permission levels."""
 
-from collections import Counter
-
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -11,25 +9,11 @@ from django.views.decorators.http import require_POST
 
 from skills_app.actions.changes.levels import delete_level, save_level
 from skills_app.actions.guards import require_admin
-from skills_app.models.skills import STANDARD_NAMES
 from skills_app.queries import lookup
-from skills_app.queries.catalogue import level_rows, live_edition
-from skills_app.queries.changes import changes_to_levels
 from skills_app.web.forms.settings import LevelForm
 from skills_app.web.http import Request, posted, refusals_shown_on
 
 _NEW = {"rank": 40, "approvals": 1, "confirm": True}
-
-
-def level_list(request: Request) -> HttpResponse:
-    require_admin(request.user)
-    held = Counter(skill.permission.level for skill in live_edition().skills)
-    context = {
-        "levels": [(level, held[level.key]) for level in level_rows()],
-        "standard": STANDARD_NAMES,
-        "waiting": changes_to_levels(),
-    }
-    return render(request, "settings/levels.html", context)
 
 
 def level_page(request: Request, pk: int | None = None) -> HttpResponse:
@@ -43,12 +27,12 @@ def level_page(request: Request, pk: int | None = None) -> HttpResponse:
                 said = _("Live skills have this level, so its new rules wait for a review.")
                 messages.info(request, said)
                 return redirect(change)
-            return redirect("levels")
-    context = {"form": form, "title": title, "back": reverse("levels")}
+            return redirect("rules")
+    context = {"form": form, "title": title, "back": reverse("rules")}
     return render(request, "form_page.html", context)
 
 
 @require_POST
 def delete(request: Request, pk: int) -> HttpResponse:
     delete_level(lookup.level(pk), actor=request.user)
-    return redirect("levels")
+    return redirect("rules")

@@ -58,9 +58,10 @@ def playground(request: Request) -> HttpResponse:
     if results.is_valid():
         with refusals_shown_on(results):
             for turn in waiting:
-                own = Talk(talk, picker.name, turn.trace.change)
-                give_results(results.given_for(turn), own, turn.trace.pk, actor=user)
+                its = Talk(talk, picker.name, turn.trace.change)
+                give_results(results.given_for(turn), its, turn.trace.pk, actor=user)
             return redirect(onward)
+    own = served.assistant(picker.name)
     context = {
         "form": form,
         "results": results,
@@ -69,6 +70,7 @@ def playground(request: Request) -> HttpResponse:
         "change": change,
         "drafts": open_changes(),
         "picker": picker,
+        "stands_in": own is not None and own.way == "tools" and not own.router.model,
         "headings": [heading_of(each.change, live.number if live else None) for each in columns],
         "rows": rows_of(columns),
     }

@@ -1,5 +1,7 @@
 """Settings: keys and rules."""
 
+from collections import Counter
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -11,8 +13,11 @@ from skills_app.actions.admin import setup
 from skills_app.actions.guards import require_admin
 from skills_app.actions.traffic import erasure
 from skills_app.core.catalogue import MAIN
+from skills_app.models.skills import STANDARD_NAMES
 from skills_app.queries import lookup
 from skills_app.queries.assistants import keyable_assistants
+from skills_app.queries.catalogue import level_rows, live_edition
+from skills_app.queries.changes import changes_to_levels
 from skills_app.queries.reviewers import rules_in_force
 from skills_app.queries.setup import keys
 from skills_app.web.display.erasure import describe_erasure
@@ -69,4 +74,12 @@ def rules(request: Request) -> HttpResponse:
             receipt = act(erase.cleaned_data["user_id"], actor=request.user)
             messages.success(request, describe_erasure(receipt))
             return redirect("rules")
-    return render(request, "settings/rules.html", {"form": form, "erase": erase})
+    held = Counter(skill.permission.level for skill in live_edition().skills)
+    context = {
+        "form": form,
+        "erase": erase,
+        "levels": [(level, held[level.key]) for level in level_rows()],
+        "standard": STANDARD_NAMES,
+        "waiting": changes_to_levels(),
+    }
+    return render(request, "settings/rules.html", context)
