@@ -99,13 +99,13 @@ class TestSet(APIView):
     def get(self, request: Request) -> Response:
         """The last job, and the question that is most worth an answer."""
         catalogue = _setting(request).catalogue
-        waiting = waiting_questions(catalogue)
-        question = question_for(actor_of(request), waiting, protection_of(catalogue))
+        waiting, protection = waiting_questions(catalogue), protection_of(catalogue)
+        question = question_for(actor_of(request), waiting, protection)
         data = TestSetData(
             study=study_data(request, IDEAS.latest(catalogue.assistant)[0]),
             waiting=sum(each.size for each in waiting),
             next=_question(with_words(question, catalogue)) if question else None,
-            to_type=short_skills(catalogue),
+            to_type=short_skills(catalogue, protection),
         )
         return reply(data)
 

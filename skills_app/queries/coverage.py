@@ -1,14 +1,16 @@
 """Which of an assistant's skills its test messages protect."""
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable
+from functools import lru_cache
 
-from django.db.models import Count, F, Q, Sum, TextField
+from django.db.models import Count, F, Max, Q, Sum, TextField
 from django.db.models.functions import Cast
 
 from skills_app.analysis.ideas.protection import STATES, Protection, neediest_first
 from skills_app.core.catalogue import Catalogue
 from skills_app.core.skill import NO_SKILL
-from skills_app.models import EvalResult, Tally
+from skills_app.models import AuditEvent, EvalCase, EvalResult, EvalRun, RunState, Tally
 from skills_app.queries.cases import running_cases
 from skills_app.queries.catalogue import live_edition, live_release
 from skills_app.queries.runs_of_live import newest_run_of
@@ -59,9 +61,9 @@ def uses_of(assistant: str) -> dict[str, int]:
     return dict(tallies.values_list("skill").order_by().annotate(Sum("turns")))
 
 
-def short_skills(catalogue: Catalogue) -> list[str]:
+def short_skills(catalogue: Catalogue, protection: defaultdict[str, Protection]) -> list[str]:
     """Those with too few test messages, the most used and the most overlapping first."""
-    protection, (_study, found) = protection_of(catalogue), IDEAS.latest(catalogue.assistant)
+    _study, found = IDEAS.latest(catalogue.assistant)
     short = [name for name in catalogue.by_name if protection[name].lacks]
     return neediest_first(short, uses_of(catalogue.assistant), found.closest if found else {})
 
@@ -69,9 +71,18 @@ def short_skills(catalogue: Catalogue) -> list[str]:
 def wants_a_test_set() -> Catalogue | None:
     """The first assistant whose skills are mostly unprotected."""
     catalogues = live_edition().catalogues.values()
-    return next(
-        (c for c in catalogues if 2 * count_protected(c, protection_of(c)) < len(c.skills)), None
-    )
+    cases = EvalCase.objects.aggregate(Count("id"), Max("id"))
+    event = AuditEvent.objects.order_by("id").values_list("id", "created").last()
+    runs = EvalRun.objects.filter(state=RunState.FINISHED).count()
+    stamp = (*cases.values(), event, runs)
+    return next((c for c in catalogues if _is_mostly_unprotected(c.assistant, stamp)), None)
+
+
+@lru_cache(maxsize=32)
+def _is_mostly_unprotected(assistant: str, _stamp: Hashable) -> bool:
+    """Home asks at every visit. The answer holds until somebody acts or a comparison ends."""
+    catalogue = live_edition().catalogue_for(assistant)
+    return 2 * count_protected(catalogue, protection_of(catalogue)) < len(catalogue.skills)
 
 
 def _failing(assistant: str) -> Counter[str]:

@@ -111,7 +111,8 @@ def _untested(proposal: Proposal) -> Iterator[str]:
         for draft in proposal.drafts
         if draft.definition
     }
-    stored = EvalCase.objects.filter(retired=False, skills__drafts__change=proposal.change)
+    links = EvalCase.skills.through.objects.filter(skill__in=[d.skill_id for d in proposal.drafts])
+    stored = EvalCase.objects.filter(retired=False, pk__in=links.values("evalcase"))
     cases = [
         *stored.exclude(edits__change=proposal.change).values_list("case", flat=True),
         *(edit.after for edit in proposal.case_edits if edit.after),

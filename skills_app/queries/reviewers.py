@@ -51,11 +51,13 @@ def owners_by_change(changes: QuerySet[Change] | Collection[int]) -> dict[int, s
     So is the team of a skill that an assistant gains or loses.
     There a team with no people is not asked, as nobody could answer for it.
     """
-    broken = EvalResult.objects.filter(run__in=last_finished_runs(changes), movement="broken")
+    # Asked apart, since PostgreSQL would otherwise start from every case.
+    runs = [each["last"] for each in last_finished_runs(changes)]
+    broken = EvalResult.objects.filter(run__in=runs, movement="broken")
     edits = CaseEdit.objects.filter(change__in=changes).values_list("change", "before")
     edited = {
         *Draft.objects.filter(change__in=changes).values_list("change", "skill__name"),
-        *broken.exclude(case__skills=None).values_list("run__change", "case__skills__name"),
+        *broken.filter(case__skills__isnull=False).values_list("run__change", "case__skills__name"),
         *((change, name) for change, before in edits for name in before.skills),
     }
     levels = LevelEdit.objects.filter(change__in=changes).values_list("change", "level__key")

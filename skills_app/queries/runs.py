@@ -74,7 +74,8 @@ def reported_results(user: User, part: RunPart) -> QuerySet[EvalResult]:
     """Reported cases that the change fixes, or that concern its skills and are still wrong."""
     reports = readable(user, Report.objects.filter(dismissal="", is_service=False))
     telling = Q(movement="fixed") | (Q(movement="still_wrong") & _own(part.run))
-    moved = reports.filter(case__in=part.results.filter(telling).values("case"))
+    reported = part.results.filter(case__in=reports.values("case"))
+    moved = reports.filter(case__in=list(reported.filter(telling).values_list("case", flat=True)))
     agreed = {each.case_id for each in moved.select_related("case") if not each.is_disputed}
     results = part.results.filter(telling, case__in=agreed)
     return readable(user, results).order_by("-movement", "case")

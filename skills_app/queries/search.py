@@ -12,6 +12,8 @@ from skills_app.queries.ids import sent_id
 # The index gives all matches in no order. Where the newest `SAMPLED` traces have `PLENTY` of them,
 # reading from the newest on fills a list sooner.
 SAMPLED, PLENTY = 20_000, 1_001
+# A sample that comes close is made this many times wider.
+_WIDER = 3
 _MOST_GRAMS = 60
 _IDS = ("key", "conversation_id", "user_id")
 _BY_ID = [f"SELECT id FROM {Trace._meta.db_table} WHERE {column} = %s" for column in _IDS]
@@ -27,8 +29,7 @@ def search_traces(traces: QuerySet[Trace], search: str) -> QuerySet[Trace]:
     for words in spellings:
         matches |= Q(*(Q(text__contains=word) for word in words))
     found = traces.filter(matches)
-    edge = traces.values_list("time", flat=True)[SAMPLED : SAMPLED + 1].first()
-    if edge is None or found.filter(time__gte=edge)[:PLENTY].count() == PLENTY:
+    if _are_plentiful(found, traces):
         return found
     is_sqlite = connection.vendor == "sqlite"
     if is_sqlite and "trace_grams" not in connection.introspection.table_names():
@@ -38,6 +39,15 @@ def search_traces(traces: QuerySet[Trace], search: str) -> QuerySet[Trace]:
     values = [*ids.values(), *(each for _sql, values in lookups for each in values)]
     # The planner takes an array to be short, and so starts from it whatever its statistics say.
     return found.filter(pk__in=RawSQL(sql if is_sqlite else f"SELECT unnest(ARRAY({sql}))", values))
+
+
+def _are_plentiful(found: QuerySet[Trace], traces: QuerySet[Trace]) -> bool:
+    for sampled in (SAMPLED, _WIDER * SAMPLED):
+        edge = traces.values_list("time", flat=True)[sampled : sampled + 1].first()
+        count = PLENTY if edge is None else found.filter(time__gte=edge)[:PLENTY].count()
+        if count == PLENTY or count * _WIDER < PLENTY:
+            break
+    return count == PLENTY
 
 
 def _in_postgresql(words: tuple[str, ...]) -> Lookup:

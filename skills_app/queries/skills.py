@@ -1,6 +1,7 @@
 """The catalogue as people browse it, and how well each skill is tested."""
 
 from collections import Counter, defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
@@ -60,7 +61,7 @@ def find_skills(
             and states.get(state, True)
             and owner in (None, each.row.owner)
             and (level is None or level.key == each.definition.level)
-            and (not words or all(word in _searched(each) for word in words))
+            and (not words or all(map(_searched(each).__contains__, words)))
         )
 
     return sorted(filter(fits, _listings()), key=lambda each: fold(str(each.row)))
@@ -72,11 +73,12 @@ def changes_to(skill: Skill) -> QuerySet[Change]:
     return Change.objects.filter(edits, state__in=OPEN).distinct()
 
 
-def skill_titles() -> list[tuple[str, str, bool]]:
-    """Each skill's name and title, and whether it has been published or still may be."""
+def skill_titles(*, discarded: bool = False) -> dict[str, str]:
+    """By name, of those that have been published or still may be, or with `discarded` of all."""
     drafts = Draft.objects.filter(skill=OuterRef("pk"), change__state__in=OPEN)
     is_kept = Exists(Version.objects.filter(skill=OuterRef("pk"))) | Exists(drafts)
-    return list(Skill.objects.annotate(is_kept=is_kept).values_list("name", "title", "is_kept"))
+    rows = Skill.objects.order_by() if discarded else Skill.objects.filter(is_kept)
+    return {name: title or name for name, title in rows.values_list("name", "title")}
 
 
 def titled_alike(title: str) -> list[Skill]:
@@ -137,7 +139,10 @@ def _searched(each: Listing) -> str:
         *d.tags,
         *(e.user for e in d.examples),
     ]
-    return loose("\n".join(texts))
+    return _loose("\n".join(texts))
+
+
+_loose = lru_cache(maxsize=4096)(loose)
 
 
 def was_given_to(assistant: str, skill: str) -> bool:

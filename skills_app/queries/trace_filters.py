@@ -69,7 +69,7 @@ def find_traces(**given: Any) -> QuerySet[Trace]:
 def calling(skill: str, *, is_guessed: bool = False) -> Q:
     """Traces with a call of this skill, and with `is_guessed` a guess in that very call."""
     if skill == NO_SKILL:
-        return Q(skill=skill) & ~Q(outcome=ANSWER)
+        return Q(pk__in=()) if is_guessed else Q(skill=skill) & ~Q(outcome=ANSWER)
     calls, alone = TraceCall.objects.filter(skill=skill), Q(skill=skill)
     # Where there is none, the index by skill gives the newest without sorting.
     if not calls.exists():

@@ -24,21 +24,16 @@ class Labels:
     """Skills by the titles that people know, read at most once a page."""
 
     @cached_property
-    def _rows(self) -> list[tuple[str, str, bool]]:
-        return skill_titles()
-
-    @cached_property
     def _every_title(self) -> dict[str, str]:
-        return {name: title or name for name, title, _is_kept in self._rows}
+        return skill_titles(discarded=True) | {NO_SKILL: _("No skill"), ASK_BACK: _("Ask back")}
 
     @cached_property
     def titles(self) -> dict[str, str]:
         """Without new skills that were discarded."""
-        return {name: title or name for name, title, is_kept in self._rows if is_kept}
+        return skill_titles()
 
     def skill(self, name: str) -> str:
-        special = {NO_SKILL: _("No skill"), ASK_BACK: _("Ask back")}
-        return special.get(name) or self._every_title.get(name, name)
+        return self._every_title.get(name, name)
 
     def detail(self, skill: str, name: str) -> str:
         """By its title in the live release."""

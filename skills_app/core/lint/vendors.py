@@ -1,12 +1,14 @@
 """What one vendor or another refuses in a tool, and no export can mend."""
 
+import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from skills_app.core.finding import Finding
 from skills_app.core.portable import COMBINERS, fits_strict, is_object
 from skills_app.core.schema import subschemas
-from skills_app.core.skill import Skill
+from skills_app.core.skill import Definition, Schema, Skill
 from skills_app.core.tools import model_schema
 
 _ANTHROPIC_NAME = re.compile(r"[a-zA-Z0-9_.-]{1,64}")
@@ -23,7 +25,8 @@ _FORMATS = {
 
 def vendor_warnings(skill: Skill, format: str | None = None) -> Iterator[Finding]:
     """Those that bear on one export, or on any."""
-    for each in _refused(skill):
+    of_name = [Finding.of("vendor_digit_first")] if skill.name[:1].isdigit() else []
+    for each in (*of_name, *_refused(json.dumps(skill.definition.parameters))):
         if format in (None, *_FORMATS[each.code]):
             yield Finding.of(each.code, name=skill.name, **each.args)
     vendor = format or "openai"
@@ -32,10 +35,13 @@ def vendor_warnings(skill: Skill, format: str | None = None) -> Iterator[Finding
         yield Finding.of("vendor_not_strict", name=skill.name)
 
 
-def _refused(skill: Skill) -> Iterator[Finding]:
-    schema = model_schema(skill.definition)
-    if skill.name[:1].isdigit():
-        yield Finding.of("vendor_digit_first")
+@lru_cache(maxsize=4096)
+def _refused(parameters: str) -> tuple[Finding, ...]:
+    """Remembered, since a page asks about every skill for each format."""
+    return tuple(_faults(model_schema(Definition(parameters=json.loads(parameters)))))
+
+
+def _faults(schema: Schema) -> Iterator[Finding]:
     for keyword in COMBINERS:
         if keyword in schema:
             yield Finding.of("vendor_top_level", keyword=keyword)

@@ -1,5 +1,6 @@
 """Building a test set: starting the job, confirming what it found, and typing what it could not."""
 
+from collections import defaultdict
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -16,6 +17,7 @@ from skills_app.actions.guards import Refused
 from skills_app.actions.traffic import offers
 from skills_app.actions.traffic.ideas import build_test_set, require_setting
 from skills_app.analysis.ideas.order import DOUBTFUL
+from skills_app.analysis.ideas.protection import Protection
 from skills_app.core.catalogue import Catalogue
 from skills_app.models import Skill
 from skills_app.queries import lookup
@@ -100,7 +102,6 @@ def type_messages(request: Request) -> HttpResponse:
     scope = _scope(request)
     setting = require_setting(scope.skill, scope.picker.name)
     form = TypedForm(posted(request))
-    context = _prompt(request, scope, setting.catalogue, request.POST.get("for", ""))
     if form.is_valid():
         with refusals_shown_on(form):
             skill, count = lookup.skill(request.POST.get("for", "")), len(form.messages)
@@ -109,7 +110,8 @@ def type_messages(request: Request) -> HttpResponse:
             if scope.skill:
                 return redirect(reverse("build-tests") + scope.query)
             return redirect(request.get_full_path())
-    context |= _protected(setting.catalogue) | {"typed": form, "scope": scope}
+    context = _prompt(request, scope, setting.catalogue, protection_of(setting.catalogue))
+    context |= {"typed": form, "scope": scope}
     return render(request, "ideas/type.html", context | {"picker": scope.picker})
 
 
@@ -162,7 +164,7 @@ def _next(request: Request, scope: _Scope, setting: Setting, again: str = "") ->
         "last": last_answered(request.user, catalogue.assistant),
     }
     if question is None:
-        return context | _prompt(request, scope, catalogue) | {"typed": TypedForm(None)}
+        return context | _prompt(request, scope, catalogue, protection) | {"typed": TypedForm(None)}
     titles = {key: title for key, title in Labels().titles.items() if key in catalogue.by_name}
     return context | {
         "asked": with_words(question, catalogue),
@@ -173,23 +175,20 @@ def _next(request: Request, scope: _Scope, setting: Setting, again: str = "") ->
 
 
 def _prompt(
-    request: Request, scope: _Scope, catalogue: Catalogue, name: str = ""
+    request: Request, scope: _Scope, catalogue: Catalogue, protection: defaultdict[str, Protection]
 ) -> dict[str, Any]:
     """The skill to type messages for. `?skip=` counts those that were passed over."""
-    skipped, short = number(request.GET.get("skip")), short_skills(catalogue)
+    skipped, short = number(request.GET.get("skip")), short_skills(catalogue, protection)
     left = [scope.skill.name] if scope.skill else short[skipped:]
-    skill = catalogue.by_name.get(name or next(iter(left), ""))
+    skill = catalogue.by_name.get(request.POST.get("for") or next(iter(left), ""))
     _study, found = IDEAS.latest(catalogue.assistant)
     closest = found.closest.get(skill.name) if found and skill else None
     return {
         "prompted": skill,
         "closest": closest and closest.is_close and catalogue.by_name.get(closest.name),
-        "held": protection_of(catalogue)[skill.name].cases if skill else 0,
+        "held": protection[skill.name].cases if skill else 0,
         "short": len(short),
         "skipped": skipped,
+        "protected": count_protected(catalogue, protection),
+        "skill_count": len(catalogue.skills),
     }
-
-
-def _protected(catalogue: Catalogue) -> dict[str, Any]:
-    protected = count_protected(catalogue, protection_of(catalogue))
-    return {"protected": protected, "skill_count": len(catalogue.skills)}
