@@ -85,9 +85,10 @@ class _LocalEmbedder:
         return is_latin(text) or not is_english_only(self.name)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        # A batch is padded to its longest text, so like lengths go together.
+        # A batch is padded to its longest text, so like lengths go together. Larger batches are no
+        # quicker on a CPU, and 16 long texts take 90 MiB more than 4.
         ordered = sorted(set(texts), key=lambda text: (len(text), text))
-        rows = load_model(self.name).embed(map(_sendable, ordered), batch_size=16)
+        rows = load_model(self.name).embed(map(_sendable, ordered), batch_size=4)
         found = dict(zip(ordered, rows, strict=True))
         return _unit_rows([found[text] for text in texts])
 
