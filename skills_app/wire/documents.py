@@ -1,7 +1,9 @@
 """YAML and JSON, read within limits and without guessing at what an unquoted word means."""
 
 import json
+import math
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,8 +46,11 @@ def read_documents(text: str, name: str = "") -> list[Any]:
 def read_json(text: str, *, mend: bool = True) -> Any:
     """Checked JSON data. With `mend`, text that was cut in the middle of an emoji is taken."""
     try:
-        value = json.loads(text, object_pairs_hook=_without_twins)
-        if _HALF_EMOJI.search(json.dumps(value, allow_nan=False, ensure_ascii=False)):
+        value = json.loads(
+            text, object_pairs_hook=_without_twins, parse_float=_finite, parse_constant=_finite
+        )
+        may_have_half = "\\ud" in text or "\\uD" in text or _HALF_EMOJI.search(text)
+        if may_have_half and _HALF_EMOJI.search(json.dumps(value, ensure_ascii=False)):
             if not mend:
                 raise bad_input("json_half_emoji")
             value = storable_data(value)
@@ -56,16 +61,19 @@ def read_json(text: str, *, mend: bool = True) -> Any:
         raise bad_input("json_unstorable") from error
     except RecursionError as error:
         raise bad_input("too_deep", most=DEEPEST) from error
-    level = [value]
+    nested = (dict, list)
+    level: list[Any] = [[value]]
     for _ in range(DEEPEST):
-        groups = (
-            each.values() if isinstance(each, dict) else each
-            for each in level
-            if isinstance(each, dict | list)
-        )
-        if not (level := [each for group in groups for each in group]):
+        groups = (each.values() if isinstance(each, dict) else each for each in level)
+        if not (level := [e for group in groups for e in group if isinstance(e, nested) and e]):
             return value
     raise bad_input("too_deep", most=DEEPEST)
+
+
+def _finite(written: str) -> float:
+    if not math.isfinite(number := float(written)):
+        raise ValueError(written)
+    return number
 
 
 def read_json_lines(text: str, *, mend: bool = True) -> list[tuple[int, Any]]:
@@ -107,11 +115,9 @@ def _is_json(text: str) -> bool:
 
 
 def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise bad_input("key_twice", key=storable(key))
-        found[key] = value
+    if len(found := dict(pairs)) < len(pairs):
+        [(key, _times)] = Counter(key for key, _value in pairs).most_common(1)
+        raise bad_input("key_twice", key=storable(key))
     return found
 
 

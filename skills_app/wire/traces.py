@@ -233,7 +233,8 @@ class SentTrace(Spoken, Sequel):
             tools=tools,
             from_runtime=True,
         )
-        return self.applied_to(exchange)
+        is_told = self.told or self.answer or self.completed is not None
+        return self.applied_to(exchange) if is_told or any(c.told for c in self.calls) else exchange
 
 
 class CallToExplain(Spoken):
