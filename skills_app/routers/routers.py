@@ -1,6 +1,7 @@
 """A catalogue's router, wired to the model servers that its settings name."""
 
 import os
+from collections.abc import Iterable
 from contextlib import nullcontext
 from functools import lru_cache
 from pathlib import Path
@@ -99,10 +100,14 @@ def concurrency_for(*catalogues: Catalogue) -> int:
     )
 
 
-def comparison_cost(a: Catalogue, b: Catalogue, cases: list[Case]) -> Cost:
-    routers = routers_for_cases(a, b)
-    arms = [(router, router.chat.has) for router in routers if isinstance(router.chat, CachedChat)]
-    return count_calls(arms, cases)
+def comparison_cost(parts: Iterable[tuple[Catalogue, Catalogue, list[Case]]]) -> Cost:
+    """A request that several assistants would send counts once, since they share its reply."""
+    return count_calls(
+        (router, router.chat.has, cases)
+        for a, b, cases in parts
+        for router in routers_for_cases(a, b)
+        if isinstance(router.chat, CachedChat)
+    )
 
 
 def route_once(

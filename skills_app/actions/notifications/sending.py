@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from skills_app.core.finding import Finding, ProviderError
 from skills_app.formats.webhooks import SENDER, Message, read_reply, write_post
 from skills_app.i18n import say
+from skills_app.jobs.places import standing_aside
 from skills_app.models import Announcement, Delivery, User, Webhook
 from skills_app.models.sealing import unseal
 from skills_app.providers.webhooks import post
@@ -41,9 +42,9 @@ def _to_webhook(delivery: Delivery, webhook: Webhook, language: str) -> Finding 
         link=_link(announcement),
     )
     try:
-        status, body, wait = post(
-            *write_post(webhook.kind, message, address, secret, timezone.now())
-        )
+        written = write_post(webhook.kind, message, address, secret, timezone.now())
+        with standing_aside():
+            status, body, wait = post(*written)
     except ProviderError as error:
         return error.finding
     failure = read_reply(webhook.kind, status, body)

@@ -22,6 +22,7 @@ from skills_app.formats.cases.read import CaseFile
 from skills_app.formats.files import Files
 from skills_app.formats.skills.found import SkillFiles
 from skills_app.formats.skills.read import inspect_import
+from skills_app.jobs.places import standing_aside
 from skills_app.models import Source, User
 from skills_app.models.own_secrets import is_own_secret
 from skills_app.queries.catalogue import live_release
@@ -109,7 +110,8 @@ def read_source(source: Source) -> SkillFiles:
 
     key = _key(source)
     header = {source.key_header: key} if source.key_header else {"Authorization": f"Bearer {key}"}
-    source.kind, content = fetch_tools(source.url, header if key else {}, source.kind)
+    with standing_aside():
+        source.kind, content = fetch_tools(source.url, header if key else {}, source.kind)
     if len(key) >= 8 and key.encode() in content:
         raise ProviderError(Finding.of("source_repeats_key"))
     is_json = content.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] in (b"[", b"{")

@@ -13,8 +13,8 @@ def asks_a_model(proposal: Proposal) -> bool:
 
 def cost_of(proposal: Proposal) -> Cost:
     """For all the assistants that the change touches."""
-    cases, costs = proposal.cases(), []
+    cases, parts = proposal.cases(), []
     for a, b in tested_arms(proposal):
         own = list(cases_for(a, b, cases).values())
-        costs.append(comparison_cost(a, b, [*own, *probes_for(a, b, own)]))
-    return Cost(new=sum(each.new for each in costs), reused=sum(each.reused for each in costs))
+        parts.append((a, b, [*own, *probes_for(a, b, own)]))
+    return comparison_cost(parts)

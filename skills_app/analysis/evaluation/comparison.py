@@ -99,12 +99,10 @@ def compare(
     return _run_all(run, [a, b], cases, concurrency, a if edit.replaces_a_model else None)
 
 
-def count_calls(
-    arms: Iterable[tuple[Router, Callable[[Request], bool]]], cases: Sequence[Case]
-) -> Cost:
-    """Counts new and reused model calls. An arm is a router, and a test for a stored reply."""
+def count_calls(arms: Iterable[tuple[Router, Callable[[Request], bool], Sequence[Case]]]) -> Cost:
+    """New and reused model calls. An arm is a router, a test for a stored reply, and its cases."""
     new, total = set(), 0
-    for router, has_reply in arms:
+    for router, has_reply, cases in arms:
         for case, [ranking] in _ranked([router], cases):
             if isinstance(ranking, Ranking) and ranking.shortlist:
                 total += 1

@@ -117,6 +117,17 @@ def test_the_count_of_model_calls_covers_every_assistant(owner, server, set_up):
     assert cost.new == len(server.requests)
 
 
+def test_assistants_that_send_the_same_request_share_its_reply(owner, server, set_up):
+    for name in ("chat", "mail"):
+        set_up(name, **with_model(system_prompt="Be brief."))
+    server.requests.clear()
+    change = steps.drafted(owner)
+    cost = cost_of(Proposal(change))
+    steps.compare(change, owner)
+    assert {"chat", "mail"} <= parts(change).keys()
+    assert 0 < cost.new == len(server.requests) == len({each.text for each in server.requests})
+
+
 def test_a_new_assistant_is_measured_but_fixes_nothing(admin, owner):
     change = steps.compare(proposed(admin, "phone", way="route", skills=LOGISTICS), admin)
     found = parts(change)
