@@ -136,9 +136,13 @@ def _router_for_traffic(
     return router_for_traffic(snapshot(key).replace(way=way))
 
 
+# Kept from one release to the next, with its open connections. A client takes nearly 1 MiB.
+_chat_for_traffic = lru_cache(maxsize=16)(OpenAIChat)
+
+
 def router_for_traffic(catalogue: Catalogue) -> Router:
     """A router for customers' words, which caches nothing that it is asked about."""
-    chat = OpenAIChat(server) if (server := _chat_server(catalogue)) else None
+    chat = _chat_for_traffic(server) if (server := _chat_server(catalogue)) else None
     return Router(catalogue, _ranking_embedder(catalogue, store_only=catalogue), chat)
 
 
