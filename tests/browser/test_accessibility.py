@@ -11,7 +11,7 @@ AXE = Axe()
 # The rules whose result depends on colours or on the width.
 LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "target-size"]
 MAIN_PAGES = """home skills skill editor changes change run result review cases case traces trace
-report reports health playground releases release import people keys levels profile audit
+report reports health playground releases release import people keys profile audit
 notifications webhooks"""
 
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from skills_app.actions.guards import audit, require
 from skills_app.actions.notifications.recipients import tell_of_alert
 from skills_app.analysis.health import has_dropped
+from skills_app.jobs.places import right_of_way
 from skills_app.models import Alert, Release, Skill, User
 from skills_app.queries.access import edits_for, reviews_for
 from skills_app.queries.catalogue import catalogue_of, edition_of, file_of
@@ -39,7 +40,10 @@ def _compare(assistant: str, previous: Release, release: Release, since: datetim
         Traffic(since, snapshot=each.snapshot_id, assistant=assistant).shares(names)
         for each in (old, new)
     )
-    dropped = [name for name in names if has_dropped(before[name], after[name])]
+    dropped = []
+    for name in names:
+        right_of_way.give()
+        dropped += [name] if has_dropped(before[name], after[name]) else []
     Alert.objects.bulk_create(
         [
             Alert(
