@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -179,3 +180,18 @@ def test_a_long_list_is_counted_only_so_far(support, monkeypatch):
     assert "51 to 100 of 105" in support.follow("Next").text
     assert "101 to 105 of 105" in support.follow("Next").text
     assert "1 to 50" in support.open("/traces?page=999999999999999999").text
+
+
+def test_a_long_result_is_read_as_data_and_saved_whole_in_a_test(support):
+    result = json.dumps({"parcels": [{"depot": f"Hub {n}", "is_late": True} for n in range(30)]})
+    call = {"id": "c", "type": "function", "function": {"name": "track_parcel", "arguments": "{}"}}
+    messages = [
+        {"role": "user", "content": "Where are they?"},
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "c", "content": result},
+        {"role": "user", "content": "And the last one?"},
+    ]
+    support.open(sent("", messages=messages)).follow("Right? Make a test")
+    assert support.all(".tool-box dd").count("Hub 29") == 1
+    support.press("Save the test message")
+    assert EvalCase.objects.latest("pk").case.conversation.messages[2].content == result
