@@ -2,6 +2,7 @@
 // Ticks come back only while data-ticks-for is the same, since they answer one question.
 
 const fields = (form, kind) => [...form.querySelectorAll(kind)];
+const untouched = (all) => all.filter((field) => !field.isTypedEarly);
 const texts = (form) => fields(form, "textarea, [type=text]");
 const ticks = (form) => fields(form, "[type=checkbox]");
 
@@ -17,9 +18,9 @@ function keep(form) {
 function restore(form) {
   const kept = JSON.parse(sessionStorage.getItem(form.dataset.keep));
   if (!kept) return;
-  for (const field of texts(form)) field.value = kept.texts[field.name] ?? field.value;
+  for (const field of untouched(texts(form))) field.value = kept.texts[field.name] ?? field.value;
   if (kept.ticksFor !== form.dataset.ticksFor) return;
-  for (const box of ticks(form)) box.checked = kept.ticked.includes(box.value);
+  for (const box of untouched(ticks(form))) box.checked = kept.ticked.includes(box.value);
 }
 
 for (const form of document.querySelectorAll("form[data-keep]")) {
