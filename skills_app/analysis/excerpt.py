@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from skills_app.analysis.masking import stand_in_value, stand_ins
 from skills_app.analysis.masking.calls import arguments_in, rewritten
+from skills_app.analysis.masking.exchanges import parts_of
 from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Call, Decision
 from skills_app.core.record import Record
@@ -26,7 +27,7 @@ class Excerpt(Record):
         said = whole.unanswered.messages
         given = [call.arguments for call in exchange.decision.calls] or [{}]
         *texts, earlier, (details, *more) = stand_in_value(
-            [*(each.content for each in said), arguments_in(said), given]
+            [*(each.content for each in said), arguments_in(said), given], parts_of(exchange)
         )
         # A speaker's name is a person's, and only a tool's is kept.
         messages = (

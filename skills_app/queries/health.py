@@ -12,7 +12,7 @@ from django.utils import timezone
 from skills_app.analysis.evaluation.result import Rate
 from skills_app.analysis.health import group_messages
 from skills_app.analysis.masking.exchanges import masked_latest
-from skills_app.core.conversation import Conversation
+from skills_app.core.trace import Exchange
 from skills_app.models import Alert, Release, Report, Skill, Trace, TraceSource
 from skills_app.models.traces import Tally
 from skills_app.queries.catalogue import live_catalogue
@@ -160,16 +160,16 @@ def traffic(since: datetime, assistant: str | None = None) -> QuerySet[Trace]:
 
 def unserved_groups(traces: QuerySet[Trace], most: int = 10) -> list[Group]:
     newest = traces.filter(outcome="none").order_by("-time").only("exchange")[:MOST_GROUPED]
-    said = [(row.exchange.conversation, row.pk) for row in newest]
-    groups = group_messages([each.latest[:_GROUPED_LENGTH] for each, _ in said], most)
+    said = [(row.exchange, row.pk) for row in newest]
+    groups = group_messages([each.conversation.latest[:_GROUPED_LENGTH] for each, _ in said], most)
     return [Group(len(places), _few(said[place] for place in places)) for places in groups]
 
 
-def _few(said: Iterable[tuple[Conversation, int]]) -> list[tuple[str, int]]:
+def _few(said: Iterable[tuple[Exchange, int]]) -> list[tuple[str, int]]:
     """A few differently worded messages, masked. Masking is slow, so it stops at those."""
     shown: dict[str, int] = {}
-    for conversation, pk in said:
-        shown.setdefault(masked_latest(conversation)[:_GROUPED_LENGTH], pk)
+    for exchange, pk in said:
+        shown.setdefault(masked_latest(exchange)[:_GROUPED_LENGTH], pk)
         if len(shown) == _SHOWN_OF_A_GROUP:
             break
     return list(shown.items())

@@ -271,6 +271,35 @@ def test_a_name_that_a_result_gives_is_hidden_wherever_it_is_said_but_for_its_in
     ]
 
 
+@pytest.mark.parametrize(
+    ("said", "hidden", "swapped"),
+    [
+        ("I was born on {}.", "April 15th, 1990", "January 1st, 1990"),
+        ("DOB: {}", "15/04/1990", "01/01/1990"),
+        ("my date of birth is {} and I fly on May 20, 2024", "4/15/90", "1/01/90"),
+        ("Her birthday is the {}", "2nd of Sept 2015", "1st of Jan 2015"),
+        ('{{"birthDate": "{}", "flight": "2024-05-20"}}', "1990-04-15", "1990-01-01"),
+        ("我的出生日期是{}", "1990年4月15日", "1990年1月01日"),
+        ("我是{}出生的", "1990年12月5日", "1990年01月1日"),
+    ],
+)
+def test_a_date_of_birth_keeps_only_its_year(said, hidden, swapped):
+    assert stand_ins(said.format(hidden)) == said.format(swapped)
+    before, after = said.format("|").split("|")
+    left = mask(said.format(hidden)).removeprefix(before).removesuffix(after)
+    assert re.findall("[0-9a-zA-Z]+", left.replace(" of ", " ")) in (["1990"], ["90"], ["2015"])
+
+
+def test_a_date_of_birth_is_known_however_it_is_written_and_other_dates_stay():
+    said = ["Your date of birth?", "Fly on 2024-05-20. It is 5 Nov 1970", "And March 2, 1988"]
+    assert mask_value([said, {"dob": "1988-03-02", "on": "11/05/1970"}]) == [
+        [said[0], "Fly on 2024-05-20. It is • ••• 1970", "And ••••• •, 1988"],
+        {"dob": "1988-••-••", "on": "••/••/1970"},
+    ]
+    gift = "Send the Adobe box for her birthday on May 20, 2024. It is stubborn, 2024-05-21 then."
+    assert mask(gift) == gift
+
+
 def test_a_name_and_an_address_are_replaced_alike_throughout_a_conversation_and_its_details():
     said = ["Customer: Will Doe", "It will go to 12 High Street, Leeds LS1 4AB, for Will."]
     details = {"to": "Will Doe", "login": "will_doe_7", "town": "Leeds", "code": "LS1 4AB"}

@@ -107,6 +107,20 @@ def test_what_an_earlier_message_gave_away_is_masked_where_only_a_part_is_shown(
         assert "for it" in support.open(page).text and personal not in support.text
 
 
+@pytest.mark.parametrize(
+    "telling",
+    [
+        {"arguments": {"first_name": "Siobhan", "last_name": "Doe", "dob": "1990-04-15"}},
+        {"result": {"customer": "Siobhan Doe", "date_of_birth": "15/04/1990"}},
+    ],
+)
+def test_what_only_a_call_gave_away_is_masked_where_only_a_message_is_shown(support, telling):
+    url = sent("siobhan doe, April 15 1990, wants it", **telling)
+    for page in (url, "/traces", f"{url}/report"):
+        content = support.open(page).response.content.decode()
+        assert "wants it" in content and "siobhan" not in content and "April 15" not in content
+
+
 def test_a_download_says_whose_conversations_they_are(support):
     sent("Where is it?")
     head, row = support.open("/traces.csv").response.content.decode().splitlines()

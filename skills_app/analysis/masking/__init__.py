@@ -1,7 +1,7 @@
 """Hiding personal data, or swapping it for made-up data.
 
-That is names, street and e-mail addresses, phone numbers, IBANs, card and identity numbers, and
-stated passwords and codes. Pages show a mask. Tests, which a model reads, keep stand-ins.
+That is names, dates of birth, street and e-mail addresses, phone numbers, IBANs, card and identity
+numbers, and stated passwords and codes. Pages show a mask. Tests keep stand-ins.
 """
 
 import unicodedata
@@ -11,9 +11,9 @@ from typing import Any
 
 from skills_app.analysis.masking.finding import apart, find_personal
 from skills_app.analysis.masking.ids import find_in_id
-from skills_app.analysis.masking.kinds import EMAIL, HAN_DIGITS, SPOKEN, WORDS, Found
+from skills_app.analysis.masking.kinds import BIRTH, EMAIL, HAN_DIGITS, SPOKEN, WORDS, Found
 from skills_app.analysis.masking.reading import Edit, Reading
-from skills_app.analysis.masking.values import throughout
+from skills_app.analysis.masking.values import readings_of, throughout
 
 HIDDEN = "•"
 
@@ -25,12 +25,13 @@ def mask(text: str) -> str:
     return str(mask_value(text))
 
 
-def mask_value(value: Any) -> Any:
+def mask_value(value: Any, beside: Any = None) -> Any:
     """`mask` throughout JSON data. A number that is masked becomes text.
 
     Its parts are read together, so pass all of a conversation at once, with its messages in a list.
+    What is `beside` it is only read, for what it gives away.
     """
-    return _changed(value, _hide)
+    return _changed(value, _hide, beside)
 
 
 def mask_id(text: str) -> str:
@@ -43,19 +44,19 @@ def stand_ins(text: str) -> str:
     return str(stand_in_value(text))
 
 
-def stand_in_value(value: Any) -> Any:
+def stand_in_value(value: Any, beside: Any = None) -> Any:
     """`stand_ins` throughout JSON data. A number stays a number.
 
     Its parts are read together: given `[messages, details]`, a name that any of them introduces is
-    replaced in all.
+    replaced in all. So is one that the data `beside` it introduces.
     """
-    return _changed(value, _swap)
+    return _changed(value, _swap, beside)
 
 
 def as_tokens(value: Any, token: Callable[[str], str]) -> Any:
     """Text or JSON data, with each swapped for the word that `token` makes of its characters.
 
-    Names and streets stay, since support looks for a customer by any spelling of those.
+    Names, births and streets stay, since support looks for a customer by any spelling of those.
     """
     return _changed(value, partial(_to_token, token), with_names=False)
 
@@ -74,9 +75,9 @@ def _to_token(token: Callable[[str], str], reading: Reading, found: Found) -> It
     yield found.places[0], found.places[-1] + 1, f" {token(_spelt(reading, found))} "
 
 
-def _changed(value: Any, change: _Change, *, with_names: bool = True) -> Any:
+def _changed(value: Any, change: _Change, beside: Any = None, *, with_names: bool = True) -> Any:
     def change_all(readings: list[Reading]) -> list[str]:
-        found = find_personal(readings, with_names=with_names)
+        found = find_personal(readings, readings_of(beside), with_names=with_names)
         return [_edited(*each, change) for each in zip(readings, found, strict=True)]
 
     return throughout(value, change_all)
@@ -102,7 +103,7 @@ def _swap(reading: Reading, found: Found) -> Iterator[Edit]:
     made_up, start, end = kind.stand_in(_spelt(reading, found)), places[0], places[-1] + 1
     if kind is EMAIL:
         yield start, end, made_up
-    elif kind is WORDS:
+    elif kind in (WORDS, BIRTH):
         word = reading.cased[start:end]
         yield start, end, made_up if word.islower() else _capitalised(made_up, like=word)
     else:

@@ -2,17 +2,24 @@
 
 from typing import Any
 
-import regex
-
 from skills_app.analysis.masking import mask, mask_id, mask_value
 from skills_app.analysis.masking.calls import arguments_in, rewritten
-from skills_app.core.conversation import Conversation
 from skills_app.core.decision import Source
 from skills_app.core.trace import Exchange
 
-# What could be part of a name, an address or a password.
-_TELLING = regex.compile(r"\p{Lu}\p{Ll}+|\p{Han}{2}|[a-zA-Z]*+[0-9]\w+")
-_MOST_TELLING = 100
+
+def parts_of(exchange: Exchange) -> list[Any]:
+    """All its words and data. Any of them may show that a word in another is personal."""
+    messages, decision = exchange.conversation.messages, exchange.decision
+    return [
+        [each.content for each in messages],
+        arguments_in(messages),
+        [call.arguments for call in decision.calls],
+        exchange.result,
+        [[run.result, [run.failure]] for run in exchange.runs],
+        decision.error and decision.error.args,
+        *([each] for each in (decision.reason, decision.reply, exchange.failure, exchange.answer)),
+    ]
 
 
 def masked(exchange: Exchange) -> Exchange:
@@ -25,17 +32,7 @@ def masked_beside(exchange: Exchange, other: Any) -> tuple[Exchange, Any]:
     conversation, decision = exchange.conversation, exchange.decision
     # All at once, so that a password that was stated is hidden wherever it is repeated.
     said, earlier, arguments, result, runs, error, *words, other = mask_value(
-        [
-            [each.content for each in conversation.messages],
-            arguments_in(conversation.messages),
-            [call.arguments for call in decision.calls],
-            exchange.result,
-            [[run.result, [run.failure]] for run in exchange.runs],
-            decision.error and decision.error.args,
-            *([each] for each in (decision.reason, decision.reply, exchange.failure)),
-            [exchange.answer],
-            other,
-        ]
+        [*parts_of(exchange), other]
     )
     [reason], [reply], [failure], [answer] = words
     messages = (
@@ -63,17 +60,13 @@ def masked_beside(exchange: Exchange, other: Any) -> tuple[Exchange, Any]:
     return hidden, other
 
 
-def masked_latest(conversation: Conversation) -> str:
-    """For a list, which has time only for the messages that could give a word of it away."""
-    if not (latest := conversation.latest):
+def masked_latest(exchange: Exchange) -> str:
+    """The customer's latest message as `masked` has it, without the time to mask the rest."""
+    messages, place = exchange.conversation.messages, exchange.conversation.latest_index
+    if place is None:
         return ""
-    texts, place = [each.content for each in conversation.messages], conversation.latest_index or 0
-    found = _TELLING.findall(latest, overlapped=not latest.isascii())
-    words = {latest.strip(), *found[:_MOST_TELLING]}
-    telling = {at for at, text in enumerate(texts) if any(word in text for word in words)}
-    # Each is read with the question that it answers.
-    read = [text if telling & {at, at + 1} else "" for at, text in enumerate(texts)]
-    return str(mask_value(read)[place])
+    with_question = [each.content for each in messages[max(place - 1, 0) : place + 1]]
+    return str(mask_value(with_question, beside=parts_of(exchange))[-1])
 
 
 def _masked_names(sources: dict[str, Source]) -> dict[str, Source]:

@@ -10,6 +10,7 @@ from itertools import chain
 
 import regex
 
+from skills_app.analysis.masking.births import Births
 from skills_app.analysis.masking.emails import find_emails
 from skills_app.analysis.masking.kinds import PASSWORD, WORDS, Found, Kind
 from skills_app.analysis.masking.names import find_names
@@ -24,28 +25,30 @@ _INSIDE_A_WORD = regex.compile(rf"(?V1)(?<={_SPACED}){_SPACED}")
 # Up to this many, looking for each is quicker than reading a text word by word.
 _FEW = 30
 _LONGEST_CODE = 8
-_LONGEST_REMEMBERED = 10_000
 
 
-def find_personal(readings: Sequence[Reading], *, with_names: bool) -> list[list[Found]]:
-    """What each holds, with nothing overlapping. `with_names` adds names and street addresses."""
-    firsts, known = [_alone(each, with_names) for each in readings], _Known()
-    for reading, found in zip(readings, firsts, strict=True):
+def find_personal(
+    readings: Sequence[Reading], beside: Sequence[Reading], *, with_names: bool
+) -> list[list[Found]]:
+    """What each holds, with nothing overlapping. `with_names` adds names, births and streets."""
+    every, known = [*readings, *beside], _Known()
+    firsts = [_alone(each, with_names) for each in every]
+    for reading, found in zip(every, firsts, strict=True):
         for each in found:
             known.learn(reading, each)
+    births = Births(every if with_names else ())
     return [
-        list(apart(reading, chain(found, known.find(reading))))
-        for reading, found in zip(readings, firsts, strict=True)
+        list(apart(reading, chain(found, births.find(reading), known.find(reading))))
+        for reading, found in zip(readings, firsts, strict=False)
     ]
 
 
 def _alone(reading: Reading, with_names: bool) -> tuple[Found, ...]:
     """Remembered, since each step of a conversation brings its earlier messages again."""
-    find = _in_context if len(reading.cased) < _LONGEST_REMEMBERED else _in_context.__wrapped__
-    return find(reading.cased, reading.start, with_names)
+    remembered = (find for longest, find in _MEMORIES if len(reading.cased) < longest)
+    return next(remembered, _in_context)(reading.cased, reading.start, with_names)
 
 
-@lru_cache(maxsize=4096)
 def _in_context(cased: str, start: int, with_names: bool) -> tuple[Found, ...]:
     plain = cased.lower()
     spans = chain(find_streets(cased), find_names(cased)) if with_names else ()
@@ -55,6 +58,10 @@ def _in_context(cased: str, start: int, with_names: bool) -> tuple[Found, ...]:
     hidden = sorted(chain(shaped, find_passwords(plain)), key=_is_long_password, reverse=True)
     every = chain(hidden, words)
     return tuple(each for each in every if each.places[0] >= start)
+
+
+# By the longest text that each takes. The second is for system prompts.
+_MEMORIES = ((10_000, lru_cache(4096)(_in_context)), (200_000, lru_cache(32)(_in_context)))
 
 
 def _is_long_password(found: Found) -> bool:

@@ -86,6 +86,12 @@ def _word(word: str, number: int) -> str:
     return _scrambled(word, number)
 
 
+def _first_of_january(part: str, _: int) -> str:
+    if part.isalpha():
+        return "january" if len(part) > 4 or part in ("may", "june", "july") else "jan"
+    return "1".zfill(len(part)) if part.isdigit() else "1st"
+
+
 EMAIL = Kind(0, lambda _, number: f"user{number:03}@example.com")
 # China reserves no numbers for fiction.
 CHINESE_MOBILE = Kind(4, lambda _, number: f"13800000{number:03}")
@@ -100,3 +106,5 @@ NATIONAL_INSURANCE = Kind(3, lambda characters, number: f"qq123{number:03}c"[: l
 PASSWORD = Kind(0, _scrambled, needs_context=True)
 # A name or a street address. It is replaced a word at a time, so its parts match wherever they are.
 WORDS = Kind(0, _word, needs_context=True)
+# The day or the month of a birth. All become the same day, which reads alike either way round.
+BIRTH = Kind(0, _first_of_january)

@@ -11,10 +11,19 @@ _SENTENCE_END = re.compile(r"[?？.。:：]\s*\Z")
 
 
 def throughout(value: Any, change: Callable[[list[Reading]], list[str]]) -> Any:
-    texts: dict[tuple[str, str], str] = {}
-    _mapped(value, lambda text, lead: texts.setdefault((text, lead), text))
+    texts = _texts(value)
     changed = dict(zip(texts, change([Reading(*each) for each in texts]), strict=True))
     return _mapped(value, lambda text, lead: changed[text, lead])
+
+
+def readings_of(value: Any) -> list[Reading]:
+    return [Reading(*each) for each in _texts(value)]
+
+
+def _texts(value: Any) -> list[tuple[str, str]]:
+    texts: dict[tuple[str, str], str] = {}
+    _mapped(value, lambda text, lead: texts.setdefault((text, lead), text))
+    return list(texts)
 
 
 def _mapped(value: Any, change: Callable[[str, str], str], lead: str = "") -> Any:

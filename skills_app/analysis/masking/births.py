@@ -1,0 +1,90 @@
+"""Dates of birth. One is told by what it is called, and is then known however it is written."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+from typing import NamedTuple
+
+from skills_app.analysis.masking.kinds import BIRTH, Found
+from skills_app.analysis.masking.reading import Reading
+
+_MONTHS = "january february march april may june july august september october november december"
+_NUMBERS = {name[:3]: number for number, name in enumerate(_MONTHS.split(), 1)}
+_NAMED = rf"(?<![a-z])(?P<month>{_MONTHS.replace(' ', '|')}|sept|{'|'.join(_NUMBERS)})(?![a-z])"
+_MONTH = r"(?P<month>1[0-2]|0?[1-9])"
+_DAY = r"(?P<day>(?:3[01]|[12][0-9]|0?[1-9])(?:st|nd|rd|th)?)"
+_YEAR = r"(?P<year>(?:19|20)[0-9]{2})"
+_ANY_YEAR = r"(?P<year>(?:19|20)?[0-9]{2})"
+_SHAPES = [
+    re.compile(rf"(?<![0-9a-z]){shape}(?![0-9])")
+    for shape in (
+        rf"{_YEAR} ?[-/.年] ?{_MONTH} ?[-/.月] ?{_DAY}",
+        rf"{_YEAR}(?P<month>1[0-2]|0[1-9])(?P<day>[0-3][0-9])",
+        rf"{_DAY}([-/. ]){_MONTH}\2{_ANY_YEAR}",
+        rf"{_MONTH}([-/. ]){_DAY}\2{_ANY_YEAR}",
+        rf"{_DAY}(?: of |[-/ ]?){_NAMED}[-/., ]{{0,3}}{_ANY_YEAR}",
+        rf"{_NAMED}[-/. ]{{1,2}}(?:the )?{_DAY}(?: of |[-/, ]{{1,2}}){_YEAR}",
+    )
+]
+_LABEL = re.compile(
+    r"birth(?!day(?! ?(?:is|was|[:=?\"'])))|born(?<![a-z]born)(?![a-z])"
+    r"|d(?<![a-z]d)\.?o\.?b(?![a-z])|出生|生日(?=[是为: ?0-9])|生于"
+    r"|geburtsdatum|geboren|naissance|nacimiento|nascimento"
+)
+# From the label to the date: a few words of the same sentence, or the end of a question.
+_LEADS_ON = re.compile(r"[^.。!?;\n0-9]{0,60}|[^\n]{0,100}[?.。:]\s*\n[^\n]{0,200}")
+_MOST_IN_AN_ANSWER = 6
+_BORN_THEN = re.compile(r"[日号]? ?(?:出生|生的)")
+_start = attrgetter("start")
+
+
+class _Date(NamedTuple):
+    start: int
+    end: int
+    year: str
+    # The smaller first, since 04/05 may be either way round.
+    day_and_month: tuple[int, ...]
+    parts: list[range]
+
+    @property
+    def key(self) -> tuple[str, tuple[int, ...]]:
+        return self.year[-2:], self.day_and_month
+
+
+class Births:
+    """The dates that any of these texts calls a birth's."""
+
+    def __init__(self, readings: Iterable[Reading]) -> None:
+        self._known = {date.key for each in readings for date in _called_so(each.plain)}
+        self._years = {year for year, _day_and_month in self._known}
+
+    def find(self, reading: Reading) -> Iterator[Found]:
+        """Their days and months. The year stays, since an age can decide what is offered."""
+        if any(year in reading.plain for year in self._years):
+            for date in _dates(reading.plain, reading.start):
+                if date.key in self._known:
+                    yield from (Found(BIRTH, part) for part in date.parts)
+
+
+def _called_so(plain: str) -> Iterator[_Date]:
+    labels = list(_LABEL.finditer(plain))
+    dates = sorted(_dates(plain, 0), key=_start) if labels else []
+    for label in labels:
+        end = label.end()
+        at = bisect_left(dates, end, key=_start)
+        if at and _BORN_THEN.fullmatch(plain, dates[at - 1].end, end):
+            yield dates[at - 1]
+        after = dates[at : at + _MOST_IN_AN_ANSWER]
+        led_to = [each for each in after if _LEADS_ON.fullmatch(plain, end, each.start)]
+        # An answer may give the day of a journey too, which is later than any birth.
+        if led_to:
+            yield min(led_to, key=lambda each: each.year if len(each.year) == 4 else "")
+
+
+def _dates(plain: str, start: int) -> Iterator[_Date]:
+    for match in (each for shape in _SHAPES for each in shape.finditer(plain, start)):
+        month = _NUMBERS.get(match["month"][:3]) or int(match["month"])
+        both = tuple(sorted((int(match["day"].rstrip("stndrh")), month)))
+        parts = [range(*match.span(name)) for name in ("day", "month")]
+        yield _Date(*match.span(), match["year"], both, parts)
