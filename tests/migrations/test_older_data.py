@@ -160,6 +160,7 @@ def test_an_upgrade_holds_unreviewed_edits_and_the_safer_default_for_review(tmp_
     ]
 
 
+@pytest.mark.slow
 def test_a_stored_backup_opens(old_home, committed_db):
     """It was made from the database beside it, once that had been upgraded."""
     assert restore_into_nothing(FILES / "console-0009.backup")[1] == ""

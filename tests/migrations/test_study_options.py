@@ -1,10 +1,13 @@
 import json
 
+import pytest
+
 from skills_app.backups.schema import known_steps, migrate_to, models_after
 from skills_app.models import Offer
 from skills_app.queries.studies import CONTEST, DECIDING_SENTENCE, IDEAS, REPORT_CHECK, TUNING
 
 
+@pytest.mark.slow
 def test_studies_keep_their_subjects(committed_db):
     earlier = {(app, name) for app, name in known_steps() if app != "skills_app" or name < "0017"}
     stored = [
