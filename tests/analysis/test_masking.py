@@ -2,6 +2,7 @@ import json
 import random
 import re
 import uuid
+from datetime import date, timedelta
 
 import phonenumbers
 import pytest
@@ -296,8 +297,32 @@ def test_a_date_of_birth_is_known_however_it_is_written_and_other_dates_stay():
         [said[0], "Fly on 2024-05-20. It is • ••• 1970", "And ••••• •, 1988"],
         {"dob": "1988-••-••", "on": "••/••/1970"},
     ]
-    gift = "Send the Adobe box for her birthday on May 20, 2024. It is stubborn, 2024-05-21 then."
-    assert mask(gift) == gift
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Send the Adobe box for her birthday on May 20, 2024. It is stubborn, 2024-05-21 then.",
+        "Ask each passenger for a date of birth.\nToday is 2024-05-15.",
+        "What is your date of birth?\nFirst, can I fly on May 20, 2024?",
+        '{"dob": null, "departure": "2024-05-20"}',
+    ],
+)
+def test_a_date_that_is_only_near_a_birth_stays(text):
+    assert stand_ins(text) == mask(text) == text
+
+
+def test_any_birth_in_any_two_spellings_becomes_the_first_of_january():
+    chance = random.Random(0)
+    forms = ["%Y-%m-%d", "%d/%m/%Y", "%m.%d.%y", "%B %d, %Y", "%d %b %Y", "%Y年%m月%d日", "%Y%m%d"]
+    for _ in range(200):
+        born = date(1930, 1, 1) + timedelta(chance.randrange(35_000))
+        said = "Born {}. Yes, {}!".format(*chance.sample(forms, 2))
+        assert len(mask(born.strftime(said))) == len(born.strftime(said))
+        first = born.replace(month=1, day=1).strftime(said)
+        assert stand_ins(born.strftime(said)).replace("January", "Jan") == first.replace(
+            "January", "Jan"
+        )
 
 
 def test_a_name_and_an_address_are_replaced_alike_throughout_a_conversation_and_its_details():

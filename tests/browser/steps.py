@@ -9,9 +9,10 @@ def press(page, label):
     ).first.click()
 
 
-def open_editor(page):
-    page.goto("/skills/track_parcel")
-    press(page, "Edit")
+def open_editor(page, skill="track_parcel"):
+    page.goto(f"/skills/{skill}")
+    with page.expect_navigation():
+        press(page, "Edit")
     return page.get_by_label("What it does")
 
 

@@ -30,6 +30,7 @@ def test_from_a_complaint_to_fixed_in_a_release(sign_in):
     press(support, "Find the conversation")
     support.get_by_role("link", name="F-7731").click()
     expect(support.get_by_role("heading", level=1)).to_contain_text("Track a parcel")
+    support.wait_for_load_state()
     support.get_by_role("row", name="order number").hover()
     expect(support.locator("mark.lit")).to_have_text("F-7731")
     press(support, "Wrong? Report")
@@ -64,7 +65,7 @@ def test_the_samples_and_the_waiting_change_fit_a_phone(sign_in):
     page.locator("td a").click()
     expect(page.get_by_text("Guessed: it is the skill's own example")).to_be_visible()
     trace = page.url
-    open_editor(page).wait_for()
+    open_editor(page)
 
     for url in (
         page.url,

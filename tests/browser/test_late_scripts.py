@@ -24,8 +24,6 @@ def before_its_scripts(page):
 def test_early_text_is_kept_and_an_early_press_is_still_confirmed(sign_in):
     page = sign_in("owner")
     summary, not_for = open_editor(page), page.get_by_role("region", name="Not for")
-    summary.wait_for()
-    page.wait_for_load_state()
     rows = not_for.locator(".entry").count()
     with before_its_scripts(page):
         summary.fill(REWORDED)

@@ -8,6 +8,7 @@ from tests.support.served import served
 
 
 def fill_passwords(page):
+    page.wait_for_load_state()
     for box in page.locator("[type=password]").all():
         box.fill("a long enough phrase")
 

@@ -3,7 +3,7 @@ import csv
 from playwright.sync_api import expect
 
 from skills_app.demo.story import folder_of
-from tests.browser.steps import ask_for_review, press
+from tests.browser.steps import ask_for_review, open_editor, press
 from tests.support.model_server import ModelServer, choose
 from tests.support.served import command
 from tests.support.waiting import wait_until
@@ -84,8 +84,7 @@ def test_a_wrong_second_step_from_search_to_fix(demo, sign_in):
         expect(support.get_by_text("Not fixed yet")).to_be_visible()
 
         owner = sign_in("owner")
-        owner.goto("/skills/cancel_order")
-        press(owner, "Edit")
+        open_editor(owner, "cancel_order")
         owner.get_by_role("region", name="Use when").get_by_role("button", name="Add").click()
         owner.keyboard.type(LINE)
         press(owner, "Compare with live")

@@ -41,7 +41,6 @@ def test_two_people_type_at_once_and_a_reply_is_lost(sign_in):
     theirs.fill("Tracks a parcel.")
     expect(first.locator("#save-state")).to_have_text("Saved")
     mine, state = open_editor(second), second.locator("#save-state")
-    mine.wait_for()
     second.route(second.url, lambda route: (route.fetch(), route.abort()), times=1)
 
     mine.fill("Tracks a parcel. Ask fi")

@@ -32,8 +32,12 @@ _LABEL = re.compile(
     r"|d(?<![a-z]d)\.?o\.?b(?![a-z])|出生|生日(?=[是为: ?0-9])|生于"
     r"|geburtsdatum|geboren|naissance|nacimiento|nascimento"
 )
-# From the label to the date: a few words of the same sentence, or the end of a question.
-_LEADS_ON = re.compile(r"[^.。!?;\n0-9]{0,60}|[^\n]{0,100}[?.。:]\s*\n[^\n]{0,200}")
+_ASKED = r"[^\n]{0,100}[?.。:]\s*\n"
+# From the label to its date: a few words, or the end of a question that the date alone answers.
+_LEADS_TO = re.compile(rf"[^.。!?;,\n0-9]{{0,24}}|{_ASKED}(?:it's |it is |是)?")
+# Further off in the sentence or the answer, a date may be a journey's, unless it is long past.
+_IS_NEAR = re.compile(rf"[^.。!?\n]{{0,80}}|{_ASKED}[^\n]{{0,200}}")
+_LONG_PAST = re.compile(r"19..|20[01].|[014-9].")
 _MOST_IN_AN_ANSWER = 6
 _BORN_THEN = re.compile(r"[日号]? ?(?:出生|生的)")
 _start = attrgetter("start")
@@ -75,11 +79,10 @@ def _called_so(plain: str) -> Iterator[_Date]:
         at = bisect_left(dates, end, key=_start)
         if at and _BORN_THEN.fullmatch(plain, dates[at - 1].end, end):
             yield dates[at - 1]
-        after = dates[at : at + _MOST_IN_AN_ANSWER]
-        led_to = [each for each in after if _LEADS_ON.fullmatch(plain, end, each.start)]
-        # An answer may give the day of a journey too, which is later than any birth.
-        if led_to:
-            yield min(led_to, key=lambda each: each.year if len(each.year) == 4 else "")
+        for date in dates[at : at + _MOST_IN_AN_ANSWER]:
+            lead = _IS_NEAR if _LONG_PAST.fullmatch(date.year) else _LEADS_TO
+            if lead.fullmatch(plain, end, date.start):
+                yield date
 
 
 def _dates(plain: str, start: int) -> Iterator[_Date]:
