@@ -4,9 +4,13 @@ REWORDED = "Shows where an order is, until it is delivered."
 
 
 def press(page, label):
-    page.get_by_role("button", name=label, exact=True).or_(
-        page.get_by_role("link", name=label, exact=True)
-    ).first.click()
+    """Waits until a form has gone, or the next step would act on the page that is being left."""
+    button, link = (page.get_by_role(role, name=label, exact=True) for role in ("button", "link"))
+    control = button.or_(link).first
+    control.wait_for()
+    page.wait_for_load_state()
+    control.click()
+    expect(page.locator("form[aria-busy=true]")).to_have_count(0)
 
 
 def open_editor(page, skill="track_parcel"):

@@ -49,5 +49,5 @@ def test_early_text_is_kept_and_an_early_press_is_still_confirmed(sign_in):
     page.on("dialog", lambda dialog: dialog.dismiss())
     with page.expect_event("dialog") as asked, before_its_scripts(page):
         page.locator("[action$=discard] summary").click()
-        press(page, "Discard this change")
+        page.get_by_role("button", name="Discard this change").click()
     assert asked.value.message == "Discard this change? It cannot be reopened."
