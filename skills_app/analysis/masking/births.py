@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from skills_app.analysis.masking.kinds import BIRTH, Found
 from skills_app.analysis.masking.reading import Reading
+from skills_app.core.origins.dates import MONTH, MONTHS
 
-_MONTHS = "january february march april may june july august september october november december"
-_NUMBERS = {name[:3]: number for number, name in enumerate(_MONTHS.split(), 1)}
-_NAMED = rf"(?<![a-z])(?P<month>{_MONTHS.replace(' ', '|')}|sept|{'|'.join(_NUMBERS)})(?![a-z])"
+_NAMED = rf"(?<![a-z])(?P<month>{MONTH})(?![a-z])"
 _MONTH = r"(?P<month>1[0-2]|0?[1-9])"
 _DAY = r"(?P<day>(?:3[01]|[12][0-9]|0?[1-9])(?:st|nd|rd|th)?)"
 _YEAR = r"(?P<year>(?:19|20)[0-9]{2})"
 _ANY_YEAR = r"(?P<year>(?:19|20)?[0-9]{2})"
+# Finding origins reads dates too, but does not say where in one its day and its month are.
 _SHAPES = [
     re.compile(rf"(?<![0-9a-z]){shape}(?![0-9])")
     for shape in (
@@ -87,7 +87,8 @@ def _called_so(plain: str) -> Iterator[_Date]:
 
 def _dates(plain: str, start: int) -> Iterator[_Date]:
     for match in (each for shape in _SHAPES for each in shape.finditer(plain, start)):
-        month = _NUMBERS.get(match["month"][:3]) or int(match["month"])
+        written = match["month"]
+        month = int(written) if written.isdigit() else MONTHS.index(written[:3]) + 1
         both = tuple(sorted((int(match["day"].rstrip("stndrh")), month)))
         parts = [range(*match.span(name)) for name in ("day", "month")]
         yield _Date(*match.span(), match["year"], both, parts)
